@@ -1,0 +1,49 @@
+"""Runs the model's loops as plain Python while the work is small, and through numba once it is not.
+
+Either way it is the same function, so each rule is written once, and small jobs never wait for
+the compiler.
+"""
+
+from collections.abc import Callable
+from typing import Any, Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+PATIENCE = 500_000
+"""Steps that plain Python does in about the time it takes to load numba and its cached code."""
+
+_unregistered: list[Callable[..., Any]] = []
+
+
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """Mark a function that loops call."""
+    _unregistered.append(function)
+    return function
+
+
+class Loop(Generic[P, R]):
+    """Decorates a function in numba's subset of Python. Call it as `loop.sized(steps)(...)`."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self._function = function
+        self._steps = 0
+        self._compiled: Callable[P, R] | None = None
+
+    def sized(self, steps: int) -> Callable[P, R]:
+        """The quicker form of the loop, given that `steps` more innermost steps are coming."""
+        self._steps += steps
+        if self._steps <= PATIENCE:
+            return self._function
+        if self._compiled is None:
+            self._compiled = _compile(self._function)
+        return self._compiled
+
+
+def _compile(function: Callable[P, R]) -> Callable[P, R]:
+    import numba.extending
+
+    while _unregistered:
+        numba.extending.register_jitable(forceinline=True)(_unregistered.pop())
+    compiled: Callable[P, R] = numba.njit(cache=True, nogil=True)(function)
+    return compiled

@@ -1,0 +1,19 @@
+"""The failures that a user can act on. Each carries the command line's exit code."""
+
+
+class Mark1Error(Exception):
+    """Base class. The message is complete: it is shown without a traceback."""
+
+    exit_code = 1
+
+
+class InputError(Mark1Error, ValueError):
+    """The data or the options cannot be used."""
+
+    exit_code = 2
+
+
+class MissingToolError(Mark1Error):
+    """An outside program is not installed. The message says how to get it."""
+
+    exit_code = 3

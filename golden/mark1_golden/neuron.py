@@ -1,0 +1,85 @@
+"""One output unit's arithmetic, on raw integers. `w` is its weights, with the bias last."""
+
+from typing import NamedTuple, Self
+
+from mark1_golden.compiled import inlined
+from mark1_golden.fixed import Raw
+from mark1_golden.machine import Machine
+
+
+class Constants(NamedTuple):
+    """A machine's description as plain integers, which a compiled loop can read."""
+
+    one: int
+    fires_on_zero: bool
+    has_margin: bool
+    margin: int
+    gain: int
+    gain_frac: int
+    bias_step: int
+    lowest: int
+    highest: int
+
+    @classmethod
+    def of(cls, machine: Machine) -> Self:
+        return cls(
+            one=1 << machine.input_format.frac,
+            fires_on_zero=machine.fire == "ge",
+            has_margin=machine.margin is not None,
+            margin=machine.margin or 0,
+            gain=machine.gain.numerator,
+            gain_frac=machine.gain.denominator.bit_length() - 1,
+            bias_step=machine.weight_format.raw(machine.rate),
+            lowest=machine.weight_format.lowest,
+            highest=machine.weight_format.highest,
+        )
+
+
+@inlined
+def weighted_sum(k: Constants, w: Raw, x: Raw) -> int:
+    s: int = w[len(x)] * k.one
+    for i in range(len(x)):
+        s += w[i] * x[i]
+    return s
+
+
+@inlined
+def fires(k: Constants, s: int) -> bool:
+    return s >= 0 if k.fires_on_zero else s > 0
+
+
+@inlined
+def should_fire(label: int, unit: int, units: int) -> bool:
+    """The label `d` as one unit sees it: its own class against the rest."""
+    return label == (1 if units == 1 else unit)
+
+
+@inlined
+def needs_update(k: Constants, s: int, d: bool) -> bool:
+    if k.has_margin:
+        return (s if d else -s) <= k.margin
+    return fires(k, s) != d
+
+
+@inlined
+def step(k: Constants, x: int) -> int:
+    """rate * x in the weights' format, rounded to nearest with ties away from zero."""
+    half = (1 << k.gain_frac) >> 1
+    magnitude = (abs(x) * k.gain + half) >> k.gain_frac
+    return -magnitude if x < 0 else magnitude
+
+
+@inlined
+def update(k: Constants, w: Raw, x: Raw, d: bool) -> int:
+    """Move the weights toward the label. Returns how many of them saturated."""
+    saturations = 0
+    for i in range(len(x)):
+        saturations += _move(k, w, i, step(k, int(x[i])), d)
+    return saturations + _move(k, w, len(x), k.bias_step, d)
+
+
+@inlined
+def _move(k: Constants, w: Raw, i: int, by: int, up: bool) -> int:
+    wanted = w[i] + by if up else w[i] - by
+    w[i] = min(max(wanted, k.lowest), k.highest)
+    return 1 if w[i] != wanted else 0
