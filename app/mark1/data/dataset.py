@@ -1,0 +1,27 @@
+"""What every way of loading data returns."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.data.labels import Label
+from mark1.data.layout import Layout
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    """The built-in name or the file's name."""
+    features: NDArray[Any]
+    """Rows by columns, finite and C-contiguous: float64, or an array's integer or float32 type."""
+    labels: NDArray[np.int64] | None
+    """Indices into `classes`. None only from `load_like`, when labels are not needed."""
+    classes: tuple[Label, ...]
+    columns: tuple[str, ...] | None
+    """The features' names, if they have any."""
+    default_scale: Literal["none", "standard"]
+    layout: Layout
+    notes: tuple[str, ...] = ()
+    """What the user should hear about: rows left out, spellings merged."""

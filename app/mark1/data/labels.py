@@ -1,0 +1,1 @@
+Label = int | float | str | bool
