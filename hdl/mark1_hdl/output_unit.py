@@ -1,0 +1,96 @@
+"""One neuron: its weights, accumulator, comparator and update units."""
+
+from collections.abc import Sequence
+
+from myhdl import always_comb, block
+
+from mark1_golden import Machine
+from mark1_hdl.accumulator import accumulator
+from mark1_hdl.comparator import comparator
+from mark1_hdl.parts.delay import register
+from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, bit, like, signed
+from mark1_hdl.parts.wiring import constant, wire
+from mark1_hdl.schedule import Schedule
+from mark1_hdl.update_unit import update_unit
+from mark1_hdl.weight_store import weight_register, weight_store
+
+
+def unit_signals(machine: Machine) -> Bundle:
+    """What a unit shows the rest of the core. Lists run over the lanes, and then the bias."""
+    slots = range(machine.lane_count + 1)
+    return Bundle(
+        total=signed(machine.sum_format.bits),
+        fires=bit(),
+        wrong=bit(),
+        weights=[signed(machine.weight_format.bits) for _ in slots],
+        written=[signed(machine.weight_format.bits) for _ in slots],
+        saturated=[bit() for _ in slots],
+        load=[bit() for _ in slots],
+    )
+
+
+@block
+def output_unit(
+    clock: Clock,
+    machine: Machine,
+    schedule: Schedule,
+    number: int,
+    flow: Bundle,
+    features: Sequence[Sig],
+    steps: Sequence[Sig],
+    loaded: Sig,
+    unit: Bundle,
+) -> Logic:
+    """Unit `number`, which learns its own class against the rest."""
+    own_class = 1 if machine.units == 1 else number
+    lanes, judged, write = machine.lane_count, flow.judged, flow.write
+    *weights, bias = unit.weights
+    old = [like(bias) for _ in weights]
+    moved = [like(bias) for _ in unit.weights]
+    should_fire, too_low, too_high, up, down = (bit() for _ in range(5))
+    bias_up, bias_down = bit(), bit()
+
+    *initial, initial_bias = machine.initial_weights[number]
+    initial += [0] * (-len(initial) % lanes)
+    raw_rate = machine.weight_format.raw(machine.rate)
+    bias_step = constant(raw_rate, raw_rate.bit_length() + 1)
+
+    @always_comb
+    def read_label() -> None:
+        should_fire.next = judged.label == own_class
+
+    @always_comb
+    def report() -> None:
+        unit.wrong.next = judged.learn and (too_low or too_high)
+
+    @always_comb
+    def once_a_sample() -> None:
+        bias_up.next = up and write.first
+        bias_down.next = down and write.first
+
+    logic = [
+        accumulator(clock, machine, schedule, weights, features, bias, flow.adding, unit.total),
+        read_label,
+        comparator(machine, unit.total, should_fire, unit.fires, too_low, too_high),
+        report,
+    ]
+    # The direction is held while the sample comes round again for its update.
+    for now, held in (too_low, up), (too_high, down):
+        logic.append(
+            register(clock.clk, judged.taken, now, held) if schedule.buffered else wire(now, held)
+        )
+    for i in range(lanes):
+        logic += [
+            update_unit(old[i], steps[i], up, down, moved[i], unit.saturated[i]),
+            weight_store(
+                clock, schedule, tuple(initial[i::lanes]), flow.read_row, write,
+                moved[i], unit.load[i], loaded, weights[i], old[i], unit.written[i],
+            ),
+        ]  # fmt: skip
+    return (
+        logic,
+        once_a_sample,
+        update_unit(bias, bias_step, bias_up, bias_down, moved[-1], unit.saturated[-1]),
+        weight_register(clock, initial_bias, write.update, moved[-1], unit.load[-1], loaded, bias),
+        wire(bias, unit.written[-1]),
+    )

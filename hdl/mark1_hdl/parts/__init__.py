@@ -1,0 +1,1 @@
+"""General-purpose pieces that know nothing of perceptrons."""

@@ -1,0 +1,90 @@
+"""Plans of two-input adders that form sums of shifted values. No signals here, only arithmetic."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A source, or an adder. Its value is the sum of `coefficients[i] * source[i]`."""
+
+    coefficients: dict[int, int]
+    low: int
+    high: int
+    depth: int = 0
+    operands: tuple["Term", ...] = ()
+
+
+class Term(NamedTuple):
+    """A node's value times `sign * 2**shift`."""
+
+    node: Node
+    shift: int = 0
+    sign: int = 1
+
+
+class AdderGraph:
+    """Adders over sources with the given (low, high) ranges, in an order they can be built in."""
+
+    def __init__(self, ranges: Sequence[tuple[int, int]]) -> None:
+        self.sources = [Node({i: 1}, low, high) for i, (low, high) in enumerate(ranges)]
+        self.adders: list[Node] = []
+        self.outputs: list[Term] = []
+
+    @property
+    def depth(self) -> int:
+        return max((term.node.depth for term in self.outputs), default=0)
+
+    def add(self, a: Term, b: Term) -> Term:
+        """One adder or subtractor. A shift or sign that both terms have stays outside it."""
+        if a.sign < b.sign:
+            a, b = b, a
+        shift, sign = min(a.shift, b.shift), a.sign
+        operands = tuple(Term(t.node, t.shift - shift, t.sign * sign) for t in (a, b))
+        coefficients: Counter[int] = Counter()
+        for term in operands:
+            for source, factor in term.node.coefficients.items():
+                coefficients[source] += term.sign * factor << term.shift
+        ends = [
+            (self.sources[i].low * c, self.sources[i].high * c) for i, c in coefficients.items()
+        ]
+        depth = 1 + max(a.node.depth, b.node.depth)
+        node = Node(coefficients, sum(map(min, ends)), sum(map(max, ends)), depth, operands)
+        self.adders.append(node)
+        return Term(node, shift, sign)
+
+    def total(self, terms: Iterable[Term]) -> Term:
+        """The shallowest tree over `terms`. Values of like size meet first, in narrow adders."""
+
+        def entry(order: int, term: Term) -> tuple[int, int, int, Term]:
+            return term.node.depth, (term.node.high - term.node.low) << term.shift, order, term
+
+        heap = [entry(order, term) for order, term in enumerate(terms)]
+        heapq.heapify(heap)
+        while len(heap) > 1:
+            (*_, order, a), (*_, b) = heapq.heappop(heap), heapq.heappop(heap)
+            heapq.heappush(heap, entry(order, self.add(a, b)))
+        return heap[0][-1]
+
+
+def tree(count: int, low: int, high: int) -> AdderGraph:
+    """The sum of `count` values of one range."""
+    graph = AdderGraph([(low, high)] * count)
+    graph.outputs.append(graph.total(map(Term, graph.sources)))
+    return graph
+
+
+def multiple(node: Node, factor: int) -> list[Term]:
+    """The fewest shifted copies of `node` that add up to `factor` times it (its CSD form)."""
+    terms, shift = [], 0
+    while factor:
+        if factor % 2:
+            sign = 2 - factor % 4
+            terms.append(Term(node, shift, sign))
+            factor -= sign
+        factor //= 2
+        shift += 1
+    return terms

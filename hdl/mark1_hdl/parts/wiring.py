@@ -1,0 +1,73 @@
+"""Blocks that only route bits."""
+
+from collections.abc import Sequence
+
+from myhdl import ConcatSignal, Constant, always_comb, block, intbv
+
+from mark1_hdl.parts.signals import Logic, Sig, like
+
+
+@block
+def wire(source: Sig, sink: Sig) -> Logic:
+    @always_comb
+    def connect() -> None:
+        sink.next = source
+
+    return connect
+
+
+@block
+def field(whole: Sig, low: int, high: int, part: Sig, signed: bool = False) -> Logic:
+    """`part` is the bits of `whole` from `low` up to, and not including, `high`."""
+
+    @always_comb
+    def take() -> None:
+        part.next = whole[high:low]
+
+    @always_comb
+    def take_signed() -> None:
+        part.next = whole[high:low].signed()
+
+    return take_signed if signed else take
+
+
+@block
+def unpack(whole: Sig, parts: Sequence[Sig], bits: int, signed: bool = False) -> Logic:
+    """Cut `whole` into fields of `bits`. The first part is the lowest."""
+    return [field(whole, i * bits, (i + 1) * bits, part, signed) for i, part in enumerate(parts)]
+
+
+@block
+def pack(parts: Sequence[Sig], whole: Sig) -> Logic:
+    """Join `parts`, the first in the lowest bits."""
+    joined = ConcatSignal(*reversed(parts)) if len(parts) > 1 else parts[0]
+    bits = len(whole)
+
+    @always_comb
+    def join() -> None:
+        whole.next = joined[bits:]
+
+    return wire(joined, whole) if isinstance(joined.val, bool) else join
+
+
+@block
+def select(index: Sig, options: Sequence[Sig], chosen: Sig) -> Logic:
+    """`chosen` is `options[index]`, or zero past the end."""
+    count = len(options)
+    row = [like(chosen) for _ in options]
+
+    @always_comb
+    def choose() -> None:
+        chosen.next = row[index] if index < count else 0
+
+    @always_comb
+    def choose_any() -> None:
+        chosen.next = row[index]
+
+    wires = [wire(option, slot) for option, slot in zip(options, row, strict=True)]
+    return wires, choose_any if count == 1 << len(index) else choose
+
+
+def constant(value: int, bits: int) -> Sig:
+    """The two's complement bits of `value`. Unsigned, for MyHDL converts a signed one wrongly."""
+    return Constant(intbv(value % (1 << bits))[bits:])

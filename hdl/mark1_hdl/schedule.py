@@ -1,0 +1,125 @@
+"""Where a core's pipeline registers go, and the latencies that follow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+from mark1_golden import Machine
+from mark1_hdl.constant_sums import constant_sums
+from mark1_hdl.step import scaling_graph
+
+# Rough delays in nanoseconds, routing included, on a small FPGA. Only their ratios matter.
+BLOCK_RAM, MULTIPLIER, GATE, ADDER, COMPARATOR = 5.0, 5.5, 1.0, 2.5, 2.5
+STAGE = MULTIPLIER
+"""By default no stage is slower than the multiplier, which cannot be split."""
+
+LUT_RAM_ROWS = 16
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Register stages along a beat's way, from the sample buffer to the result."""
+
+    beats: int
+    pipeline: int
+    """The optional stages in the sum's path: what was asked for, or as many as have a place."""
+    fetch_stages: int
+    """From choosing a beat to having it and its weights. 0: there is no sample buffer."""
+    tree_cuts: tuple[int, ...]
+    """The levels of the adder tree that end in registers. The products are level 0."""
+    total_stages: int
+    step_stages: int
+    winner_stages: int
+
+    @classmethod
+    def of(cls, machine: Machine) -> Self:
+        if machine.frozen:
+            return cls._of_frozen(machine)
+        x, folded = machine.input_format, machine.beats > 1
+        levels = (machine.lane_count - 1).bit_length()
+        path = [
+            BLOCK_RAM if machine.beats > LUT_RAM_ROWS else 0.0,
+            GATE if x.bits == 1 else MULTIPLIER,
+            *[ADDER] * levels,
+            ADDER + GATE * folded,
+            *[COMPARATOR] * (not folded),  # the running total is a register in any case
+        ]
+        cuts = place_registers(path, machine.pipeline)
+        adders = scaling_graph(x, machine.gain).depth
+        return cls(
+            beats=machine.beats,
+            pipeline=len(cuts),
+            fetch_stages=bool(cuts or folded) + (0 in cuts),
+            tree_cuts=tuple(cut - 1 for cut in cuts if 1 <= cut <= levels + 1),
+            total_stages=int(folded or levels + 2 in cuts),
+            step_stages=bool(adders) + (machine.gain.denominator > 1) if cuts else 0,
+            winner_stages=(machine.units - 1).bit_length() if cuts else 0,
+        )
+
+    @classmethod
+    def _of_frozen(cls, machine: Machine) -> Self:
+        levels = constant_sums(machine).depth
+        cuts = place_registers([*[ADDER] * (levels + 1), COMPARATOR], machine.pipeline)
+        return cls(
+            beats=machine.beats,
+            pipeline=len(cuts),
+            fetch_stages=0,
+            tree_cuts=tuple(cut + 1 for cut in cuts if cut < levels),
+            total_stages=int(levels in cuts),
+            step_stages=0,
+            winner_stages=(machine.units - 1).bit_length() if cuts else 0,
+        )
+
+    @property
+    def buffered(self) -> bool:
+        return self.fetch_stages > 0
+
+    @property
+    def sum_stages(self) -> int:
+        return len(self.tree_cuts) + self.total_stages
+
+    @property
+    def decision_latency(self) -> int:
+        """Clocks from taking a sample's last beat to knowing whether it updates."""
+        return self.buffered + self.fetch_stages + self.sum_stages + 1
+
+    @property
+    def latency(self) -> int:
+        """Clocks from taking a sample's last beat to its result, in an idle core."""
+        return self.decision_latency + self.winner_stages
+
+    @property
+    def pause(self) -> int:
+        """Idle clocks after an update, so that no weight is read before it is written."""
+        if self.beats == 1:
+            return self.step_stages
+        return max(0, self.fetch_stages + self.step_stages + 1 - self.beats)
+
+    @property
+    def update_cost(self) -> int:
+        """Clocks that an update adds to a steady stream of samples."""
+        return self.buffered * (self.fetch_stages + self.sum_stages + self.beats + self.pause)
+
+
+def place_registers(path: Sequence[float], count: int | None) -> tuple[int, ...]:
+    """The steps of `path` that a register should follow, for stages of even delay.
+
+    With no `count`, the fewest that keep every stage within `STAGE`.
+    """
+
+    @cache
+    def best(start: int, registers: int) -> tuple[list[float], tuple[int, ...]]:
+        """The stages' delays, worst first, and the cuts, for the path from `start` on."""
+        if registers == 0:
+            return [sum(path[start:])], ()
+        options = []
+        for cut in range(start, len(path) - registers):
+            delays, cuts = best(cut + 1, registers - 1)
+            options.append((sorted([sum(path[start : cut + 1]), *delays])[::-1], (cut, *cuts)))
+        return min(options)
+
+    places = len(path) - 1
+    if count is None:
+        count = next((n for n in range(places) if best(0, n)[0][0] <= STAGE), places)
+    return best(0, min(count, places))[1]

@@ -1,0 +1,1 @@
+"""From MyHDL blocks to Verilog text."""

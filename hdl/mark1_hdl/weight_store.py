@@ -1,0 +1,91 @@
+"""Where weights live: in a register if a lane has one, in RAM if it has one for each beat."""
+
+from myhdl import always, always_comb, block
+
+from mark1_hdl.parts.delay import delay, register
+from mark1_hdl.parts.ram import ram, rom
+from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, bit, like
+from mark1_hdl.parts.wiring import wire
+from mark1_hdl.schedule import Schedule
+
+
+@block
+def weight_register(
+    clock: Clock, initial: int, update: Sig, moved: Sig, load: Sig, loaded: Sig, weight: Sig
+) -> Logic:
+    """Takes `moved` on an update, `loaded` on a load, and `initial` on reset."""
+
+    @always(clock.clk.posedge)
+    def store() -> None:
+        if clock.rst:
+            weight.next = initial
+        elif clock.advance and (update or load):
+            weight.next = loaded if load else moved
+
+    return store
+
+
+@block
+def weight_ram(
+    clock: Clock,
+    schedule: Schedule,
+    initial: tuple[int, ...],
+    read_row: Sig,
+    write: Bundle,
+    moved: Sig,
+    load: Sig,
+    loaded: Sig,
+    weight: Sig,
+    written: Sig,
+) -> Logic:
+    """`weight` follows `read_row` by the fetch stages. `written` is the last value written.
+
+    A RAM has no reset, so the sequencer walks every row afterwards with `write.restore` high.
+    """
+    enable, data, fetched = bit(), like(weight), like(weight)
+    logic = [
+        ram(clock.clk, len(initial), enable, write.row, data, clock.advance, read_row, fetched),
+        delay(clock, fetched, weight, schedule.fetch_stages - 1),
+        register(clock.clk, enable, data, written),
+    ]
+    restored = 0
+    if any(initial):
+        looked_up, restored = like(weight), like(weight)
+        logic += [
+            rom(clock.clk, initial, clock.advance, read_row, looked_up),
+            delay(clock, looked_up, restored, schedule.fetch_stages + schedule.step_stages - 1),
+        ]
+
+    @always_comb
+    def choose() -> None:
+        enable.next = clock.advance and (write.update or write.restore or load)
+        data.next = restored if write.restore else loaded if load else moved
+
+    return logic, choose
+
+
+@block
+def weight_store(
+    clock: Clock,
+    schedule: Schedule,
+    initial: tuple[int, ...],
+    read_row: Sig,
+    write: Bundle,
+    moved: Sig,
+    load: Sig,
+    loaded: Sig,
+    weight: Sig,
+    old: Sig,
+    written: Sig,
+) -> Logic:
+    """One lane's weights. `weight` goes with the beat in the sum, `old` with the one in update."""
+    if len(initial) == 1:
+        return (
+            weight_register(clock, initial[0], write.update, moved, load, loaded, weight),
+            wire(weight, old),
+            wire(weight, written),
+        )
+    return (
+        weight_ram(clock, schedule, initial, read_row, write, moved, load, loaded, weight, written),
+        delay(clock, weight, old, schedule.step_stages),
+    )
