@@ -1,30 +1,45 @@
-from collections.abc import Callable
-from dataclasses import replace
+"""The data sets that have a name. docs/data.md credits their authors."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
-from mark1.data.arrays import from_arrays
-from mark1.data.dataset import Dataset
-
-
-def _small(name: str, x: list[tuple[int, int]], y: list[int], *columns: str) -> Dataset:
-    data = from_arrays([[float(v) for v in r] for r in x], y, columns=columns or ("x1", "x2"))
-    return replace(data, name=name, default_scale="none")
+import numpy as np
+from numpy.typing import ArrayLike
 
 
-def _sk(name: str) -> Dataset:
-    from sklearn import datasets
+@dataclass(frozen=True)
+class BuiltIn:
+    features: ArrayLike
+    labels: ArrayLike
+    columns: Sequence[str]
+    default_scale: Literal["none", "standard"]
 
-    b = getattr(datasets, "load_" + name.replace("-", "_"))()
-    names = [str(n) for n in b.feature_names]
-    return replace(from_arrays(b.data, b.target_names[b.target], columns=names), name=name)
+
+def _small(*rows: tuple[int, int, int], columns: Sequence[str] = ("x1", "x2")) -> BuiltIn:
+    table = np.array(rows)
+    return BuiltIn(table[:, :-1].astype(np.float64), table[:, -1], columns, "none")
 
 
-_BITS = [(0, 0), (0, 1), (1, 0), (1, 1)]
-_MELONS = [(10, 12), (100, 23), (105, 5), (10, 5), (80, 10), (110, 7)]
-BUILT_IN: dict[str, Callable[[], Dataset]] = {
-    "and": partial(_small, "and", _BITS, [0, 0, 0, 1]),
-    "or": partial(_small, "or", _BITS, [0, 1, 1, 1]),
-    "xor": partial(_small, "xor", _BITS[1:] + _BITS[:1], [1, 1, 0, 0]),
-    "watermelon": partial(_small, "watermelon", _MELONS, [0, 0, 1, 0, 0, 1], "weight", "price"),
-    **{name: partial(_sk, name) for name in ("iris", "digits", "wine", "breast-cancer")},
+def _from_sklearn(name: str) -> BuiltIn:
+    from sklearn import datasets  # slow to import
+
+    bunch = getattr(datasets, f"load_{name}")()
+    return BuiltIn(bunch.data, bunch.target_names[bunch.target], bunch.feature_names, "standard")
+
+
+CATALOGUE: Mapping[str, Callable[[], BuiltIn]] = {
+    "and": partial(_small, (0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 1)),
+    "or": partial(_small, (0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 1)),
+    "xor": partial(_small, (0, 1, 1), (1, 0, 1), (1, 1, 0), (0, 0, 0)),
+    "watermelon": partial(
+        _small,
+        *[(10, 12, 0), (100, 23, 0), (105, 5, 1), (10, 5, 0), (80, 10, 0), (110, 7, 1)],
+        columns=("weight", "price"),
+    ),
+    "iris": partial(_from_sklearn, "iris"),
+    "digits": partial(_from_sklearn, "digits"),
+    "wine": partial(_from_sklearn, "wine"),
+    "breast-cancer": partial(_from_sklearn, "breast_cancer"),
 }

@@ -27,8 +27,9 @@ class Layout:
     def from_json(cls, stored: object) -> Self:
         if not isinstance(stored, dict):
             raise InputError("the model's layout is damaged: it is not a JSON object")
+        fields: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in stored.items()}
         try:
-            layout = cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()})
+            layout = cls(**fields)
         except TypeError:
             raise InputError("the model's layout is damaged: it has the wrong fields") from None
         if field := layout._damaged_field():

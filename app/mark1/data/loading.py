@@ -1,23 +1,142 @@
-from dataclasses import replace
+"""The three ways in. Each opens a table, picks its columns, reads them and numbers the labels."""
+
+import difflib
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mark1.data.arrays import from_arrays
-from mark1.data.built_in import BUILT_IN
+from mark1.data.arrays import ArrayTable
+from mark1.data.built_in import CATALOGUE
+from mark1.data.columns import Choice, choose, match
 from mark1.data.dataset import Dataset
+from mark1.data.labels import Label, classify, recognise
 from mark1.data.layout import Layout
+from mark1.data.npz import read_npz
+from mark1.data.options import ReadOptions
+from mark1.data.samples import Samples, Table
+from mark1.data.table import TextTable
+from mark1.data.text import open_text
+from mark1.data.wording import quote
+from mark1_golden import InputError
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+_Scale = Literal["none", "standard"]
 
 
 def load(data: str | Path, **options: Any) -> Dataset:
-    """Read training data. The keywords are the fields of `ReadOptions`."""
-    if isinstance(data, str) and data in BUILT_IN:
-        return BUILT_IN[data]()
-    cells = np.loadtxt(data, dtype=str, delimiter=",")
-    return replace(from_arrays(cells[:, :-1].astype(float), cells[:, -1]), name=Path(data).name)
+    """Read training data by built-in name or from a file. The keywords are `ReadOptions`."""
+    reading = ReadOptions(**options)
+    with _open(data, reading, "train") as (table, scale):
+        return _training_set(Path(data).name, table, reading, scale)
+
+
+BUILT_IN: Mapping[str, Callable[[], Dataset]] = {name: partial(load, name) for name in CATALOGUE}
 
 
 def load_like(data: str | Path, layout: Layout, *, need_labels: bool, **options: Any) -> Dataset:
-    """Read a test or prediction file. The keywords are the fields of `ReadOptions`."""
-    return load(data, **options)
+    """Read a test or prediction file. `layout` settles the columns and classes, not `options`.
+
+    Labels that are not needed never cause an error: they are None unless the model knows them all.
+    """
+    reading = ReadOptions(**options)
+    with _open(data, reading, "test", layout.feature_names or ()) as (table, scale):
+        choice = match(table.columns, layout, reading.label)
+        if need_labels and choice.label is None:
+            name = f" called {quote(layout.label_name)}" if layout.label_name else ""
+            raise InputError(f"there is no column of labels{name}, and testing needs one")
+        samples = table.read(choice, need_labels=need_labels)
+        labels = None
+        if samples.labels is not None:
+            try:
+                labels = recognise(samples.labels, layout.classes, against_rest=layout.against_rest)
+            except InputError:
+                if need_labels:
+                    raise
+    notes = (*samples.notes, *choice.notes)
+    name, columns = Path(data).name, layout.feature_names
+    return Dataset(name, samples.features, labels, layout.classes, columns, scale, layout, notes)
+
+
+def from_arrays(
+    features: ArrayLike,
+    labels: ArrayLike,
+    *,
+    columns: Sequence[str] | None = None,
+    positive: Label | None = None,
+) -> Dataset:
+    """Wrap arrays, which are not copied if they can be used as they are. `columns` are names."""
+    reading = ReadOptions(label=-1, positive=positive)
+    table = ArrayTable(features, [] if labels is None else labels, columns, reading)
+    return _training_set("arrays", table, reading, "standard")
+
+
+@contextmanager
+def _open(
+    data: str | Path, options: ReadOptions, part: str, expected: Collection[str] = ()
+) -> Iterator[tuple[Table, _Scale]]:
+    """Every error from within gains the file's name."""
+    path = Path(data)
+    try:
+        if isinstance(data, str) and data in CATALOGUE:
+            known = CATALOGUE[data]()
+            table = ArrayTable(known.features, known.labels, known.columns, options)
+            yield table, known.default_scale
+        elif path.suffix.lower() == ".npz":
+            yield read_npz(path, options, part), "standard"
+        elif path.suffix.lower() in _WORKBOOKS:
+            from mark1.data.workbook import read_workbook  # loads a compiled library
+
+            yield TextTable(read_workbook(path, options.sheet), options, expected), "standard"
+        else:
+            with open_text(path, options) as grid:
+                yield TextTable(grid, options, expected), "standard"
+    except InputError as error:
+        raise InputError(f"{data}: {error}") from None
+    except FileNotFoundError:
+        close = difflib.get_close_matches(str(data).lower(), CATALOGUE, n=1)
+        hint = f"Did you mean {close[0]}?" if close else f"Built in are {', '.join(CATALOGUE)}."
+        raise InputError(f"{data}: there is no such file or built-in data set. {hint}") from None
+    except OSError as error:
+        raise InputError(f"{data}: cannot be read: {error.strerror or error}") from None
+
+
+def _training_set(name: str, table: Table, options: ReadOptions, scale: _Scale) -> Dataset:
+    choice = choose(table.columns, options)
+    samples = table.read(choice, need_labels=True)
+    assert choice.label is not None
+    assert samples.labels is not None
+    classes = classify(
+        samples.labels,
+        positive=options.positive,
+        match_case=options.match_case,
+        guessed=options.label is None,
+    )
+    position = {column.index: n for n, column in enumerate(table.columns, 1)}
+    names = tuple(column.name for column in choice.features if column.name is not None) or None
+    layout = Layout(
+        width=len(table.columns),
+        feature_positions=tuple(position[column.index] for column in choice.features),
+        feature_names=names,
+        label_position=position[choice.label.index],
+        label_name=choice.label.name,
+        classes=classes.names,
+        against_rest=classes.against_rest,
+    )
+    notes = (*samples.notes, *choice.notes, *classes.notes, *_counters(samples, choice))
+    return Dataset(
+        name, samples.features, classes.labels, classes.names, names, scale, layout, notes
+    )
+
+
+def _counters(samples: Samples, choice: Choice) -> list[str]:
+    """In a file sorted by class, a column of row numbers gives the answers away."""
+    first, column = samples.features[:100, 0], choice.features[0]
+    if len(first) < 10 or first[0] not in (0, 1) or np.any(np.diff(first) != 1):
+        return []
+    return [f"{column} seems to number the rows; --drop leaves it out"]

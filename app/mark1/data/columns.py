@@ -1,0 +1,168 @@
+"""Which columns are features and which is the label: as the user says, or as a model did."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mark1.data.cells import fold
+from mark1.data.layout import Layout
+from mark1.data.options import ReadOptions
+from mark1.data.wording import counted, listing, quote
+from mark1_golden import InputError
+from mark1_golden.machine import MAX_INPUTS
+
+LABEL_NAMES = {"label", "labels", "class", "target"}
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    index: int
+    name: str | None
+
+    def __str__(self) -> str:
+        return f"column {self.index + 1}" + (f" ({quote(self.name)})" if self.name else "")
+
+
+@dataclass(frozen=True)
+class Choice:
+    features: list[Column]
+    label: Column | None
+    notes: tuple[str, ...] = ()
+
+
+def choose(columns: list[Column], options: ReadOptions) -> Choice:
+    """The columns to train on."""
+    finder = _Finder(columns)
+    dropped = set() if options.drop is None else set(finder.many(options.drop))
+    kept = [column for column in columns if column not in dropped]
+    if len(kept) < 2:
+        raise InputError(
+            f"training needs a feature and a label, but there is {counted(len(kept), 'column')}. "
+            + ("Drop fewer." if dropped else "If that is wrong, give the --delimiter.")
+        )
+    label = kept[-1] if options.label is None else finder.one(options.label)
+    picked = kept if options.columns is None else finder.many(options.columns)
+    features = [c for c in dict.fromkeys(picked) if c != label and c not in dropped]
+    if not 1 <= len(features) <= MAX_INPUTS:
+        raise InputError(
+            f"there are {len(features):,} features beside the label, and a machine takes 1 to "
+            f"{MAX_INPUTS:,}. Choose them with --columns."
+        )
+    _require_distinct_names([*features, label])
+
+    notes = []
+    if options.label is None and fold(label.name or "") not in LABEL_NAMES:
+        likelier = [c for c in features if c.name and fold(c.name) in LABEL_NAMES]
+        if likelier or (options.columns is not None and label in picked):
+            notes.append(f"took the last column, {label}, for the label; --label names another")
+    return Choice(features, label, tuple(notes))
+
+
+def match(columns: list[Column], layout: Layout, label: str | int | None) -> Choice:
+    """The columns that a model was trained on. `label` is for a file that renames that one."""
+    if layout.feature_names is None or not columns or columns[0].name is None:
+        return _match_positions(columns, layout)
+    finder = _Finder(columns)
+    if absent := [name for name in layout.feature_names if not finder.named(name)]:
+        raise InputError(
+            f"the model needs {listing(absent)}, but the columns are {finder.names()}. "
+            "Rename them, or remove the header to match by position."
+        )
+
+    def find(name: str, position: int) -> Column:
+        found = finder.named(name)
+        if len(columns) == layout.width and columns[position - 1] in found:
+            return columns[position - 1]
+        _require_distinct_names(found)
+        return found[0]
+
+    features = list(map(find, layout.feature_names, layout.feature_positions))
+    used = set(features)
+    spare = [column for column in columns if column not in used]
+    if layout.label_name and set(finder.named(layout.label_name)) - used:
+        return Choice(features, find(layout.label_name, layout.label_position))
+    if label is not None and set(finder.named(str(label))) - used:
+        return Choice(features, finder.one(label))
+    only_one_left = len(spare) == 1 and len(columns) == layout.width
+    return Choice(features, spare[0] if only_one_left else None)
+
+
+def _match_positions(columns: list[Column], layout: Layout) -> Choice:
+    every = range(1, layout.width + 1)
+    shapes = {
+        "the features alone": sorted(layout.feature_positions),
+        "the training columns without the label": [p for p in every if p != layout.label_position],
+        "the training columns": list(every),
+    }
+    for shape, positions in shapes.items():
+        if len(positions) == len(columns):
+            at = dict(zip(positions, columns, strict=True))
+            features = [at[position] for position in layout.feature_positions]
+            note = f"with no names to match, took the columns for {shape}, in order"
+            doubt = layout.feature_names or len(features) < len(columns) < layout.width
+            return Choice(features, at.get(layout.label_position), (note,) if doubt else ())
+    raise InputError(
+        f"the file has {counted(len(columns), 'column')}, but the model was trained on "
+        f"{layout.width}, the label included, and there are no names to match"
+    )
+
+
+def _require_distinct_names(columns: list[Column]) -> None:
+    for name, count in Counter(column.name for column in columns).most_common(1):
+        if name is not None and count > 1:
+            positions = sorted(column.index + 1 for column in columns if column.name == name)
+            raise InputError(
+                f"columns {listing(positions)} share the name {quote(name)}. "
+                f"Rename them, or leave one out with --drop {positions[-1]}."
+            )
+
+
+class _Finder:
+    """Looks up columns as users give them. A name wins over a position that is spelled alike."""
+
+    def __init__(self, columns: list[Column]) -> None:
+        self._columns = columns
+        self._by_position = {column.index + 1: column for column in columns}
+        self._by_name = defaultdict[str, list[Column]](list)
+        for column in columns:
+            if column.name is not None:
+                self._by_name[fold(column.name)].append(column)
+
+    def names(self) -> str:
+        return listing([column.name for column in self._columns], most=20)
+
+    def named(self, name: str) -> list[Column]:
+        alike = self._by_name.get(fold(name), [])
+        return [column for column in alike if column.name == name.strip()] or alike
+
+    def one(self, given: str | int) -> Column:
+        if isinstance(given, str) and (found := self.named(given)):
+            _require_distinct_names(found)
+            return found[0]
+        if re.fullmatch(r"[+-]?\d{1,9}", str(given).strip()):
+            position = int(given)
+            if position in self._by_position:
+                return self._by_position[position]
+            if -len(self._columns) <= position < 0:
+                return self._columns[position]
+        known = f"The columns are {self.names()}" if self._by_name else "The columns have no names"
+        raise InputError(
+            f"there is no column {quote(given)}. {known}, and their positions run from "
+            f"{min(self._by_position, default=0)} to {max(self._by_position, default=0)}."
+        )
+
+    def many(self, given: str | int | Sequence[str | int]) -> list[Column]:
+        return list(self._expand([given] if isinstance(given, str | int) else given))
+
+    def _expand(self, items: Sequence[str | int]) -> Iterator[Column]:
+        for item in items:
+            if not isinstance(item, str) or self.named(item):
+                yield self.one(item)
+            elif "," in item:
+                yield from self._expand([part for part in item.split(",") if part.strip()])
+            elif span := re.fullmatch(r"\s*(\d{1,9})-(\d{1,9})\s*", item):
+                first, last = sorted(self.one(int(end)).index for end in span.groups())
+                yield from (column for column in self._columns if first <= column.index <= last)
+            else:
+                yield self.one(item)

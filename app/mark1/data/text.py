@@ -1,0 +1,104 @@
+"""Delimited text: CSV, TSV and their relatives."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from statistics import mode
+from typing import TextIO
+
+from mark1.data.cells import is_number
+from mark1.data.grid import Grid, Row, is_blank
+from mark1.data.limits import check_size
+from mark1.data.options import ReadOptions
+from mark1_golden import InputError
+
+_SAMPLE_CHARACTERS = 1 << 18
+_SAMPLE_LINES = 100
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+_ENCODING_ADVICE = (
+    "Save it as CSV UTF-8, or give its --encoding: usually cp1252 for Excel's CSV on Windows, "
+    "and utf-16 for its Unicode Text."
+)
+
+
+@contextmanager
+def open_text(path: Path, options: ReadOptions) -> Iterator[Grid]:
+    encoding = options.encoding or "utf-8"
+    try:
+        file = path.open(encoding=encoding, newline="")
+    except LookupError:
+        raise InputError(f"there is no text encoding called {encoding!r}") from None
+    with file:
+        try:
+            yield _grid(file, path.stat().st_size, options)
+        except UnicodeError:
+            raise InputError(f"this is not {encoding} text. {_ENCODING_ADVICE}") from None
+
+
+def _grid(file: TextIO, size: int, options: ReadOptions) -> Grid:
+    head = [file.readline().removeprefix("\N{BOM}"), *file.readlines(_SAMPLE_CHARACTERS)]
+    if any("\0" in line for line in head):
+        raise InputError(f"this is not text: it has zero bytes. {_ENCODING_ADVICE}")
+    sample = [line for line in head if line.strip()][:_SAMPLE_LINES]
+    sample = sample[len(sample) // 2 :]  # below any titles
+    delimiter = _given(options.delimiter) if options.delimiter else _guess(sample)
+    width = _width(_split(sample, delimiter))
+    # Refuse a huge file before reading it. The margin allows for longer lines further down.
+    check_size(size * len(head) // (4 * sum(map(len, head)) + 1), width)
+    return Grid(_rows(chain(head, file), delimiter, width), prefers_point=delimiter != ";")
+
+
+def _rows(lines: Iterable[str], delimiter: str, width: int) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    number = line = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            line += 1
+            if reader.line_num != line:
+                line = reader.line_num
+                _check_quotes(number, cells, delimiter, width)
+            if not is_blank(cells):
+                yield number, cells
+    except csv.Error:
+        raise InputError(f"row {number + 1} has a huge cell. Is a quote left open?") from None
+
+
+def _check_quotes(number: int, cells: list[str], delimiter: str, width: int) -> None:
+    """A cell may hold line breaks, but a stray quote must not swallow the rows below it."""
+    for column, cell in enumerate(cells, 1):
+        if any(line.count(delimiter) >= width - 1 for line in cell.splitlines()[1:]):
+            raise InputError(f"row {number}, column {column}: a quote is left open")
+
+
+def _given(name: str) -> str:
+    delimiter = _DELIMITER_NAMES.get(name, name)
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise InputError(f"--delimiter must be one character, tab or space, not {name!r}")
+    return delimiter
+
+
+def _guess(lines: list[str]) -> str:
+    """The delimiter that leaves the largest share of numbers. csv.Sniffer trips on 1,5;2,5."""
+
+    def share_of_numbers(delimiter: str) -> float:
+        cells = [cell for row in splits[delimiter][-10:] for cell in row[:100] if cell.strip()]
+        return sum(map(is_number, cells)) / max(1, len(cells))
+
+    splits = {delimiter: _split(lines, delimiter) for delimiter in "\t;|, "}
+    candidates = [delimiter for delimiter in "\t;|," if _width(splits[delimiter]) > 1]
+    fallback = " " if _width(splits[" "]) > 1 else ","
+    return max(candidates, key=share_of_numbers, default=fallback)
+
+
+def _split(lines: list[str], delimiter: str) -> list[list[str]]:
+    """A line at a time, so that one open quote cannot spoil the whole sample."""
+    try:
+        return [next(csv.reader([x], delimiter=delimiter, skipinitialspace=True)) for x in lines]
+    except csv.Error:  # a wide line is one huge cell to the wrong delimiter
+        return []
+
+
+def _width(rows: list[list[str]]) -> int:
+    return mode(map(len, rows)) if rows else 1
