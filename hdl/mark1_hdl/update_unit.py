@@ -9,15 +9,15 @@ from mark1_hdl.parts.signals import Logic, Sig, signed, word
 def update_unit(weight: Sig, step: Sig, up: Sig, down: Sig, moved: Sig, saturated: Sig) -> Logic:
     """Combinational: `moved` is weight + step if `up`, weight - step if `down`, else weight."""
     lowest, highest = weight.min, weight.max - 1
-    bits = len(weight)
-    wide = max(bits, len(step)) + 1
+    bits, step_bits = len(weight), len(step)
+    wide = max(bits, step_bits) + 1
     past, end = bits + 1, wide + 1
     all_ones = (1 << end - bits) - 1
 
     # One adder does both: weight - step is weight + ~step + 1, and the 1 enters as a carry,
     # through an extra bit below both operands.
-    change = signed(len(step))
-    left, right = signed(bits + 1), signed(len(step) + 1)
+    change = signed(step_bits)
+    left, right = signed(bits + 1), signed(step_bits + 1)
     wanted = signed(end)
     top = word(end - bits)
 
@@ -27,8 +27,8 @@ def update_unit(weight: Sig, step: Sig, up: Sig, down: Sig, moved: Sig, saturate
 
     @always_comb
     def carry_in() -> None:
-        left.next = concat(weight, True).signed()
-        right.next = concat(change, down).signed()
+        left.next = concat(weight[bits:], True).signed()
+        right.next = concat(change[step_bits:], down).signed()
 
     @always_comb
     def add() -> None:

@@ -1,0 +1,96 @@
+"""The bench: what a core is put through, on every simulator alike."""
+
+from collections.abc import AsyncIterator, Callable
+
+import numpy as np
+
+from mark1_golden import Raw, Run
+from mark1_sim.job import Job, Verdict
+from mark1_sim.scoreboard import MismatchError, Scoreboard
+from mark1_sim.script import Access, Ending, Link, Script, Stalls
+from mark1_sim.stress import stress_phases
+
+BLOCK_SAMPLES = 1 << 14
+BLOCK_WEIGHTS = 1 << 21
+"""A block is kept short enough that its trace holds at most this many weights."""
+
+LIGHT_STALLS = Stalls(source=16, sink=16)
+
+
+async def check(job: Job, link: Link, simulator: str, progress: Callable[[int], object]) -> Verdict:
+    """Train, read back, classify, and then stress. `progress` is told how many samples are done."""
+    bench = _Bench(job, link, progress)
+    try:
+        run = await bench.train()
+        cycles = await link.busy_clocks()
+        saturations = 0 if job.machine.frozen else await link.read("saturation_count")
+        weights = await (bench.probe_weights() if job.machine.frozen else bench.read_weights())
+        train_classes = (await bench.infer("classifying the training data", job.inputs))[:, 1]
+        test_classes = (await bench.infer("classifying the test data", job.test_inputs))[:, 1]
+        await bench.stress()
+    except MismatchError as mismatch:
+        return Verdict(simulator, failure=str(mismatch))
+    return Verdict(simulator, None, run, weights, saturations, cycles, train_classes, test_classes)
+
+
+class _Bench:
+    def __init__(self, job: Job, link: Link, progress: Callable[[int], object]) -> None:
+        self._job, self._machine, self._progress = job, job.machine, progress
+        self._board = Scoreboard(job.machine, link)
+        self._done = 0
+
+    async def train(self) -> Run:
+        """With no stall and no gap, so that the clocks counted are the core's own."""
+        job, rows = self._job, len(self._job.inputs)
+        self._board.begin("training", rows)
+        updates, seen = np.zeros(job.epochs, np.int64), 0
+        async for results in self._stream(job.inputs, job.labels, job.epochs, Stalls()):
+            np.add.at(updates, (seen + np.flatnonzero(results[:, 2])) // rows, 1)
+            seen += len(results)
+        return Run(rows, tuple(updates.tolist()))
+
+    async def infer(self, phase: str, inputs: Raw, columns: int = 2) -> Raw:
+        """The first `columns` of each input's result."""
+        self._board.begin(phase)
+        stream = self._stream(inputs, None, 1, LIGHT_STALLS)
+        kept = [results[:, :columns].copy() async for results in stream]
+        return np.concatenate(kept) if kept else np.empty((0, columns), np.int64)
+
+    async def read_weights(self) -> Raw:
+        job, shape = self._job, self._board.model.weights.shape
+        accesses = tuple(Access(0, unit, index) for unit, index in np.ndindex(shape))
+        self._board.begin("reading the weights")
+        script = Script(job.inputs[:0], job.labels[:0], np.empty(0, np.bool_), accesses)
+        return (await self._board.play(script)).accesses[:, 1].reshape(shape)
+
+    async def probe_weights(self) -> Raw:
+        """A frozen core has no weight port, but its sums for zero and for each lone input tell."""
+        m, x = self._machine, self._machine.input_format
+        lone = -1 if x.signed else 1
+        probes = lone * np.eye(m.inputs + 1, m.inputs, dtype=x.dtype)
+        sums = (await self.infer("probing the weights", probes, 3 + m.units))[:, 3:]
+        return np.vstack([(sums[:-1] - sums[-1]) * lone, sums[-1] >> x.frac]).T
+
+    async def stress(self) -> None:
+        for phase, script in stress_phases(self._job):
+            self._board.begin(phase)
+            await self._board.play(script)
+
+    async def _stream(
+        self, inputs: Raw, labels: Raw | None, passes: int, stalls: Stalls
+    ) -> AsyncIterator[Raw]:
+        """Play the rows `passes` times, learning if there are labels. Yields blocks of results."""
+        total = len(inputs) * passes
+        block = max(1, min(BLOCK_SAMPLES, BLOCK_WEIGHTS // self._board.model.weights.size))
+        for start in range(0, total, block):
+            rows = np.arange(start, min(start + block, total)) % len(inputs)
+            script = Script(
+                inputs[rows],
+                np.zeros_like(rows) if labels is None else labels[rows],
+                np.full(len(rows), labels is not None),
+                stalls=stalls,
+                ending=Ending.MORE if start + block < total else Ending.DRAIN,
+            )
+            yield (await self._board.play(script)).results
+            self._done += len(rows)
+            self._progress(min(self._done, self._job.samples))

@@ -1,0 +1,1 @@
+"""Ways to play a script on a simulated core."""

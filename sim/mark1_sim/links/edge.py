@@ -1,0 +1,149 @@
+"""The plain link: Python looks at the core's pins and sets them on every clock edge."""
+
+import random
+from collections import deque
+from typing import Protocol
+
+import numpy as np
+
+from mark1_golden import Format, Machine, Raw
+from mark1_sim.script import FAULTS, Access, Ending, Record, Script
+from mark1_sim.timing import patience, settling_clocks
+
+HUNG, UNSTEADY, EXTRA_RESULT = FAULTS[1], FAULTS[6], FAULTS[7]
+
+
+class Pins(Protocol):
+    async def edge(self) -> None:
+        """Go to the next rising edge. Reads then see what it samples, and writes act after it."""
+
+    def __getitem__(self, port: str) -> int: ...
+
+    def __setitem__(self, port: str, value: int) -> None: ...
+
+
+def join(values: list[int], bits: int) -> int:
+    return sum((value % (1 << bits)) << i * bits for i, value in enumerate(values))
+
+
+def split(word: int, form: Format, count: int) -> list[int]:
+    """The signed fields of `word`, from the lowest."""
+    size = 1 << form.bits
+    return [((word >> i * form.bits) - form.lowest) % size + form.lowest for i in range(count)]
+
+
+class EdgeLink:
+    def __init__(self, pins: Pins, machine: Machine, seed: int) -> None:
+        self._pins, self._machine, self._random = pins, machine, random.Random(seed)
+        self._now = 0
+        self._reset_due = True
+        self._patience, self._settling = patience(machine), settling_clocks(machine)
+
+    async def play(self, script: Script) -> Record:
+        if self._reset_due:
+            await self._reset()
+        self._open(script)
+        settled = 0
+        while not self._fault:
+            await self._pins.edge()
+            self._now += 1
+            self._observe()
+            self._drive(script)
+            if self._now - self._last_heard > self._patience:
+                self._fault = HUNG
+            if self._beats or self._accesses or self._asking:
+                continue
+            if script.ending is Ending.DRAIN and not self._offering and not self._owed:
+                settled += 1
+            self._reset_due = script.ending is Ending.RESET and not self._offering
+            if script.ending is Ending.MORE or self._reset_due or settled == self._settling:
+                break
+        m = self._machine
+        return Record(
+            _table(self._results, 3 + m.units),
+            _table(self._trace, m.units * (m.lane_count + 1)),
+            _table(self._answers, 2),
+            self._fault,
+        )
+
+    async def read(self, port: str) -> int | None:
+        return self._pins[port]
+
+    async def busy_clocks(self) -> int:
+        return self._last_result - self._first_beat
+
+    async def _reset(self) -> None:
+        self._pins["rst"] = 1
+        await self._pins.edge()
+        self._now += 1
+        self._pins["rst"] = self._owed = self._first_beat = self._last_result = 0
+        self._reset_due = self._offering = self._asking = self._accepting = False
+        self._refused: list[int] | None = None
+
+    def _open(self, script: Script) -> None:
+        beats = (part.tolist() for part in script.beats(self._machine))
+        self._beats = deque(zip(*beats, strict=True))
+        self._accesses = deque(script.accesses)
+        self._results: list[list[int]] = []
+        self._trace: list[list[int]] = []
+        self._answers: list[list[int]] = []
+        self._taken, self._last_heard = 0, self._now
+        self._fault: str | None = None
+
+    def _observe(self) -> None:
+        pins, m = self._pins, self._machine
+        result = self._result() if pins["result_valid"] else None
+        if self._refused not in (None, result):
+            self._fault = UNSTEADY
+        self._refused = None if self._accepting else result
+        if result and self._accepting:
+            if self._owed < m.beats:
+                self._fault = EXTRA_RESULT
+                return
+            self._results.append([self._now, *result])
+            self._owed -= m.beats
+            self._last_result = self._last_heard = self._now
+        if not m.frozen and pins["trace_valid"]:
+            slots = m.units * (m.lane_count + 1)
+            self._trace.append(split(pins["trace_weights"], m.weight_format, slots))
+        if self._asking and pins["weight_ready"]:
+            self._answers.append([self._taken, *split(pins["weight_rdata"], m.weight_format, 1)])
+            self._asking, self._last_heard = False, self._now
+            pins["weight_valid"] = 0
+        if self._offering and pins["sample_ready"]:
+            self._first_beat = self._first_beat or self._now
+            self._offering, self._last_heard = False, self._now
+            self._taken += 1
+            self._owed += 1
+
+    def _result(self) -> list[int]:
+        pins, m = self._pins, self._machine
+        updated = 0 if m.frozen else pins["result_updated"]
+        return [pins["result_class"], updated, *split(pins["result_sums"], m.sum_format, m.units)]
+
+    def _drive(self, script: Script) -> None:
+        pins, m = self._pins, self._machine
+        source_roll, sink_roll = self._random.randbytes(2)
+        pins["result_ready"] = self._accepting = sink_roll >= script.stalls.sink
+        if self._accesses and not self._asking and self._accesses[0].after <= self._taken:
+            self._ask(self._accesses.popleft())
+        if self._offering:
+            return
+        hold_back = source_roll < script.stalls.source or (self._asking and not self._taken)
+        pins["sample_valid"] = self._offering = bool(self._beats) and not hold_back
+        if self._offering:
+            lanes, label, learn = self._beats.popleft()
+            pins["sample_data"] = join(lanes, m.input_format.bits)
+            if not m.frozen:
+                pins["sample_label"], pins["sample_learn"] = label, learn
+
+    def _ask(self, access: Access) -> None:
+        pins = self._pins
+        pins["weight_valid"] = self._asking = True
+        pins["weight_write"] = access.load is not None
+        pins["weight_unit"], pins["weight_index"] = access.unit, access.input
+        pins["weight_wdata"] = join([access.load or 0], self._machine.weight_format.bits)
+
+
+def _table(rows: list[list[int]], columns: int) -> Raw:
+    return np.array(rows, np.int64).reshape(-1, columns)

@@ -1,0 +1,32 @@
+"""The fast link: cocotb hands whole blocks to a player on the Verilog side."""
+
+from typing import Any
+
+from mark1_golden import Machine
+from mark1_sim.links.player_files import PlayerFiles
+from mark1_sim.script import FAULTS, Record, Script
+
+
+class PlayerLink:
+    def __init__(self, player: Any, machine: Machine, seed: int) -> None:
+        self._player, self._files, self._seed = player, PlayerFiles(machine), seed
+        self._blocks = 0
+
+    async def play(self, script: Script) -> Record:
+        player = self._player
+        self._blocks += 1
+        player.beats.value = self._files.write(script)
+        player.accesses.value = len(script.accesses)
+        player.ending.value = int(script.ending)
+        player.source_stalls.value, player.sink_stalls.value = script.stalls
+        player.random.value = hash((self._seed, self._blocks)) % 2**32
+        player.started.value = self._blocks
+        await player.finished.value_change
+        return self._files.read(FAULTS[int(player.fault.value)])
+
+    async def read(self, port: str) -> int | None:
+        value = getattr(self._player, port).value
+        return int(value) if value.is_resolvable else None
+
+    async def busy_clocks(self) -> int:
+        return int(self._player.last_result.value) - int(self._player.first_beat.value)

@@ -1,0 +1,169 @@
+"""Runs the model in step with a core, and compares all that the core puts out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mark1_golden import Machine, Raw, model_of
+from mark1_sim.script import Access, Ending, Link, Record, Script
+from mark1_sim.timing import CLOCK_NS
+
+
+class MismatchError(Exception):
+    """The core and the model disagree, or the core broke the rules of its ports."""
+
+
+@dataclass(frozen=True, order=True)
+class Difference:
+    sample: int
+    what: str
+
+
+class Awaited:
+    """Rows that the model has given and the core has yet to, each with its sample's number."""
+
+    def __init__(self, columns: int, column_name: Callable[[int], str]) -> None:
+        self.rows: Raw = np.empty((0, columns), np.int64)
+        self.samples: Raw = np.empty(0, np.int64)
+        self._column_name = column_name
+
+    def expect(self, samples: Raw, rows: Raw) -> None:
+        self.samples = np.concatenate([self.samples, samples])
+        self.rows = np.concatenate([self.rows, rows])
+
+    def compare(self, actual: Raw) -> Difference | None:
+        """Tick off the rows that came. Returns the first that differs."""
+        count = min(len(actual), len(self.rows))
+        expected, samples = self.rows[:count], self.samples[:count]
+        self.rows, self.samples = self.rows[count:], self.samples[count:]
+        if np.array_equal(expected, actual[:count]):
+            return None
+        row, column = np.argwhere(expected != actual[:count])[0]
+        values = f"expected {expected[row, column]}, got {actual[row, column]}"
+        return Difference(int(samples[row]), f"{self._column_name(column)}: {values}")
+
+
+class Scoreboard:
+    """Plays scripts on a link and on the model. Raises `MismatchError` at the first difference."""
+
+    def __init__(self, machine: Machine, link: Link) -> None:
+        self.machine = machine
+        self._link = link
+        self._restart()
+        self.begin("reset")
+
+    def begin(self, phase: str, rows: int | None = None) -> None:
+        """Name what follows, for messages. `rows` is the length of an epoch, if there are any."""
+        self._phase, self._rows, self._sent = phase, rows, 0
+
+    async def play(self, script: Script) -> Record:
+        record = await self._link.play(script)
+        differences = self._run_model(script, record) + self._compare(record)
+        if differences:
+            raise self._mismatch(min(differences), record)
+        waiting = [*self._results.samples[:1], *self._weights.samples[:1]]
+        oldest = int(min(waiting, default=self._sent))
+        if record.fault:
+            raise self._mismatch(Difference(oldest, record.fault), record)
+        if script.ending is Ending.RESET:
+            self._restart()
+        elif script.ending is Ending.DRAIN:
+            if waiting:
+                raise self._mismatch(Difference(oldest, "its update never came"), record)
+            await self._compare_counters()
+        return record
+
+    def _restart(self) -> None:
+        units, slots = self.machine.units, self.machine.inputs + 1
+        results = [*(f"the sum of unit {unit}" for unit in range(units)), "the class", "updated"]
+        self.model = model_of(self.machine)
+        self._results = Awaited(len(results), results.__getitem__)
+        self._weights = Awaited(
+            units * slots, lambda i: f"after its update, {self._weight_name(*divmod(i, slots))}"
+        )
+        self._trace: Raw = np.empty((0, units * (self.machine.lane_count + 1)), np.int64)
+
+    def _run_model(self, script: Script, record: Record) -> list[Difference]:
+        """Give the model the samples, and each access at the place where the core did it."""
+        differences, start = [], 0
+        for access, (beats, value) in zip(script.accesses, record.accesses.tolist(), strict=False):
+            end, into_sample = divmod(beats, self.machine.beats)
+            self._present(script, start, end)
+            start = end
+            what = "a weight was accessed during it" if into_sample else self._access(access, value)
+            if what:
+                differences.append(Difference(self._sent, what))
+        self._present(script, start, len(script.inputs))
+        return differences
+
+    def _present(self, script: Script, start: int, end: int) -> None:
+        if start == end:
+            return
+        rows = slice(start, end)
+        trace = self.model.present(
+            script.inputs[rows], script.labels[rows], script.learn[rows], history=True
+        )
+        samples = np.arange(self._sent, self._sent + end - start)
+        self._sent += end - start
+        self._results.expect(samples, np.column_stack([trace.sums, trace.classes, trace.updated]))
+        history = trace.history.reshape(-1, self.model.weights.size)
+        self._weights.expect(samples[trace.updated], history)
+
+    def _access(self, access: Access, value: int) -> str | None:
+        weights, place = self.model.weights, (access.unit, access.input)
+        exists = access.unit < weights.shape[0] and access.input < weights.shape[1]
+        expected = weights[place] if exists else 0
+        if exists and access.load is not None:
+            weights[place] = access.load
+        if value == expected:
+            return None
+        return f"read back before it, {self._weight_name(*place)}: expected {expected}, got {value}"
+
+    def _compare(self, record: Record) -> list[Difference]:
+        results = record.results
+        updates = self._whole_updates(record.trace)
+        unexpected = len(updates) > len(self._weights.rows)
+        found = [
+            self._results.compare(np.column_stack([results[:, 3:], results[:, 1:3]])),
+            self._weights.compare(updates),
+            Difference(self._sent, "before it came an update too many") if unexpected else None,
+        ]
+        return [difference for difference in found if difference]
+
+    def _whole_updates(self, trace: Raw) -> Raw:
+        """Join the trace's beats into whole weight tables, keeping the beats that are left over."""
+        m = self.machine
+        trace = np.concatenate([self._trace, trace])
+        whole = len(trace) - len(trace) % m.beats
+        self._trace = trace[whole:]
+        beats = trace[:whole].reshape(-1, m.beats, m.units, m.lane_count + 1).swapaxes(1, 2)
+        lanes = beats[..., :-1].reshape(-1, m.units, m.beats * m.lane_count)
+        tables = np.concatenate([lanes[..., : m.inputs], beats[:, :, -1, -1:]], axis=2)
+        return tables.reshape(-1, m.units * (m.inputs + 1))
+
+    async def _compare_counters(self) -> None:
+        if self.machine.frozen:
+            return
+        counts = {"update_count": self.model.updates, "saturation_count": self.model.saturations}
+        for port, count in counts.items():
+            actual = await self._link.read(port)
+            if actual != count % 2**32:
+                got = "X or Z bits" if actual is None else actual
+                raise MismatchError(
+                    f"{self._phase}, after {self._sent} samples: {port}: expected {count}, got {got}"
+                )
+
+    def _weight_name(self, unit: int, index: int) -> str:
+        return f"{'the bias' if index == self.machine.inputs else f'weight {index}'} of unit {unit}"
+
+    def _mismatch(self, difference: Difference, record: Record) -> MismatchError:
+        place = f"{self._phase}, sample {difference.sample + 1}"
+        if self._rows:
+            epoch, row = divmod(difference.sample, self._rows)
+            place += f" (number {row + 1} of epoch {epoch + 1})"
+        # Results are ticked off in order, so this counts back from the first that is still due.
+        back = self._sent - len(self._results.rows) - difference.sample
+        if 0 < back <= len(record.results):
+            place += f", result at {record.results[-back, 0] * CLOCK_NS} ns"
+        return MismatchError(f"{place}: {difference.what}")

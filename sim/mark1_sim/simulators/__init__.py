@@ -1,0 +1,1 @@
+"""The simulators, one to a file."""

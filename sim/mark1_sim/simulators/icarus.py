@@ -1,0 +1,33 @@
+"""Icarus Verilog, version 11 or later."""
+
+import re
+import shutil
+from pathlib import Path
+
+from cocotb_tools import config
+
+from mark1_golden import MissingToolError
+from mark1_hdl.tools.process import run
+from mark1_sim.simulators.verilog import BuildError
+
+OLDEST = 11
+ADVICE = (
+    "Install it with: sudo apt-get install iverilog (Debian, Ubuntu), sudo dnf install iverilog "
+    "(Fedora) or brew install icarus-verilog (macOS). Or use --sim myhdl, which needs no tool."
+)
+
+
+def require() -> None:
+    if not (shutil.which("iverilog") and shutil.which("vvp")):
+        raise MissingToolError(f"Icarus Verilog is not installed. {ADVICE}")
+    version = re.search(r"version (\d+)", run(["iverilog", "-V"], Path("/")).output)
+    if version and int(version[1]) < OLDEST:
+        raise MissingToolError(f"Icarus Verilog {version[1]} is older than {OLDEST}. {ADVICE}")
+
+
+def build(sources: list[str], top: str, folder: Path, waves: bool = False) -> list[str]:
+    """Compile the files in `folder`. Returns the command that runs them under cocotb."""
+    compiled = run(["iverilog", "-g2005", "-s", top, "-o", "sim.vvp", *sources], folder)
+    if not compiled.ok or re.search(r"Port \d+ .* expects \d+ bits", compiled.output):
+        raise BuildError(compiled.output)
+    return ["vvp", "-n", "-m", config.lib_entry("vpi", "icarus"), "sim.vvp"]

@@ -1,0 +1,82 @@
+"""MyHDL's own simulator. It runs the Python blocks and not their Verilog, and needs no tool."""
+
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from myhdl import Simulation, delay, traceSignals
+
+from mark1_golden import Machine
+from mark1_hdl import elaborate
+from mark1_hdl.parts.signals import Bundle
+from mark1_hdl.verilog.naming import name_hierarchy
+from mark1_sim.checks import check
+from mark1_sim.job import Job, Verdict
+from mark1_sim.links.edge import EdgeLink
+from mark1_sim.timing import CLOCK_NS
+
+T = TypeVar("T")
+
+
+class MyhdlPins:
+    """Between calls, the simulation stands just before a rising edge."""
+
+    def __init__(self, simulation: Simulation, io: Bundle) -> None:
+        self._simulation, self._signals = simulation, vars(io)
+        self._writes: dict[str, int] = {}
+        self.recorded: dict[str, list[int]] = {}
+        """Ports named here have their value appended at each edge."""
+
+    async def edge(self) -> None:
+        for changes in {"clk": 1}, self._writes | {"clk": 0}:
+            for port, value in changes.items():
+                self._signals[port].next = int(value)
+            self._simulation.run(CLOCK_NS // 2, quiet=True)
+        self._writes = {}
+        for port, values in self.recorded.items():
+            values.append(self[port])
+
+    def __getitem__(self, port: str) -> int:
+        return int(self._signals[port])
+
+    def __setitem__(self, port: str, value: int) -> None:
+        self._writes[port] = value
+
+
+def _metronome() -> Iterator[Any]:
+    """MyHDL ends a simulation that has nothing scheduled."""
+    while True:
+        yield delay(CLOCK_NS // 2)
+
+
+@contextmanager
+def running(machine: Machine, waves: Path | None = None) -> Iterator[MyhdlPins]:
+    top, io = elaborate(machine)
+    if waves:
+        name_hierarchy(top)
+        traceSignals.name, traceSignals.filename = "mark1", waves.stem
+        traceSignals.directory, traceSignals.tracelists = str(waves.parent), False
+        traceSignals(top)
+    simulation = Simulation(top, _metronome())
+    try:
+        yield MyhdlPins(simulation, io)
+    finally:
+        simulation.quit()
+        if waves:
+            waves.with_suffix(".vcd").replace(waves)
+
+
+def finish(work: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine that only ever awaits `MyhdlPins`, and so needs no event loop."""
+    try:
+        work.send(None)
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+    raise RuntimeError("a bench on MyHDL's simulator tried to wait for an event")
+
+
+def simulate(job: Job, folder: Path, waves: bool, progress: Callable[[int], object]) -> Verdict:
+    with running(job.machine, folder / "waves.dump" if waves else None) as pins:
+        return finish(check(job, EdgeLink(pins, job.machine, job.seed), "myhdl", progress))

@@ -1,0 +1,74 @@
+"""Verilator, version 5.036 or later. A build takes seconds, so each is cached."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from cocotb_tools import config
+
+from mark1_golden import MissingToolError
+from mark1_hdl.tools import cache
+from mark1_hdl.tools.process import run
+from mark1_sim.simulators.verilog import BuildError
+
+OLDEST = 5.036
+ADVICE = (
+    "Get it from conda-forge (micromamba install -c conda-forge verilator) or Homebrew, or run "
+    "`make verilator` in a checkout. Or use --sim icarus."
+)
+OPTIONS = ["--cc", "--exe", "--vpi", "--timing", "-O3", "--prefix", "Vtop", "-o", "sim"]
+OPTIONS += ["-Wno-fatal", "-Wno-lint", "-Wno-style", "--x-assign", "unique"]
+# Verilator has no X, so registers start at random instead, and a missing reset still shows.
+RANDOM_START = ["+verilator+rand+reset+2", "+verilator+seed+1"]
+
+
+def require() -> str:
+    """Returns the version's text."""
+    if not shutil.which("verilator"):
+        raise MissingToolError(f"Verilator is not installed. {ADVICE}")
+    text = run(["verilator", "--version"], Path("/")).output
+    version = re.search(r"Verilator (\d+\.\d+)", text)
+    if not version or float(version[1]) < OLDEST:
+        raise MissingToolError(
+            f"cocotb needs Verilator {OLDEST} or later, not {text.strip()}. {ADVICE}"
+        )
+    for tool in "make", "c++":
+        if not shutil.which(tool):
+            raise MissingToolError(f"Verilator needs {tool}: sudo apt-get install build-essential")
+    return text
+
+
+def build(sources: list[str], top: str, folder: Path, waves: bool = False) -> list[str]:
+    """Compile the files in `folder`. Returns the command that runs them under cocotb."""
+    options = OPTIONS + ["--trace"] * waves
+    main = Path(shutil.copy(config.share_dir / "lib" / "verilator" / "verilator.cpp", folder))
+    setting = (require(), str(config.libs_dir), main.read_bytes(), options)
+    design = (*setting, top, [(folder / name).read_bytes() for name in sources])
+    if not cache.fetch(design, folder / "sim"):
+        # Make cannot cope with spaces in a path, so all that it sees is in this folder.
+        (folder / "cocotb").symlink_to(config.libs_dir)
+        link = ["-LDFLAGS", "-Lcocotb -lcocotbvpi_verilator -Wl,-rpath,cocotb"]
+        _step(
+            ["verilator", *options, *link, "--Mdir", ".", "--top", top, main.name, *sources], folder
+        )
+        _make(setting, folder)
+        cache.store(design, folder / "sim")
+    return ["./sim", *RANDOM_START]
+
+
+def _make(setting: tuple[object, ...], folder: Path) -> None:
+    """Verilator's own library takes longest to compile, and is the same for every design."""
+    library = re.findall(r"^\s+(verilated\w*) \\$", (folder / "Vtop_classes.mk").read_text(), re.M)
+    missing = [o for o in library if not cache.fetch((*setting, o), folder / f"{o}.o")]
+    # conda-forge's build names compilers that it does not bring along.
+    tools = ["CXX=c++", "LINK=c++", "AR=ar", "OPT_FAST=-O2", "OPT_GLOBAL=-O2"]
+    _step(["make", "-f", "Vtop.mk", f"-j{os.cpu_count()}", *tools], folder)
+    for name in missing:
+        cache.store((*setting, name), folder / f"{name}.o")
+
+
+def _step(command: list[str], folder: Path) -> None:
+    finished = run(command, folder)
+    if not finished.ok:
+        raise BuildError(finished.tail())

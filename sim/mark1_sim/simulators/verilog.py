@@ -1,0 +1,95 @@
+"""Verifies a core's Verilog under cocotb, on any simulator that can build it."""
+
+import pickle
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol
+
+from mark1_golden import InputError, Mark1Error
+from mark1_hdl import to_verilog
+from mark1_sim.job import Job, Verdict
+from mark1_sim.links.player_files import TOP, PlayerFiles
+from mark1_sim.simulators.cocotb_run import run_tests
+
+STUCK_SECONDS = 60
+"""A simulation whose time stands still for this long is in a loop that has no delay."""
+
+
+class BuildError(Mark1Error):
+    """The simulator refused the Verilog. The message is its own."""
+
+
+class Simulator(Protocol):
+    def require(self) -> object:
+        """Raise `MissingToolError` unless the simulator can be used."""
+
+    def build(self, sources: list[str], top: str, folder: Path, waves: bool) -> list[str]: ...
+
+
+def simulate(
+    simulator: Simulator,
+    name: str,
+    job: Job,
+    folder: Path,
+    rtl: Path | None,
+    waves: bool,
+    progress: Callable[[int], object],
+) -> Verdict:
+    """Works in `folder`, and leaves `waves.dump` there if asked."""
+    verilog = rtl.read_bytes() if rtl else to_verilog(job.machine).encode()
+    (folder / "core.v").write_bytes(verilog)
+    (folder / "player.v").write_text(PlayerFiles(job.machine).verilog(_core_module(verilog, rtl)))
+    (folder / "job").write_bytes(pickle.dumps((job, name)))
+    try:
+        command = simulator.build(["player.v", "core.v"], TOP, folder, waves)
+    except BuildError as error:
+        if not rtl:
+            raise
+        lines = "\n".join(str(error).replace("core.v:", f"{rtl}:").splitlines()[:10])
+        raise InputError(
+            f"{rtl} does not compile, or its ports are not those of this machine. Give the data "
+            f"and options that it was generated with.\n{lines}"
+        ) from None
+
+    try:
+        watch = _Watch(folder, progress)
+        outcome = run_tests(command + ["+waves"] * waves, TOP, "mark1_sim.testbench", folder, watch)
+    except TimeoutError:
+        return Verdict(name, f"the core hung: simulated time stood still for {STUCK_SECONDS} s")
+    if (folder / "verdict").exists():
+        verdict: Verdict = pickle.loads((folder / "verdict").read_bytes())
+        if not verdict.match or outcome.passed == {"core_equals_model"}:
+            return verdict
+    return Verdict(name, f"the simulation ended before the bench did:\n{outcome.process.tail()}")
+
+
+def _core_module(verilog: bytes, rtl: Path | None) -> str:
+    """The last module in the file that has a sample port."""
+    code = re.sub(rb"//[^\n]*|/\*.*?\*/", b"", verilog, flags=re.DOTALL)
+    names: list[bytes] = re.findall(rb"\bmodule\s+(\w+)[^;]*\bsample_valid\b", code)
+    if not names:
+        raise InputError(f"{rtl} has no Verilog module with a sample_valid port")
+    return names[-1].decode()
+
+
+class _Watch:
+    """Passes on the bench's progress, and gives up on a simulation that shows no sign of life."""
+
+    def __init__(self, folder: Path, progress: Callable[[int], object]) -> None:
+        self._logs, self._progress = [folder / "progress", folder / "pulse"], progress
+        self._sizes, self._changed = [0, 0], time.monotonic()
+        for log in self._logs:
+            log.touch()
+
+    def __call__(self) -> None:
+        sizes = [log.stat().st_size for log in self._logs]
+        if sizes[0] != self._sizes[0]:
+            with self._logs[0].open() as log:
+                log.seek(self._sizes[0])
+                self._progress(int(log.read().split()[-1]))
+        if sizes != self._sizes:
+            self._sizes, self._changed = sizes, time.monotonic()
+        elif time.monotonic() - self._changed > STUCK_SECONDS:
+            raise TimeoutError

@@ -1,0 +1,90 @@
+"""Scripts for what a training run leaves out: stalls, resets, loads, and extreme values."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from mark1_golden import Format, Machine, Raw
+from mark1_sim.job import Job
+from mark1_sim.script import Access, Ending, Script, Stalls
+
+STALLS = (Stalls(100, 100), Stalls(0, 190), Stalls(190, 0), Stalls(0, 0))
+REPLAYED_BEATS = 1024
+RANDOM_BEATS = 48
+MOST_LOADS = 256
+
+
+def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
+    """Named scripts, to be played in order."""
+    machine = job.machine
+    draw = _Draw(machine, np.random.default_rng(job.seed))
+    yield "resetting in mid-stream", draw.cut_short(Stalls())
+
+    count = min(len(job.inputs) * job.epochs, max(4, REPLAYED_BEATS // machine.beats))
+    rows = np.arange(count) % len(job.inputs)
+    again = Script(job.inputs[rows], job.labels[rows], np.ones(count, np.bool_), stalls=STALLS[0])
+    yield "training again after a reset, with stalls", again
+
+    for stalls in STALLS:
+        yield "random samples and weight accesses", draw.with_accesses(stalls)
+    if not machine.frozen:
+        for weight in machine.weight_format.lowest, machine.weight_format.highest:
+            yield "extreme weights and inputs", draw.at_the_limit(weight)
+    for stalls in STALLS[:2]:
+        yield "resetting in mid-stream", draw.cut_short(stalls)
+    yield "random samples after a reset", draw.with_accesses(Stalls())
+
+
+class _Draw:
+    def __init__(self, machine: Machine, random: np.random.Generator) -> None:
+        self._machine, self._random = machine, random
+
+    def samples(self, stalls: Stalls) -> Script:
+        m, random = self._machine, self._random
+        count = max(2, RANDOM_BEATS // m.beats)
+        inputs = self._values(m.input_format, count, m.inputs)
+        labels, learn = random.integers(m.classes, size=count), random.random(count) < 0.8
+        return Script(inputs, labels, learn, stalls=stalls)
+
+    def cut_short(self, stalls: Stalls) -> Script:
+        unsent = int(self._random.integers(self._machine.beats))
+        return replace(self.samples(stalls), ending=Ending.RESET, unsent=unsent)
+
+    def with_accesses(self, stalls: Stalls, count: int = 8) -> Script:
+        """Reads and loads, asked for at any beat. A few addresses lie past the end."""
+        m, random, script = self._machine, self._random, self.samples(stalls)
+        if m.frozen:
+            return script
+        places = np.sort(random.integers(len(script.inputs) * m.beats + 1, size=count))
+        units = random.integers(m.units, size=count)
+        indices = random.integers(m.inputs + 1, size=count)
+        units[0] = random.integers(1 << max(1, (m.units - 1).bit_length()))
+        indices[1] = random.integers(1 << m.inputs.bit_length())
+        indices[2] = m.inputs
+        values = self._values(m.weight_format, count).tolist()
+        loads = [value if random.random() < 0.6 else None for value in values]
+        fields = zip(places.tolist(), units.tolist(), indices.tolist(), loads, strict=True)
+        return replace(script, accesses=tuple(Access(*access) for access in fields))
+
+    def at_the_limit(self, weight: int) -> Script:
+        """The largest sums that the formats allow, and then steps against the weights' limits."""
+        m, x, script = self._machine, self._machine.input_format, self.samples(Stalls())
+        places = list(np.ndindex(m.units, m.inputs + 1))
+        loads = tuple(Access(0, *place, weight) for place in places[:MOST_LOADS])
+        extremes = np.repeat(np.array([[x.lowest], [x.highest]], x.dtype), m.inputs, axis=1)
+        return Script(
+            np.vstack([extremes, script.inputs]),
+            np.r_[0, 0, script.labels],
+            np.r_[False, False, script.learn],
+            loads,
+        )
+
+    def _values(self, form: Format, *shape: int) -> Raw:
+        """Half from the whole range, and half from its edges and from around zero."""
+        edges = [v for v in (form.lowest, form.highest, -1, 0, 1) if form.holds(v)]
+        anywhere = self._random.integers(form.lowest, form.highest, shape, endpoint=True)
+        chosen = np.where(
+            self._random.random(shape) < 0.5, anywhere, self._random.choice(edges, shape)
+        )
+        return chosen.astype(form.dtype)

@@ -1,0 +1,63 @@
+"""Trains a simulated core and compares it with the model."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from mark1_golden import InputError, Machine, Raw, model_of, train
+from mark1_sim.job import Job, Verdict
+
+SIMULATORS = ("icarus", "verilator", "myhdl")
+
+
+def verify(
+    machine: Machine,
+    inputs: Raw,
+    labels: Raw,
+    *,
+    epochs: int,
+    test_inputs: Raw | None = None,
+    simulator: str = "icarus",
+    rtl: Path | None = None,
+    waves: Path | None = None,
+    seed: int = 0,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Verdict:
+    """`inputs` are raw and in training order. `rtl` is checked in place of the generated Verilog."""
+    if simulator not in SIMULATORS:
+        raise InputError(f"the simulator must be one of {', '.join(SIMULATORS)}, not {simulator!r}")
+    if rtl and simulator == "myhdl":
+        raise InputError("MyHDL's simulator cannot run Verilog. Use --rtl with --sim icarus.")
+    if waves and waves.suffix.lower() != ".vcd":
+        raise InputError(f"waveforms are written as VCD, so {waves.name} should end in .vcd")
+    backend = import_module(f"mark1_sim.simulators.{simulator}")
+    if simulator != "myhdl":
+        backend.require()
+
+    # Knowing the number of epochs lets the bench stream them with no pause between.
+    epochs = train(model_of(machine), inputs, labels, epochs).epochs
+    job = Job(
+        machine, inputs, labels, epochs, inputs[:0] if test_inputs is None else test_inputs, seed
+    )
+
+    def report(done: int) -> None:
+        progress(done, job.samples)
+
+    with tempfile.TemporaryDirectory(prefix="mark1-") as name:
+        folder = Path(name)
+        if simulator == "myhdl":
+            verdict: Verdict = backend.simulate(job, folder, bool(waves), report)
+        else:
+            from mark1_sim.simulators.verilog import simulate
+
+            verdict = simulate(backend, simulator, job, folder, rtl, bool(waves), report)
+        if waves and (folder / "waves.dump").exists():
+            with tempfile.TemporaryDirectory(dir=waves.parent) as staging:
+                Path(shutil.move(folder / "waves.dump", staging)).replace(waves)
+    if verdict.match:
+        return verdict
+    hint = f"The waveform is in {waves}." if waves else "For the waveform, add --waves FILE.vcd."
+    return replace(verdict, failure=f"{verdict.failure}\nValues are raw integers. {hint}")
