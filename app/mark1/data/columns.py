@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from mark1.data.cells import fold
@@ -82,10 +83,14 @@ def match(columns: list[Column], layout: Layout, label: str | int | None) -> Cho
     spare = [column for column in columns if column not in used]
     if layout.label_name and set(finder.named(layout.label_name)) - used:
         return Choice(features, find(layout.label_name, layout.label_position))
-    if label is not None and set(finder.named(str(label))) - used:
-        return Choice(features, finder.one(label))
-    only_one_left = len(spare) == 1 and len(columns) == layout.width
-    return Choice(features, spare[0] if only_one_left else None)
+    with suppress(InputError):  # a prediction file need not have that column
+        if label is not None and finder.one(label) in spare:
+            return Choice(features, finder.one(label))
+    if spare and spare[-1].name is None:  # an array of labels
+        return Choice(features, spare[-1])
+    if len(spare) == 1 and len(columns) == layout.width:
+        return Choice(features, spare[0], (f"took {spare[0]} for the label",))
+    return Choice(features, None)
 
 
 def _match_positions(columns: list[Column], layout: Layout) -> Choice:

@@ -18,6 +18,7 @@ from mark1.data.grid import Row
 from mark1.data.wording import counted, quote
 from mark1_golden import InputError
 
+_OPENS_WITH_A_WORD = re.compile(r"# |\W*[^\W\d]{2}")
 _ENOUGH_ROWS = 10
 """To call a value unusual because no other row has it."""
 
@@ -43,6 +44,8 @@ def read_heading(head: list[Row], header: bool | None, expected: Collection[str]
     ]
     row, top = head[start]
     body = [cells for _, cells in head[start + 1 :]]
+    if top[0] == "#" and body and len(top) == len(body[0]) + 1:
+        top = top[1:]  # numpy.savetxt's comment sign, split off by a space
     if header is None:
         header = _is_header(row, top, body, expected)
         if header and any(map(is_number, top)):
@@ -95,10 +98,10 @@ def _is_title(cells: list[str], usual: int) -> bool:
     filled = _filled(cells)
     words = re.split(r"[\s,;|]+", " ".join(filled).strip())
     return (
-        bool(cells[0].strip())
+        bool(_OPENS_WITH_A_WORD.match(cells[0]))
         and 2 * len(filled) <= usual
         and not any(map(is_number, filled))
-        and not (is_number(words[0]) or is_missing_number(words[0]))
+        and not is_missing_number(words[0])
         and (words[0].startswith("#") or sum(map(is_number, words)) < max(2, usual - 2))
     )
 

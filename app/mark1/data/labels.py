@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
@@ -111,18 +112,19 @@ def _group(
     spellings: Spellings, counts: NDArray[np.int64], match_case: bool
 ) -> tuple[list[Label], list[list[int]]]:
     """The classes in order, each named by its commonest spelling, and the codes of each."""
-    groups: dict[Hashable, list[int]] = {}
-    for code in np.argsort(-counts, kind="stable").tolist():
-        value = spellings.values[code]
-        groups.setdefault(value if spellings.typed else _key(value, match_case), []).append(code)
+    groups = defaultdict[Hashable, list[int]](list)
+    votes = defaultdict[Hashable, Counter[Label]](Counter)
+    for code, value in enumerate(spellings.values):
+        key = value if spellings.typed else _key(value, match_case)
+        groups[key].append(code)
+        votes[key][value if spellings.typed else tidy(str(value))] += int(counts[code])
     members = list(groups.values())
-    names = [spellings.values[codes[0]] for codes in members]
+    names = [spelled.most_common(1)[0][0] for spelled in votes.values()]
     numbers = [number for name in names if (number := _number(name)) is not None]
     if len(numbers) == len(names):
         order = sorted(range(len(names)), key=numbers.__getitem__)
         names = names if spellings.typed else list(numbers)
     else:
-        names = names if spellings.typed else [tidy(str(name)) for name in names]
         order = sorted(range(len(names)), key=lambda i: (str(names[i]).casefold(), str(names[i])))
     return [names[i] for i in order], [members[i] for i in order]
 

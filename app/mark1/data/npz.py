@@ -18,7 +18,7 @@ from mark1_golden import InputError
 _FEATURES = ("x", "features", "data", "inputs", "images", "arr_0")
 _LABELS = ("y", "labels", "label", "target", "targets", "arr_1")
 _NAMES = ("columns", "feature_names")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, TokenError, RuntimeError, MemoryError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError)
 
 
 def read_npz(path: Path, options: ReadOptions, part: str) -> ArrayTable:
@@ -64,7 +64,7 @@ def _array(archive: Any, key: str) -> NDArray[Any]:
         raise InputError(f"the array {key!r} is too large: the limit is {MAX_CELLS:,} cells")
     try:
         return np.asarray(archive[key])
-    except ValueError:
+    except (ValueError, SyntaxError, TokenError):  # an array's header is a Python literal
         raise InputError(
             f"the array {key!r} is damaged or holds Python objects, which are unsafe to load. "
             "Save numbers or strings: array.astype(float) or array.astype(str)."

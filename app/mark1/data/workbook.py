@@ -36,17 +36,23 @@ def _named(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
     choices = {str(n): name for n, name in enumerate(names, 1)} | {fold(x): x for x in names}
     if fold(wanted) not in choices:
         raise InputError(f"there is no sheet {quote(wanted)}. The sheets are {listing(names)}.")
-    return book.get_sheet_by_name(choices[fold(wanted)])
+    return _sheet(book, choices[fold(wanted)])
 
 
 def _only_table(book: CalamineWorkbook) -> CalamineSheet:
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    sheets = [book.get_sheet_by_name(name) for name in visible]
+    sheets = [_sheet(book, name) for name in visible]
     tables = [sheet for sheet in sheets if _has_numbers(sheet)]
     if len(tables) > 1:
         names = listing([sheet.name for sheet in tables])
         raise InputError(f"the sheets {names} all hold data. Choose one with --sheet.")
-    return tables[0] if tables else book.get_sheet_by_index(0)
+    if not sheets:
+        raise InputError("the workbook has no visible sheet. Choose one with --sheet.")
+    return (tables or sheets)[0]
+
+
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _has_numbers(sheet: CalamineSheet) -> bool:
