@@ -4,7 +4,9 @@ Either way it is the same function, so each rule is written once, and small jobs
 the compiler.
 """
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -45,5 +47,8 @@ def _compile(function: Callable[P, R]) -> Callable[P, R]:
 
     while _unregistered:
         numba.extending.register_jitable(forceinline=True)(_unregistered.pop())
+    # numba notices a change to the loop's own file only, but files its cache by this name.
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    function.__qualname__ += f"_{zlib.crc32(sources):08x}"
     compiled: Callable[P, R] = numba.njit(cache=True, nogil=True)(function)
     return compiled

@@ -65,7 +65,7 @@ def needs_update(k: Constants, s: int, d: bool) -> bool:
 def step(k: Constants, x: int) -> int:
     """rate * x in the weights' format, rounded to nearest with ties away from zero."""
     half = (1 << k.gain_frac) >> 1
-    magnitude = (abs(x) * k.gain + half) >> k.gain_frac
+    magnitude = (abs(x * k.gain) + half) >> k.gain_frac
     return -magnitude if x < 0 else magnitude
 
 
