@@ -38,6 +38,7 @@ def accumulator(
 ) -> Logic:
     """Takes one beat of weights and features a clock. `total` follows `schedule.sum_stages` later.
 
+    The features come later than the weights by the operand stage, which all units share.
     `adding.valid` and `adding.first` describe the beat that has reached the end of the adder
     tree, and matter only where a sample has several. The bias is read there too, undelayed: it
     never changes under a sample whose result will be kept.
@@ -45,14 +46,19 @@ def accumulator(
     x = machine.input_format
     corners = [w * f for w in (bias.min, bias.max - 1) for f in (x.lowest, x.highest)]
     graph = tree(len(weights), min(corners), max(corners))
+    operands = [like(weight) for weight in weights]
     products = [between(min(corners), max(corners)) for _ in weights]
     beat_sum = between(graph.outputs[0].node.low, graph.outputs[0].node.high)
     aligned_bias = between(bias.min << x.frac, bias.max - 1 << x.frac)
 
     logic = [
         [
+            delay(clock, w, o, schedule.operand_stages)
+            for w, o in zip(weights, operands, strict=True)
+        ],
+        [
             multiplier(weight, feature, product, binary=x.highest == 1 and not x.signed)
-            for weight, feature, product in zip(weights, features, products, strict=True)
+            for weight, feature, product in zip(operands, features, products, strict=True)
         ],
         adder_network(clock, graph, products, [beat_sum], schedule.tree_cuts),
         shifter(bias, x.frac, aligned_bias),

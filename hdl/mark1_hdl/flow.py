@@ -5,6 +5,7 @@ from myhdl import always_comb, block
 from mark1_golden import Machine
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, below, bit, like
+from mark1_hdl.parts.wiring import wire
 from mark1_hdl.sample_buffer import ring_signals, sample_buffer
 from mark1_hdl.schedule import Schedule
 from mark1_hdl.sequencer import sequencer
@@ -18,7 +19,7 @@ def flow_signals(machine: Machine, io: Bundle) -> Bundle:
         adding=Bundle(valid=bit(), first=bit()),
         judged=Bundle(taken=bit(), label=like(io.sample_label), learn=bit()),
         decided=Bundle(valid=bit(), update=bit()),
-        write=Bundle(update=bit(), restore=bit(), first=bit(), row=below(machine.beats)),
+        write=Bundle(due=bit(), update=bit(), restore=bit(), first=bit(), row=below(machine.beats)),
         access=Bundle(quiet=bit(), reading=bit(), row=below(machine.beats)),
     )
 
@@ -41,12 +42,13 @@ def direct_flow(clock: Clock, io: Bundle, wrong: Sig, flow: Bundle) -> Logic:
     @always_comb
     def judge() -> None:
         judged.taken.next = valid and clock.advance
-        write.update.next = valid and wrong != 0
+        write.due.next = valid and wrong != 0
         write.first.next = True
 
     return (
         admit,
         judge,
+        wire(write.due, write.update),
         flag_delay(clock, valid, flow.decided.valid, 1),
         flag_delay(clock, write.update, flow.decided.update, 1),
     )
@@ -59,9 +61,9 @@ def replay_flow(
     """The sample buffer, the sequencer, and the tags that travel beside each beat."""
     adding, judged, decided, write = flow.adding, flow.judged, flow.decided, flow.write
     ring = ring_signals(schedule)
-    beat = Bundle(valid=bit(), update=bit(), restore=bit(), row=like(write.row))
+    beat = Bundle(valid=bit(), restore=bit(), row=like(write.row))
     beat = beat.replace(data=flow.data, label=like(judged.label), learn=bit())
-    first, ending, summed, mistaken = bit(), bit(), bit(), bit()
+    update, first, ending, summed, mistaken = (bit() for _ in range(5))
     last = machine.beats - 1
 
     @always_comb
@@ -74,10 +76,11 @@ def replay_flow(
         judged.taken.next = summed and clock.advance and not decided.update
         mistaken.next = summed and wrong != 0
 
-    to_adding, to_sum, to_write = len(schedule.tree_cuts), schedule.sum_stages, schedule.step_stages
+    to_sum, to_write = schedule.sum_stages, schedule.step_stages
+    to_adding = to_sum - schedule.total_stages
     return (
         sample_buffer(clock, machine, schedule, io, ring, beat),
-        sequencer(clock, schedule, ring, decided, flow.access, flow.read_row, beat),
+        sequencer(clock, schedule, ring, decided, flow.access, flow.read_row, update, beat),
         tag,
         flag_delay(clock, beat.valid, adding.valid, to_adding),
         delay(clock, first, adding.first, to_adding),
@@ -87,7 +90,8 @@ def replay_flow(
         judge,
         flag_delay(clock, summed, decided.valid, 1, flush=decided.update),
         flag_delay(clock, mistaken, decided.update, 1, flush=decided.update),
-        flag_delay(clock, beat.update, write.update, to_write),
+        flag_delay(clock, update, write.due, to_write),
+        flag_delay(clock, write.due, write.update, 1),
         flag_delay(clock, beat.restore, write.restore, to_write),
         delay(clock, first, write.first, to_write),
         delay(clock, beat.row, write.row, to_write),

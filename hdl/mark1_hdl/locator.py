@@ -39,10 +39,11 @@ def locator(clk: Sig, machine: Machine, index: Sig, row: Sig, lane: Sig) -> Logi
 
     lane_bits = (lanes - 1).bit_length()
     lane_mask = (1 << lane_bits) - 1
+    row_mask = (1 << (machine.beats - 1).bit_length()) - 1
 
     @always_comb
     def split() -> None:
-        row.next = index >> lane_bits
+        row.next = (index >> lane_bits) & row_mask
         lane.next = index & lane_mask
 
     return split

@@ -7,7 +7,7 @@ from myhdl import always_comb, block
 from mark1_golden import Machine
 from mark1_hdl.accumulator import accumulator
 from mark1_hdl.comparator import comparator
-from mark1_hdl.parts.delay import register
+from mark1_hdl.parts.delay import delay, register
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, bit, like, signed
 from mark1_hdl.parts.wiring import constant, wire
 from mark1_hdl.schedule import Schedule
@@ -26,6 +26,24 @@ def unit_signals(machine: Machine) -> Bundle:
         written=[signed(machine.weight_format.bits) for _ in slots],
         saturated=[bit() for _ in slots],
         load=[bit() for _ in slots],
+    )
+
+
+@block
+def direction(clock: Clock, schedule: Schedule, flow: Bundle, needed: Sig, move: Sig) -> Logic:
+    """Holds a verdict until the sample comes round for its update, and gives it only then."""
+    held, due = bit(), bit()
+
+    @always_comb
+    def gate() -> None:
+        due.next = held and flow.write.due
+
+    return (
+        register(clock.clk, flow.judged.taken, needed, held)
+        if schedule.buffered
+        else wire(needed, held),
+        gate,
+        delay(clock, due, move, int(schedule.buffered)),
     )
 
 
@@ -73,15 +91,12 @@ def output_unit(
         read_label,
         comparator(machine, unit.total, should_fire, unit.fires, too_low, too_high),
         report,
+        direction(clock, schedule, flow, too_low, up),
+        direction(clock, schedule, flow, too_high, down),
     ]
-    # The direction is held while the sample comes round again for its update.
-    for now, held in (too_low, up), (too_high, down):
-        logic.append(
-            register(clock.clk, judged.taken, now, held) if schedule.buffered else wire(now, held)
-        )
     for i in range(lanes):
         logic += [
-            update_unit(old[i], steps[i], up, down, moved[i], unit.saturated[i]),
+            update_unit(write.update, old[i], steps[i], up, down, moved[i], unit.saturated[i]),
             weight_store(
                 clock, schedule, tuple(initial[i::lanes]), flow.read_row, write,
                 moved[i], unit.load[i], loaded, weights[i], old[i], unit.written[i],
@@ -90,7 +105,9 @@ def output_unit(
     return (
         logic,
         once_a_sample,
-        update_unit(bias, bias_step, bias_up, bias_down, moved[-1], unit.saturated[-1]),
+        update_unit(
+            write.update, bias, bias_step, bias_up, bias_down, moved[-1], unit.saturated[-1]
+        ),
         weight_register(clock, initial_bias, write.update, moved[-1], unit.load[-1], loaded, bias),
         wire(bias, unit.written[-1]),
     )

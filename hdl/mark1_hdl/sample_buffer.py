@@ -3,7 +3,6 @@
 from myhdl import always_comb, always_seq, block, concat
 
 from mark1_golden import Machine
-from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.ram import ram
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, below, bit, like, word
 from mark1_hdl.schedule import Schedule
@@ -22,7 +21,7 @@ def ring_signals(schedule: Schedule) -> Bundle:
 def sample_buffer(
     clock: Clock, machine: Machine, schedule: Schedule, io: Bundle, ring: Bundle, beat: Bundle
 ) -> Logic:
-    """Fills the ring from the sample port. `beat` follows `ring.read` by the fetch stages.
+    """Fills the ring from the sample port. `beat` follows `ring.read` by one step.
 
     While a weight access waits, the port closes at the end of the sample that is entering.
     """
@@ -33,7 +32,7 @@ def sample_buffer(
     last_bits = (machine.inputs - last * machine.lane_count) * machine.input_format.bits
     row, next_row, used = below(machine.beats), below(machine.beats), like(ring.head)
     taken, data = bit(), word(data_bits)
-    entry, fetched, held = (word(label_end + 1) for _ in range(3))
+    entry, fetched = word(label_end + 1), word(label_end + 1)
 
     @always_comb
     def watch() -> None:
@@ -57,15 +56,24 @@ def sample_buffer(
 
     @always_comb
     def split() -> None:
-        beat.data.next = held[data_bits:]
-        beat.label.next = held[label_end:data_bits]
-        beat.learn.next = held[label_end]
+        beat.data.next = fetched[data_bits:]
+        beat.label.next = fetched[label_end:data_bits]
+        beat.learn.next = fetched[label_end]
 
     return (
         watch,
         form_entry,
         fill,
-        ram(clock.clk, depth, taken, ring.head, entry, clock.advance, ring.read, fetched),
-        delay(clock, fetched, held, schedule.fetch_stages - 1),
+        ram(
+            clock.clk,
+            depth,
+            taken,
+            ring.head,
+            entry,
+            clock.advance,
+            ring.read,
+            fetched,
+            schedule.block_ram,
+        ),
         split,
     )

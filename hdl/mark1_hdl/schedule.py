@@ -24,8 +24,11 @@ class Schedule:
     beats: int
     pipeline: int
     """The optional stages in the sum's path: what was asked for, or as many as have a place."""
-    fetch_stages: int
-    """From choosing a beat to having it and its weights. 0: there is no sample buffer."""
+    buffered: bool
+    """Samples wait in a buffer, and fetching a beat and its weights takes a clock."""
+    block_ram: bool
+    """Ask for block RAM even where LUT RAM would do."""
+    operand_stages: int
     tree_cuts: tuple[int, ...]
     """The levels of the adder tree that end in registers. The products are level 0."""
     total_stages: int
@@ -38,22 +41,27 @@ class Schedule:
             return cls._of_frozen(machine)
         x, folded = machine.input_format, machine.beats > 1
         levels = (machine.lane_count - 1).bit_length()
+        # One multiplier's core is chosen for having few LUTs, and LUT RAM would be a sixth of them.
+        block_ram = machine.lane_count * machine.units == 1 and machine.beats >= LUT_RAM_ROWS
+        slow_fetch = block_ram or machine.beats > LUT_RAM_ROWS
         path = [
-            BLOCK_RAM if machine.beats > LUT_RAM_ROWS else 0.0,
+            BLOCK_RAM if slow_fetch else 0.0,
             GATE if x.bits == 1 else MULTIPLIER,
             *[ADDER] * levels,
             ADDER + GATE * folded,
             *[COMPARATOR] * (not folded),  # the running total is a register in any case
         ]
         cuts = place_registers(path, machine.pipeline)
-        adders = scaling_graph(x, machine.gain).depth
+        step_stages = bool(scaling_graph(x, machine.gain).depth) + (machine.gain.denominator > 1)
         return cls(
             beats=machine.beats,
             pipeline=len(cuts),
-            fetch_stages=bool(cuts or folded) + (0 in cuts),
+            buffered=bool(cuts) or folded,
+            block_ram=block_ram,
+            operand_stages=int(0 in cuts),
             tree_cuts=tuple(cut - 1 for cut in cuts if 1 <= cut <= levels + 1),
             total_stages=int(folded or levels + 2 in cuts),
-            step_stages=bool(adders) + (machine.gain.denominator > 1) if cuts else 0,
+            step_stages=max(step_stages, slow_fetch) if cuts else 0,
             winner_stages=(machine.units - 1).bit_length() if cuts else 0,
         )
 
@@ -64,7 +72,9 @@ class Schedule:
         return cls(
             beats=machine.beats,
             pipeline=len(cuts),
-            fetch_stages=0,
+            buffered=False,
+            block_ram=False,
+            operand_stages=0,
             tree_cuts=tuple(cut + 1 for cut in cuts if cut < levels),
             total_stages=int(levels in cuts),
             step_stages=0,
@@ -72,17 +82,13 @@ class Schedule:
         )
 
     @property
-    def buffered(self) -> bool:
-        return self.fetch_stages > 0
-
-    @property
     def sum_stages(self) -> int:
-        return len(self.tree_cuts) + self.total_stages
+        return self.operand_stages + len(self.tree_cuts) + self.total_stages
 
     @property
     def decision_latency(self) -> int:
         """Clocks from taking a sample's last beat to knowing whether it updates."""
-        return self.buffered + self.fetch_stages + self.sum_stages + 1
+        return 2 * self.buffered + self.sum_stages + 1
 
     @property
     def latency(self) -> int:
@@ -94,12 +100,12 @@ class Schedule:
         """Idle clocks after an update, so that no weight is read before it is written."""
         if self.beats == 1:
             return self.step_stages
-        return max(0, self.fetch_stages + self.step_stages + 1 - self.beats)
+        return max(0, self.step_stages + 2 - self.beats)
 
     @property
     def update_cost(self) -> int:
         """Clocks that an update adds to a steady stream of samples."""
-        return self.buffered * (self.fetch_stages + self.sum_stages + self.beats + self.pause)
+        return self.buffered * (1 + self.sum_stages + self.beats + self.pause)
 
 
 def place_registers(path: Sequence[float], count: int | None) -> tuple[int, ...]:

@@ -22,17 +22,19 @@ def sequencer(
     decided: Bundle,
     access: Bundle,
     read_row: Sig,
+    update: Sig,
     beat: Bundle,
 ) -> Logic:
     """Chooses a beat each clock, and says in `beat` what it is for once it has been fetched.
 
+    `update` is high while it chooses the beats of an update.
     `decided.valid` ends the oldest sample, and `decided.update` with it asks for its update.
     Between samples the weight port may borrow `read_row`.
     """
     beats, last, pause_clocks = schedule.beats, schedule.beats - 1, schedule.pause
     issue, row, now = like(ring.tail), below(beats), below(beats)
     pause, updating, restoring = below(pause_clocks + 1), bit(), bit(beats > 1)
-    update, summing, at_end = bit(), bit(), bit()
+    summing, at_end = bit(), bit()
 
     @always_comb
     def rewind() -> None:
@@ -63,14 +65,12 @@ def sequencer(
             if (update and at_end) or (decided.valid and not decided.update):
                 ring.tail.next = ring.tail + beats
 
-    stages = schedule.fetch_stages
     return (
         rewind,
         choose,
         move_on,
         wire(restoring, ring.restoring),
-        flag_delay(clock, summing, beat.valid, stages, flush=decided.update),
-        flag_delay(clock, update, beat.update, stages),
-        flag_delay(clock, restoring, beat.restore, stages),
-        delay(clock, read_row, beat.row, stages),
+        flag_delay(clock, summing, beat.valid, 1),
+        flag_delay(clock, restoring, beat.restore, 1),
+        delay(clock, read_row, beat.row, 1),
     )

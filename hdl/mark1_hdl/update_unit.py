@@ -2,50 +2,57 @@
 
 from myhdl import always_comb, block, concat
 
-from mark1_hdl.parts.signals import Logic, Sig, signed, word
+from mark1_hdl.parts.signals import Logic, Sig, like, signed, word
 
 
 @block
-def update_unit(weight: Sig, step: Sig, up: Sig, down: Sig, moved: Sig, saturated: Sig) -> Logic:
-    """Combinational: `moved` is weight + step if `up`, weight - step if `down`, else weight."""
+def update_unit(
+    enable: Sig, weight: Sig, step: Sig, up: Sig, down: Sig, moved: Sig, saturated: Sig
+) -> Logic:
+    """Combinational: `moved` is weight + step if `up`, weight - step if `down`, else weight.
+
+    Past either end of the weight's range, `moved` stays at that end and `saturated` is high.
+    Without `enable`, `up` and `down` must be low, and `moved` is zero, so that a store can OR in
+    a loaded weight.
+
+    It is shaped to need one carry chain and then one 4-input LUT a bit:
+    - Minus step is ~step + 1. The 1 is the carry out of an extra bit below both operands.
+    - With its sign bit flipped, a weight counts up from zero. Any bit above it in the total
+      then means out of range, and one such bit is set in advance when there is no `enable`.
+    """
     lowest, highest = weight.min, weight.max - 1
     bits, step_bits = len(weight), len(step)
-    wide = max(bits, step_bits) + 1
-    past, end = bits + 1, wide + 1
-    all_ones = (1 << end - bits) - 1
-
-    # One adder does both: weight - step is weight + ~step + 1, and the 1 enters as a carry,
-    # through an extra bit below both operands.
-    change = signed(step_bits)
-    left, right = signed(bits + 1), signed(step_bits + 1)
-    wanted = signed(end)
-    top = word(end - bits)
+    flip, past, end = 1 << bits - 1, bits + 1, max(bits, step_bits) + 2
+    change, limit = signed(step_bits), like(weight)
+    from_zero, wanted = word(bits), word(bits)
+    left, right, total = word(bits + 2), signed(step_bits + 1), word(end)
 
     @always_comb
-    def direct() -> None:
+    def prepare() -> None:
+        from_zero.next = weight[bits:] ^ flip
         change.next = step if up else ~step if down else 0
 
     @always_comb
-    def carry_in() -> None:
-        left.next = concat(weight[bits:], True).signed()
+    def widen() -> None:
+        left.next = concat(not enable, from_zero, True)
         right.next = concat(change[step_bits:], down).signed()
+        limit.next = 0 if not enable else lowest if change < 0 else highest
 
     @always_comb
     def add() -> None:
-        wanted.next = left + right
+        total.next = left + right
 
     @always_comb
     def inspect() -> None:
-        top.next = wanted[end:bits]
-
-    @always_comb
-    def detect() -> None:
-        saturated.next = top != 0 and top != all_ones
+        wanted.next = total[past:1] ^ flip
+        saturated.next = total[end:past] != 0
 
     @always_comb
     def saturate() -> None:
-        moved.next = (
-            wanted[past:1].signed() if not saturated else lowest if wanted[wide] else highest
-        )
+        # In this order, a weight that is X because its RAM is not yet filled gives `limit`.
+        if not saturated:
+            moved.next = wanted.signed()
+        else:
+            moved.next = limit
 
-    return direct, carry_in, add, inspect, detect, saturate
+    return prepare, widen, add, inspect, saturate

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from myhdl import always_comb, always_seq, block
+from myhdl import always, always_comb, always_seq, block
 
 from mark1_golden import Machine
 from mark1_hdl.counters import counter_stages
 from mark1_hdl.locator import locator, locator_clocks
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, below, bit, like
-from mark1_hdl.parts.wiring import select
+from mark1_hdl.parts.select import select, select_clocks
 from mark1_hdl.schedule import Schedule
 
 
@@ -19,10 +19,12 @@ def access_clocks(machine: Machine, schedule: Schedule) -> int:
     Long enough for the last result to leave, the last update to be written and counted, and the
     weight then to be fetched and selected.
     """
-    written = schedule.fetch_stages + schedule.step_stages
-    fetched = max(written, locator_clocks(machine) + 1) + max(schedule.fetch_stages, 1) + 2
+    written = 1 + schedule.step_stages
+    fetched = max(written, locator_clocks(machine) + 1) + 1
+    selecting = select_clocks(machine.lane_count + 1) + select_clocks(machine.units)
+    selected = fetched + selecting + (machine.units > 1) + 1
     counted = written + counter_stages(machine.units * (machine.lane_count + 1))
-    return max(fetched, counted, schedule.winner_stages + 1) + 1
+    return max(selected, counted, schedule.winner_stages + 2) + 1
 
 
 @block
@@ -41,50 +43,55 @@ def weight_port(
     schedule: Schedule,
     units: Sequence[Bundle],
     access: Bundle,
+    loaded: Sig,
     io: Bundle,
 ) -> Logic:
     """Waits for `access.quiet`, then raises `access.reading` to have `access.row` fetched.
 
-    An address past the end reads as zero and loads nothing.
+    `loaded` is zero except in an access's last clock. An address past the end reads as zero and
+    loads nothing.
     """
-    inputs, lanes, located = machine.inputs, machine.lane_count, locator_clocks(machine)
-    last_wait = access_clocks(machine, schedule) - 2
-    bias_slot, no_slot = lanes, lanes + 1
-    waited, lane, slot, loading = below(last_wait + 1), below(lanes), below(no_slot + 1), bit()
+    inputs, lanes, unit_count = machine.inputs, machine.lane_count, len(units)
+    located, last_wait = locator_clocks(machine), access_clocks(machine, schedule) - 2
+    waited, lane, slot = below(last_wait + 2), below(lanes), below(lanes + 1)
+    exists, loading = bit(), bit()
     selected = [like(io.weight_rdata) for _ in units]
     held = [like(io.weight_rdata) for _ in units]
     value = like(io.weight_rdata)
 
     @always_seq(clock.clk.posedge, clock.rst)
     def wait() -> None:
+        io.weight_ready.next = waited == last_wait
+        loading.next = waited == last_wait and io.weight_write and exists
+        loaded.next = io.weight_wdata.signed() if waited == last_wait else 0
         if io.weight_ready or not io.weight_valid:
             waited.next = 0
             access.reading.next = False
-            loading.next = False
-            io.weight_ready.next = False
         elif clock.advance and access.quiet and not io.sample_ready:
             waited.next = waited + 1
             if waited == located:
                 access.reading.next = io.weight_index < inputs
-            if waited == last_wait:
-                loading.next = io.weight_write
-                io.weight_ready.next = True
 
-    @always_seq(clock.clk.posedge, reset=None)
-    def find_slot() -> None:
-        slot.next = lane if access.reading else bias_slot if io.weight_index == inputs else no_slot
+    @always(clock.clk.posedge)
+    def look_up() -> None:
+        if io.weight_valid:
+            exists.next = io.weight_unit < unit_count and io.weight_index <= inputs
+            slot.next = lane if access.reading else lanes
+            io.weight_rdata.next = value if exists else 0
 
     return (
         wait,
         locator(clock.clk, machine, io.weight_index, access.row, lane),
-        find_slot,
+        look_up,
         [
             decoder(loading, io.weight_unit, slot, own_unit, own_slot, load)
             for own_unit, unit in enumerate(units)
             for own_slot, load in enumerate(unit.load)
         ],
-        [select(slot, unit.weights, one) for unit, one in zip(units, selected, strict=True)],
-        [delay(clock, d, q, int(len(units) > 1)) for d, q in zip(selected, held, strict=True)],
-        select(io.weight_unit, held, value),
-        delay(clock, value, io.weight_rdata, 1),
+        [
+            select(clock.clk, io.weight_valid, slot, unit.weights, one)
+            for unit, one in zip(units, selected, strict=True)
+        ],
+        [delay(clock, d, q, int(unit_count > 1)) for d, q in zip(selected, held, strict=True)],
+        select(clock.clk, io.weight_valid, io.weight_unit, held, value),
     )

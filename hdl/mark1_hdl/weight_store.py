@@ -13,14 +13,17 @@ from mark1_hdl.schedule import Schedule
 def weight_register(
     clock: Clock, initial: int, update: Sig, moved: Sig, load: Sig, loaded: Sig, weight: Sig
 ) -> Logic:
-    """Takes `moved` on an update, `loaded` on a load, and `initial` on reset."""
+    """Takes `moved` on an update, `loaded` on a load, and `initial` on reset.
+
+    `moved` is zero outside an update, and `loaded` is zero outside a load.
+    """
 
     @always(clock.clk.posedge)
     def store() -> None:
         if clock.rst:
             weight.next = initial
         elif clock.advance and (update or load):
-            weight.next = loaded if load else moved
+            weight.next = moved | loaded
 
     return store
 
@@ -38,28 +41,43 @@ def weight_ram(
     weight: Sig,
     written: Sig,
 ) -> Logic:
-    """`weight` follows `read_row` by the fetch stages. `written` is the last value written.
+    """`weight` follows `read_row` by one step. `written` is the last value written.
 
     A RAM has no reset, so the sequencer walks every row afterwards with `write.restore` high.
     """
-    enable, data, fetched = bit(), like(weight), like(weight)
+    enable, data = bit(), like(weight)
     logic = [
-        ram(clock.clk, len(initial), enable, write.row, data, clock.advance, read_row, fetched),
-        delay(clock, fetched, weight, schedule.fetch_stages - 1),
+        ram(
+            clock.clk,
+            len(initial),
+            enable,
+            write.row,
+            data,
+            clock.advance,
+            read_row,
+            weight,
+            schedule.block_ram,
+        ),
         register(clock.clk, enable, data, written),
     ]
     restored = 0
     if any(initial):
-        looked_up, restored = like(weight), like(weight)
+        looked_up, original, restored = like(weight), like(weight), like(weight)
+
+        @always_comb
+        def restore() -> None:
+            restored.next = original if write.restore else 0
+
         logic += [
             rom(clock.clk, initial, clock.advance, read_row, looked_up),
-            delay(clock, looked_up, restored, schedule.fetch_stages + schedule.step_stages - 1),
+            delay(clock, looked_up, original, schedule.step_stages),
+            restore,
         ]
 
     @always_comb
     def choose() -> None:
         enable.next = clock.advance and (write.update or write.restore or load)
-        data.next = restored if write.restore else loaded if load else moved
+        data.next = moved | loaded | restored
 
     return logic, choose
 

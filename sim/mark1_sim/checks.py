@@ -1,6 +1,7 @@
 """The bench: what a core is put through, on every simulator alike."""
 
 from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,7 +20,7 @@ LIGHT_STALLS = Stalls(source=16, sink=16)
 
 async def check(job: Job, link: Link, simulator: str, progress: Callable[[int], object]) -> Verdict:
     """Train, read back, classify, and then stress. `progress` is told how many samples are done."""
-    bench = _Bench(job, link, progress)
+    bench = Bench(job, link, progress)
     try:
         run = await bench.train()
         cycles = await link.busy_clocks()
@@ -33,11 +34,12 @@ async def check(job: Job, link: Link, simulator: str, progress: Callable[[int], 
     return Verdict(simulator, None, run, weights, saturations, cycles, train_classes, test_classes)
 
 
-class _Bench:
+class Bench:
     def __init__(self, job: Job, link: Link, progress: Callable[[int], object]) -> None:
         self._job, self._machine, self._progress = job, job.machine, progress
         self._board = Scoreboard(job.machine, link)
         self._done = 0
+        self._no_samples = Script(job.inputs[:0], job.labels[:0], np.empty(0, np.bool_))
 
     async def train(self) -> Run:
         """With no stall and no gap, so that the clocks counted are the core's own."""
@@ -57,10 +59,10 @@ class _Bench:
         return np.concatenate(kept) if kept else np.empty((0, columns), np.int64)
 
     async def read_weights(self) -> Raw:
-        job, shape = self._job, self._board.model.weights.shape
+        shape = self._board.model.weights.shape
         accesses = tuple(Access(0, unit, index) for unit, index in np.ndindex(shape))
         self._board.begin("reading the weights")
-        script = Script(job.inputs[:0], job.labels[:0], np.empty(0, np.bool_), accesses)
+        script = replace(self._no_samples, accesses=accesses)
         return (await self._board.play(script)).accesses[:, 1].reshape(shape)
 
     async def probe_weights(self) -> Raw:
@@ -70,6 +72,9 @@ class _Bench:
         probes = lone * np.eye(m.inputs + 1, m.inputs, dtype=x.dtype)
         sums = (await self.infer("probing the weights", probes, 3 + m.units))[:, 3:]
         return np.vstack([(sums[:-1] - sums[-1]) * lone, sums[-1] >> x.frac]).T
+
+    async def reset(self) -> None:
+        await self._board.play(replace(self._no_samples, ending=Ending.RESET))
 
     async def stress(self) -> None:
         for phase, script in stress_phases(self._job):

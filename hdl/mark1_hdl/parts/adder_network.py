@@ -7,21 +7,29 @@ from myhdl import always_comb, block
 
 from mark1_hdl.parts.adder_graph import AdderGraph, Node
 from mark1_hdl.parts.delay import register
-from mark1_hdl.parts.signals import Clock, Logic, Sig, between, like
-from mark1_hdl.parts.wiring import wire
+from mark1_hdl.parts.signals import Clock, Logic, Sig, between, like, signed
+from mark1_hdl.parts.wiring import field, wire
 
 
 @block
 def adder(a: Sig, b: Sig, total: Sig, subtract: bool = False) -> Logic:
+    """Works one bit too wide and drops the lowest.
+
+    That keeps yosys from merging a chain of adders into a carry-save tree, which takes two thirds
+    more LUTs than their carry chains.
+    """
+    end = len(total) + 1
+    doubled = signed(end)
+
     @always_comb
     def add() -> None:
-        total.next = a + b
+        doubled.next = (a << 1) + (b << 1)
 
     @always_comb
     def take() -> None:
-        total.next = a - b
+        doubled.next = (a << 1) - (b << 1)
 
-    return take if subtract else add
+    return take if subtract else add, field(doubled, 1, end, total, signed=True)
 
 
 @block

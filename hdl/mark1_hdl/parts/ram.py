@@ -1,8 +1,18 @@
 """A memory with one write port and one registered read port, as block and LUT RAMs have."""
 
+from collections.abc import Iterable
+
 from myhdl import always, block
 
 from mark1_hdl.parts.signals import Logic, Sig, like
+
+
+class Memory(list[Sig]):
+    """Words whose Verilog declaration carries attributes for synthesis."""
+
+    def __init__(self, words: Iterable[Sig], attributes: str) -> None:
+        super().__init__(words)
+        self.attributes = attributes
 
 
 @block
@@ -15,9 +25,15 @@ def ram(
     read: Sig,
     read_address: Sig,
     read_data: Sig,
+    in_block_ram: bool = False,
 ) -> Logic:
-    """No user relies on what is read from an address in the clock that writes it."""
-    cells = [like(read_data) for _ in range(depth)]
+    """What is read from an address in the clock that writes it is undefined.
+
+    Saying so spares the bypass logic that synthesis would add. The kind of RAM is left to
+    synthesis unless `in_block_ram`.
+    """
+    attributes = "no_rw_check" + ', ram_style = "block"' * in_block_ram
+    cells = Memory((like(read_data) for _ in range(depth)), attributes)
 
     @always(clk.posedge)
     def access() -> None:

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 from myhdl import ConcatSignal, Constant, always_comb, block, intbv
 
-from mark1_hdl.parts.signals import Logic, Sig, like
+from mark1_hdl.parts.signals import Logic, Sig
+
+
+class _Joined(ConcatSignal):  # type: ignore[misc]
+    """Converts to one concatenation. MyHDL's assignment for each part makes Icarus quadratic."""
+
+    def toVerilog(self) -> str:  # noqa: N802
+        parts = ",\n    ".join(part._name for part in self._args)
+        return f"assign {self._name} = {{\n    {parts}\n}};"
 
 
 @block
@@ -40,7 +48,7 @@ def unpack(whole: Sig, parts: Sequence[Sig], bits: int, signed: bool = False) ->
 @block
 def pack(parts: Sequence[Sig], whole: Sig) -> Logic:
     """Join `parts`, the first in the lowest bits."""
-    joined = ConcatSignal(*reversed(parts)) if len(parts) > 1 else parts[0]
+    joined = _Joined(*reversed(parts)) if len(parts) > 1 else parts[0]
     bits = len(whole)
 
     @always_comb
@@ -48,24 +56,6 @@ def pack(parts: Sequence[Sig], whole: Sig) -> Logic:
         whole.next = joined[bits:]
 
     return wire(joined, whole) if isinstance(joined.val, bool) else join
-
-
-@block
-def select(index: Sig, options: Sequence[Sig], chosen: Sig) -> Logic:
-    """`chosen` is `options[index]`, or zero past the end."""
-    count = len(options)
-    row = [like(chosen) for _ in options]
-
-    @always_comb
-    def choose() -> None:
-        chosen.next = row[index] if index < count else 0
-
-    @always_comb
-    def choose_any() -> None:
-        chosen.next = row[index]
-
-    wires = [wire(option, slot) for option, slot in zip(options, row, strict=True)]
-    return wires, choose_any if count == 1 << len(index) else choose
 
 
 def constant(value: int, bits: int) -> Sig:

@@ -3,11 +3,13 @@
 import re
 import tempfile
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
 from myhdl import ToVerilogWarning, toVerilog
 from myhdl._extractHierarchy import _UserVerilogCode
 
+from mark1_hdl.parts.ram import Memory
 from mark1_hdl.parts.signals import Bundle, Logic
 from mark1_hdl.verilog.naming import name_hierarchy
 
@@ -38,6 +40,15 @@ def _add_banners(instance: Logic, path: str = "") -> None:
     instance.subs = subs
 
 
+def _memories(instance: Logic, prefix: str = "") -> Iterator[tuple[str, Memory]]:
+    for name, info in instance.memdict.items():
+        if isinstance(info.mem, Memory):
+            yield prefix + name, info.mem
+    for sub in instance.subs:
+        if hasattr(sub, "subs"):
+            yield from _memories(sub, f"{prefix}{sub.name}_")
+
+
 def convert(top: Logic, ports: Bundle, name: str) -> str:
     """The Verilog module `name` for a block instance, with these ports in this order."""
     name_hierarchy(top)
@@ -56,5 +67,9 @@ def convert(top: Logic, ports: Bundle, name: str) -> str:
         toVerilog.initial_values = False
         toVerilog(top)
         text = Path(folder, f"{name}.v").read_text()
+    for memory_name, memory in _memories(top):
+        text = re.sub(
+            rf"^(?=reg .* {memory_name} \[)", f"(* {memory.attributes} *) ", text, flags=re.M
+        )
     text = re.sub(r"^// $| +$", "", text, flags=re.MULTILINE)
     return re.sub(r"\n{3,}", "\n\n", text).lstrip()

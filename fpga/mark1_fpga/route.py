@@ -1,0 +1,86 @@
+"""Places and routes a netlist with nextpnr, and reads its report."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mark1_fpga.targets import Area, Target
+from mark1_fpga.tools import ToolError, attempt
+from mark1_golden import InputError
+
+RESOURCES = {
+    "TRELLIS_COMB": "LUTs",
+    "TRELLIS_FF": "flip-flops",
+    "TRELLIS_RAMW": "LUT RAMs",
+    "ICESTORM_LC": "logic cells",
+    "MULT18X18D": "DSPs",
+    "ICESTORM_DSP": "DSPs",
+    "DP16KD": "block RAMs",
+    "ICESTORM_RAM": "block RAMs",
+}
+
+
+class DoesNotFitError(InputError):
+    """`short_of` names each resource that ran out."""
+
+    def __init__(self, message: str, short_of: list[str]) -> None:
+        super().__init__(message)
+        self.short_of = short_of
+
+
+@dataclass(frozen=True)
+class CriticalPath:
+    start: str
+    end: str
+    logic_ns: float
+    routing_ns: float
+
+
+@dataclass(frozen=True)
+class Routed:
+    fmax_mhz: float
+    area: Area
+    critical_path: CriticalPath
+
+
+def route(target: Target, folder: Path, seed: int, options: list[str]) -> Routed:
+    """Reads `netlist.json` in `folder`."""
+    files = ["--json", "netlist.json", "--report", "report.json"]
+    arguments = [*target.device, *files, "--seed", str(seed), "--timing-allow-fail", *options]
+    finished = attempt(target.router, arguments, folder)
+    if not finished.ok:
+        raise _failure(target, finished.output) or ToolError(f"nextpnr failed:\n{finished.tail()}")
+    report = json.loads((folder / "report.json").read_text())
+    cells = {kind: count["used"] for kind, count in report["utilization"].items()}
+    fmax = min(clock["achieved"] for clock in report["fmax"].values())
+    return Routed(fmax, target.area(cells, finished.output), _critical_path(report))
+
+
+def _failure(target: Target, log: str) -> DoesNotFitError | None:
+    usage = [
+        (RESOURCES[kind], int(used), int(available))
+        for kind, used, available in re.findall(r"(\w+):\s+(\d+)/\s*(\d+)\s+\d+%", log)
+        if kind in RESOURCES
+    ]
+    # Placement also fails a little short of a full chip.
+    for share in 1.0, 0.8:
+        if short := [(name, used, has) for name, used, has in usage if used > share * has]:
+            needs = "; ".join(f"{used:,} {name}, of {has:,}" for name, used, has in short)
+            message = f"the core does not fit the {target.name}: it needs {needs}."
+            return DoesNotFitError(message, [name for name, _, _ in short])
+    return None
+
+
+def _critical_path(report: dict[str, Any]) -> CriticalPath:
+    clocked = [p["path"] for p in report["critical_paths"] if "<async>" not in (p["from"], p["to"])]
+    path = max(clocked, key=lambda steps: sum(step["delay"] for step in steps))
+    routing = sum(step["delay"] for step in path if step["type"] == "routing")
+    logic = sum(step["delay"] for step in path) - routing
+    return CriticalPath(_signal(path[0]["to"]), _signal(path[-1]["to"]), logic, routing)
+
+
+def _signal(pin: dict[str, Any]) -> str:
+    """Yosys names a cell after a nearby signal, followed by the kinds of cell between them."""
+    return re.split(r"_[A-Z]|\$|\.\d", pin["cell"].removeprefix("core."))[0]

@@ -1,0 +1,39 @@
+"""A core's area and clock, after routing."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mark1_fpga.harness import TOP, harness
+from mark1_fpga.route import Routed, route
+from mark1_fpga.targets import Target
+from mark1_fpga.tools import yosys
+from mark1_hdl import Port
+
+AMBITION_MHZ = "250"
+"""More than any core reaches, so that the router never stops trying."""
+
+
+def measure(
+    verilog: str, module: str, ports: list[Port], target: Target, seeds: Sequence[int]
+) -> list[Routed]:
+    """One result for each seed. The trace port is for benches, and is left unconnected."""
+    traces = [port for port in ports if port.name.startswith("trace_")]
+    wrapper, own_ffs = harness(module, [p for p in ports if p not in traces and p.name != "clk"])
+    with tempfile.TemporaryDirectory(prefix="mark1-") as name:
+        folder = Path(name)
+        (folder / "core.v").write_text(verilog)
+        (folder / "harness.v").write_text(wrapper)
+        script = [
+            "read_verilog core.v harness.v",
+            *(f"delete -port {module}/{port.name}" for port in traces),
+            # Cells are named after wires. With only registers' names left, a path is readable.
+            "proc; rename -hide w:* t:$dff %co:+[Q] w:* %i %d",
+            # Or the harness's registers would be merged with the core's, and miscounted.
+            f"setattr -mod -set keep_hierarchy 1 {module}",
+            f"{target.synthesis} -top {TOP} -json netlist.json",
+        ]
+        yosys(script, folder)
+        results = [route(target, folder, seed, ["--freq", AMBITION_MHZ]) for seed in seeds]
+    return [replace(r, area=r.area._replace(ffs=r.area.ffs - own_ffs)) for r in results]
