@@ -1,0 +1,41 @@
+"""Rosenblatt's perceptron as fixed-point hardware that learns on the chip. See docs/python.md."""
+
+from typing import TYPE_CHECKING, Any
+
+from mark1.commands.generate import generate
+from mark1.commands.predict import predict
+from mark1.commands.size import size
+from mark1.commands.train import train
+from mark1.commands.verify import verify
+from mark1.model_file import load_model, save_model
+from mark1.progress import progress_bars
+from mark1.scaling import InputLossWarning
+from mark1_golden import InputError, Mark1Error, MissingToolError
+
+if TYPE_CHECKING:
+    from mark1.estimator import FixedPointPerceptron
+
+__all__ = [
+    "FixedPointPerceptron",
+    "InputError",
+    "InputLossWarning",
+    "Mark1Error",
+    "MissingToolError",
+    "generate",
+    "load_model",
+    "predict",
+    "progress_bars",
+    "save_model",
+    "size",
+    "train",
+    "verify",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # scikit-learn takes a second to import, and only the estimator needs it.
+    if name == "FixedPointPerceptron":
+        from mark1.estimator import FixedPointPerceptron
+
+        return FixedPointPerceptron
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,13 @@
+"""Big tables are worked through in blocks, so that temporaries stay in the processor's cache."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from numpy.typing import NDArray
+
+BLOCK_VALUES = 1 << 15
+
+
+def row_blocks(table: NDArray[Any]) -> Iterator[slice]:
+    step = max(1, BLOCK_VALUES // table.shape[1])
+    return (slice(start, start + step) for start in range(0, len(table), step))

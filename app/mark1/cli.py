@@ -1,0 +1,61 @@
+"""The `mark1` program: its commands, and the way from a failure to a message and an exit code."""
+
+import os
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from mark1.commands import generate, predict, size, train, verify
+from mark1.data import BUILT_IN
+from mark1.progress import progress_bars
+from mark1.wording import printable
+from mark1_golden import InputError, Mark1Error
+
+COMMANDS = (verify, train, predict, size, generate)
+
+INTERRUPTED = 130
+BROKEN_PIPE = 141
+"""As a shell reports the signals. 1 is kept for hardware that disagrees."""
+
+
+class _Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with progress_bars():
+                return super().invoke(ctx)
+        except Mark1Error as error:
+            _fail(str(error), error.exit_code)
+        except BrokenPipeError:
+            # Python flushes standard output once more as it exits, which would fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise click.exceptions.Exit(BROKEN_PIPE) from None
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            _fail(f"{where}{error.strerror or error}", InputError.exit_code)
+        except MemoryError:
+            _fail("out of memory", InputError.exit_code)
+        except KeyboardInterrupt:
+            _fail("interrupted", INTERRUPTED)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    click.echo("error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+    raise click.exceptions.Exit(code)
+
+
+@click.group(
+    cls=_Program,
+    commands=[module.command for module in COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=f"DATA is a CSV, TSV, xlsx or npz file, or one of: {', '.join(BUILT_IN)}.",
+)
+@click.version_option(package_name="mark1")
+def main() -> None:
+    """Turn labelled samples into a perceptron circuit that learns on the chip, and check it.
+
+    Start with: mark1 verify watermelon
+    """

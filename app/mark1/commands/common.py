@@ -1,0 +1,63 @@
+"""The options and the printing that commands share."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+import click
+
+from mark1.data import ReadOptions
+from mark1.options import MachineOptions
+from mark1.prepare import Shape
+from mark1.schema import Option, help_of, options_of
+from mark1.wording import printable
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_TYPES = {int: (click.INT, "N"), float: (click.FLOAT, "X"), str: (click.STRING, "TEXT")}
+
+
+class Shown(Protocol):
+    @property
+    def notes(self) -> Sequence[str]: ...
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+def show(result: Shown, as_json: bool) -> None:
+    for note in result.notes:
+        click.echo(f"note: {printable(note)}", err=True)
+    click.echo(json.dumps(result.to_json()) if as_json else str(result))
+
+
+def options_from(cls: type, *, without: Sequence[str] = ()) -> Decorator:
+    """An option for each field. One that is not given arrives as None, so defaults stand once."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for option in reversed(options_of(cls).values()):
+            if option.name not in without:
+                command = _click_option(option, help_of(cls)[option.name])(command)
+        return command
+
+    return decorate
+
+
+def _click_option(option: Option, text: str) -> Decorator:
+    if option.kind is bool:
+        opposite = f"/--no-{option.flag[2:]}" if option.default is None else ""
+        return click.option(option.flag + opposite, is_flag=True, default=None, help=text)
+    if option.default is not None:
+        text += f" Default: {option.default}."
+    kind, metavar = (click.Choice(option.choices), None) if option.choices else _TYPES[option.kind]
+    return click.option(option.flag, type=kind, metavar=metavar, help=text)
+
+
+machine_options = options_from(MachineOptions)
+reading_options = options_from(ReadOptions)
+shape_options = options_from(Shape)
+test_option = click.option("--test", metavar="FILE", help="Also score these held-out samples.")
+model_option = click.option(
+    "--model", metavar="FILE", help="Start from this model's weights, formats and scaling."
+)
+report_option = click.option("--report", metavar="FILE", help="Write a report, as one HTML page.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

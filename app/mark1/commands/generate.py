@@ -1,0 +1,92 @@
+"""`mark1 generate`: the Verilog of a core."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mark1.commands import common
+from mark1.design import Design
+from mark1.outputs import PathLike, check_folder, check_outputs, write_atomically
+from mark1.prepare import ModelSource, describe
+from mark1.result import formats_json, formats_summary
+from mark1.sources import Data
+from mark1.wording import printable, table
+
+
+@dataclass(frozen=True, eq=False)
+class Generated:
+    design: Design
+    files: tuple[Path, ...]
+
+    @property
+    def verilog(self) -> Path:
+        return self.files[0]
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.design.notes)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "files": [str(path) for path in self.files],
+            **formats_json(self.design.machine),
+            "scaling": self.design.basis.scaling.to_json(),
+            "notes": self.notes,
+        }
+
+    def __str__(self) -> str:
+        files = "\n".join(map(printable, self.files))
+        return table([*formats_summary(self.design), ("wrote", files)])
+
+
+def generate(
+    data: Data | None = None,
+    *,
+    out: PathLike,
+    name: str = "mark1",
+    model: ModelSource | None = None,
+    **options: Any,
+) -> Generated:
+    """Write a core into the folder `out`. The keywords are the command line's options."""
+    folder = Path(out)
+    check_folder(folder)
+    design = describe(data, model=model, **options)
+    texts = {folder / file: text for file, text in _contents(design, name).items()}
+    folder.mkdir(parents=True, exist_ok=True)
+    check_outputs(texts, sources=[data, model])
+    for path, text in texts.items():
+        write_atomically(path, text)
+    return Generated(design, tuple(texts))
+
+
+def _contents(design: Design, name: str) -> dict[str, str]:
+    from mark1_hdl import to_verilog
+
+    contents = {f"{name}.v": to_verilog(design.machine, name)}
+    scaling = design.basis.scaling
+    if scaling.kind != "none":
+        # The core expects scaled inputs, so whoever feeds it needs these.
+        recipe = scaling.to_json() | formats_json(design.machine)
+        contents[f"{name}.scaling.json"] = json.dumps(recipe, indent=2) + "\n"
+    return contents
+
+
+@click.command("generate")
+@click.argument("data", required=False)
+@click.option("--out", metavar="DIR", required=True, help="The folder to write to.")
+@click.option("--name", default="mark1", help="Of the module and its file. Default: mark1.")
+@common.model_option
+@common.shape_options
+@common.json_option
+@common.machine_options
+@common.reading_options
+def command(data: str | None, as_json: bool, **options: Any) -> None:
+    """Write a core's Verilog.
+
+    DATA only sizes a learning core, which starts from its initial weights. For a trained core,
+    give --model or --frozen.
+    """
+    common.show(generate(data, **options), as_json)

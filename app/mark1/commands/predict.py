@@ -1,0 +1,61 @@
+"""`mark1 predict`: a saved model's answers."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from mark1.commands import common
+from mark1.data import Label, ReadOptions
+from mark1.job import notes_on
+from mark1.learning import classify
+from mark1.prepare import ModelSource, as_model
+from mark1.scaling import InputLossWarning
+from mark1.sources import Data, read_like
+from mark1.wording import printable
+
+SETTLED_BY_THE_MODEL = ("positive", "columns", "drop", "match_case")
+
+
+@dataclass(frozen=True)
+class Predictions:
+    labels: list[Label]
+    clipped: int
+    notes: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"labels": self.labels, "clipped": self.clipped, "notes": self.notes}
+
+    def __str__(self) -> str:
+        lines = {label: printable(label) for label in set(self.labels)}
+        return "\n".join(lines[label] for label in self.labels)
+
+
+def predict(model: ModelSource, data: Data, **reading: Any) -> list[Label]:
+    """The label that the model gives each row. Warns if values had to be clipped or rounded."""
+    predictions = _predictions(model, data, reading)
+    for note in predictions.notes:
+        warnings.warn(note, InputLossWarning, stacklevel=2)
+    return predictions.labels
+
+
+def _predictions(source: ModelSource, data: Data, reading: dict[str, Any]) -> Predictions:
+    model = as_model(source)
+    form, classes = model.machine.input_format, model.layout.classes
+    samples = read_like(data, model.layout, reading, need_labels=False)
+    encoded = model.scaling.encode(samples.features, form)
+    labels = [classes[number] for number in classify(model.machine, encoded.inputs).tolist()]
+    notes = notes_on(samples, encoded, model.scaling, form)
+    return Predictions(labels, int(encoded.clipped.sum()), notes)
+
+
+@click.command("predict")
+@click.argument("model")
+@click.argument("data")
+@common.json_option
+@common.options_from(ReadOptions, without=SETTLED_BY_THE_MODEL)
+def command(model: str, data: str, as_json: bool, **reading: Any) -> None:
+    """Print a saved model's label for each row, one a line."""
+    given = {name: value for name, value in reading.items() if value is not None}
+    common.show(_predictions(model, data, given), as_json)

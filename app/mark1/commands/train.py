@@ -1,0 +1,58 @@
+"""`mark1 train`: the golden model alone."""
+
+from typing import Any
+
+import click
+
+from mark1.commands import common
+from mark1.job import Job
+from mark1.learning import classify
+from mark1.model import starting_from
+from mark1.model_file import save_model
+from mark1.outputs import PathLike, check_outputs
+from mark1.prepare import ModelSource, prepare
+from mark1.result import Result
+from mark1.sources import Data
+
+
+def train(
+    data: Data,
+    *,
+    test: Data | None = None,
+    model: ModelSource | None = None,
+    out: PathLike | None = None,
+    report: PathLike | None = None,
+    **options: Any,
+) -> Result:
+    """Train the bit-exact model. The keywords are the command line's options."""
+    check_outputs([out, report], sources=[data, test, model])
+    result = result_of(prepare(data, test=test, model=model, **options))
+    if out is not None:
+        save_model(result.model, out)
+    if report is not None:
+        from mark1.report import write_report
+
+        write_report(report, result)
+    return result
+
+
+def result_of(job: Job) -> Result:
+    outcome = job.outcome
+    trained = starting_from(job.machine, outcome.weights)
+    answers = classify(trained, job.training.inputs)
+    test_answers = None if job.test is None else classify(trained, job.test.inputs)
+    return Result(job, outcome.run, outcome.weights, outcome.saturations, answers, test_answers)
+
+
+@click.command("train")
+@click.argument("data")
+@click.option("--out", metavar="FILE", help="Write the trained model, as JSON.")
+@common.report_option
+@common.test_option
+@common.model_option
+@common.json_option
+@common.machine_options
+@common.reading_options
+def command(data: str, as_json: bool, **options: Any) -> None:
+    """Train the bit-exact model alone, with no simulator."""
+    common.show(train(data, **options), as_json)

@@ -1,0 +1,149 @@
+"""`mark1 verify`: train the simulated Verilog, and hold it against the model."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+import click
+
+import mark1_sim
+from mark1.commands import common
+from mark1.commands.train import result_of
+from mark1.data.wording import counted
+from mark1.job import Job
+from mark1.outputs import PathLike, check_outputs
+from mark1.prepare import ModelSource, prepare
+from mark1.progress import progress
+from mark1.result import Result, job_summary
+from mark1.sources import Data
+from mark1.wording import table
+from mark1_golden import InputError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Match(Result):
+    """The hardware agreed with the model. Weights and counts are read from the simulation."""
+
+    KEYS: ClassVar[tuple[str, ...]] = ("match", "simulator", "cycles", *Result.KEYS)
+
+    simulator: str
+    cycles: int
+    match: Literal[True] = True
+
+    def summary(self) -> list[tuple[str, str]]:
+        work = f"{counted(self.samples, 'sample')} in {counted(self.cycles, 'clock')}"
+        verdict = f"matches the model: {work}, simulated by {self.simulator}"
+        return [*super().summary(), ("hardware", verdict)]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Mismatch:
+    """The hardware disagreed with the model, or hung, so nothing was measured."""
+
+    job: Job
+    simulator: str
+    failure: str
+    match: Literal[False] = False
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.job.notes)
+
+    def to_json(self) -> dict[str, Any]:
+        known = {key: getattr(self, key) for key in ("match", "simulator", "failure", "notes")}
+        return dict.fromkeys(Match.KEYS) | known
+
+    def summary(self) -> list[tuple[str, str]]:
+        verdict = f"DOES NOT MATCH the model, simulated by {self.simulator}"
+        return [*job_summary(self.job), ("hardware", verdict)]
+
+    def __str__(self) -> str:
+        return table(self.summary())
+
+    def __repr__(self) -> str:
+        return f"<Mismatch: {self.failure}>"
+
+
+def verify(
+    data: Data,
+    *,
+    test: Data | None = None,
+    model: ModelSource | None = None,
+    sim: str = "icarus",
+    rtl: PathLike | None = None,
+    waves: PathLike | None = None,
+    report: PathLike | None = None,
+    **options: Any,
+) -> Match | Mismatch:
+    """Size a core, train its Verilog in a simulator and compare it with the model at every step.
+
+    The keywords are the command line's options.
+    """
+    if sim not in mark1_sim.SIMULATORS:
+        raise InputError(f"--sim must be one of {', '.join(mark1_sim.SIMULATORS)}, not {sim!r}")
+    check_outputs([waves, report], sources=[data, test, model, rtl])
+    job = prepare(data, test=test, model=model, **options)
+    result = _simulate(job, sim, rtl, waves)
+    if report is not None:
+        from mark1.report import write_report
+
+        if result.match:
+            write_report(report, result, match=True)
+        else:
+            write_report(report, result_of(job), match=False, failure=result.failure)
+    return result
+
+
+def _simulate(job: Job, sim: str, rtl: PathLike | None, waves: PathLike | None) -> Match | Mismatch:
+    with progress("simulating", len(job.training.labels) * job.options.epochs) as bar:
+        verdict = mark1_sim.verify(
+            job.machine,
+            job.training.inputs,
+            job.training.labels,
+            epochs=job.options.epochs,
+            test_inputs=None if job.test is None else job.test.inputs,
+            simulator=sim,
+            rtl=None if rtl is None else Path(rtl),
+            waves=None if waves is None else Path(waves),
+            seed=job.options.seed,
+            progress=bar.reach,
+        )
+    if not verdict.match:
+        return Mismatch(job, verdict.simulator, str(verdict.failure))
+    # A match has every measurement, which the types do not say.
+    measured: Any = verdict
+    return Match(
+        job,
+        measured.run,
+        measured.weights,
+        measured.saturations,
+        measured.train_classes,
+        measured.test_classes,
+        verdict.simulator,
+        measured.cycles,
+    )
+
+
+@click.command("verify")
+@click.argument("data")
+@click.option(
+    "--sim",
+    type=click.Choice(list(mark1_sim.SIMULATORS)),
+    default="icarus",
+    help="The simulator. Default: icarus. myhdl needs no outside tool.",
+)
+@click.option("--rtl", metavar="FILE", help="Check this Verilog, not a freshly generated core.")
+@click.option("--waves", metavar="FILE", help="Write the simulation's waveform.")
+@common.report_option
+@common.test_option
+@common.model_option
+@common.json_option
+@common.machine_options
+@common.reading_options
+def command(data: str, as_json: bool, **options: Any) -> None:
+    """Train the simulated Verilog and compare it with the model."""
+    result = verify(data, **options)
+    common.show(result, as_json)
+    if not result.match:
+        click.echo(result.failure, err=True)
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,77 @@
+"""A machine, sized and ready to be generated, and the ways to arrive at one."""
+
+from dataclasses import dataclass, replace
+
+from mark1.data.wording import counted
+from mark1.learning import Trainer
+from mark1.model import starting_from
+from mark1.options import MachineOptions
+from mark1.scaling import Scaling
+from mark1.sizing import Start, size_machine
+from mark1.wording import number
+from mark1_golden import Format, InputError, Machine
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """What is settled before the weights are sized."""
+
+    scaling: Scaling
+    input_format: Format
+    start: Start
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    options: MachineOptions
+    basis: Basis
+    machine: Machine
+    notes: tuple[str, ...]
+    """What the user should hear about: above all, whatever was rounded or clipped."""
+
+
+def design_for(options: MachineOptions, basis: Basis, trainer: Trainer | None) -> Design:
+    if not options.frozen or basis.start.weights is not None:
+        machine = size_machine(options, basis.input_format, basis.start, trainer)
+        return Design(options, basis, machine, _roundings(options, basis.start, machine))
+    if trainer is None:
+        raise InputError("--frozen needs weights: give --init, --model, or DATA to train on")
+    learner = design_for(replace(options, frozen=False), basis, trainer)
+    outcome = trainer.outcome(learner.machine)
+    note = (
+        f"the frozen weights come from {counted(outcome.run.epochs, 'epoch')} of training, which "
+        f"{'converged' if outcome.run.converged else 'did not converge'}, "
+        f"with {counted(outcome.saturations, 'saturation')}"
+    )
+    machine = replace(starting_from(learner.machine, outcome.weights), frozen=True)
+    return Design(options, basis, machine, (*learner.notes, note))
+
+
+def rounds_steps(machine: Machine) -> bool:
+    """Whether `rate * x` can fall between two weights."""
+    return machine.gain.denominator > 1 and not machine.frozen
+
+
+def _roundings(options: MachineOptions, start: Start, machine: Machine) -> tuple[str, ...]:
+    notes, weights = [], machine.weight_format
+    if machine.rate != options.rate:
+        rate = f"{machine.rate} = {number(float(machine.rate))}"
+        notes.append(f"the rate {number(options.rate)} is rounded to {rate}")
+    if machine.margin is not None and options.margin is not None:
+        margin = float(machine.sum_format.real(machine.margin))
+        if margin != options.margin:
+            notes.append(f"the margin {number(options.margin)} is rounded to {number(margin)}")
+    if start.weights is not None:
+        errors = abs(weights.real(machine.initial_weights) - start.weights)
+        if errors.any():
+            notes.append(
+                f"the initial weights are rounded to {counted(weights.frac, 'fraction bit')}, "
+                f"by at most {errors.max():.2g}"
+            )
+    if rounds_steps(machine):
+        exact = weights.frac + machine.gain.denominator.bit_length() - 1
+        notes.append(
+            f"each step, rate * x, is rounded to {counted(weights.frac, 'fraction bit')}; "
+            f"{exact} would hold it exactly"
+        )
+    return tuple(notes)

@@ -1,0 +1,180 @@
+"""The machine as a scikit-learn classifier."""
+
+# ruff: noqa: N803 (scikit-learn names the features X)
+
+import warnings
+from dataclasses import replace
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from mark1.commands.generate import Generated, generate
+from mark1.commands.verify import Match, Mismatch, verify
+from mark1.data import Dataset, from_arrays
+from mark1.design import Basis
+from mark1.job import Job, basis_for, job_for, losses
+from mark1.learning import classify, sums_of
+from mark1.model import Model, starting_from
+from mark1.model_file import save_model
+from mark1.options import MachineOptions, Scale
+from mark1.outputs import PathLike
+from mark1.scaling import Encoded, InputLossWarning, Reals
+from mark1.sizing import Extent, Start, widened
+from mark1_golden import InputError, Raw
+
+EXPECTED_CLIPPING = 0.05
+"""Standard scaling clips a few values by design. A larger share than this earns a warning."""
+
+
+class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A perceptron that computes exactly what the generated hardware does.
+
+    The parameters are the command line's options, described in `mark1.options.MachineOptions`.
+
+    Attributes
+    ----------
+    coef_, intercept_ : the weights and biases in the data's own units, a row an output unit
+    classes_ : the labels, in order
+    converged_, n_iter_, n_updates_, n_saturations_ : of the last `fit` or `partial_fit`
+    model_ : the formats, the scaling and the raw weights
+    """
+
+    def __init__(
+        self,
+        *,
+        rule: str = MachineOptions.rule,
+        rate: float = MachineOptions.rate,
+        epochs: int = MachineOptions.epochs,
+        fire: Literal["gt", "ge"] = MachineOptions.fire,
+        margin: float | None = None,
+        init: str | ArrayLike | None = None,
+        frozen: bool = False,
+        shuffle: bool | None = None,
+        seed: int = MachineOptions.seed,
+        scale: Scale | None = None,
+        input_bits: int | None = None,
+        input_frac: int | None = None,
+        weight_bits: int | None = None,
+        weight_frac: int | None = None,
+        lanes: int | None = None,
+        pipeline: int | None = None,
+    ) -> None:
+        # scikit-learn reads the parameters from this signature, and expects them back untouched.
+        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Size the machine and train it from its initial weights."""
+        options = MachineOptions(**self.get_params())
+        data, classes = self._dataset(X, y, reset=True)
+        return self._adopt(job_for(options, basis_for(options, data), data, None), classes)
+
+    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+        """Present these samples once, in their order unless `shuffle=True`.
+
+        The first call needs every label in `classes`, and it fixes standard scaling. Formats that
+        were not given grow to hold each new batch.
+        """
+        options = MachineOptions(**self.get_params())
+        options = replace(options, epochs=1, shuffle=bool(options.shuffle))
+        first = not self.__sklearn_is_fitted__()
+        if first and classes is None:
+            raise InputError("classes must be passed on the first call to partial_fit")
+        known = np.unique(np.asarray(classes)) if first else self.classes_
+        if classes is not None and not np.array_equal(np.unique(classes), known):
+            raise InputError(f"classes={classes!r} is not the same as before: {known!r}")
+        data, _ = self._dataset(X, y, reset=first, classes=known)
+        basis = basis_for(options, data) if first else self._continued(options, data)
+        return self._adopt(job_for(options, basis, data, None), known)
+
+    def decision_function(self, X: ArrayLike) -> Reals:
+        """The accumulators' sums: one for two classes, else a column for each class."""
+        inputs, machine = self._inputs(X), self.model_.machine
+        sums = machine.sum_format.real(sums_of(machine, inputs))
+        return sums[:, 0] if machine.units == 1 else sums
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        inputs = self._inputs(X)
+        return self.classes_[classify(self.model_.machine, inputs)]
+
+    def verify(self, X: ArrayLike, y: ArrayLike, **options: Any) -> Match | Mismatch:
+        """Train the simulated Verilog as `fit(X, y)` trains the model, and compare the two.
+
+        The keywords are those of `mark1.verify`. This estimator is left as it is.
+        """
+        data, _ = clone(self)._dataset(X, y, reset=True)
+        return verify(data, **self.get_params() | options)
+
+    def generate(self, out: PathLike, **options: Any) -> Generated:
+        """Write a core that starts from the fitted weights, with `mark1.generate`'s keywords."""
+        check_is_fitted(self)
+        circuit = {name: getattr(self, name) for name in ("frozen", "lanes", "pipeline")}
+        return generate(out=out, model=self.model_, **circuit | options)
+
+    def save(self, path: PathLike) -> None:
+        """Write the model file that `mark1 predict` and `--model` read."""
+        check_is_fitted(self)
+        save_model(self.model_, path)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def _dataset(
+        self, features: Any, labels: Any, *, reset: bool, classes: NDArray[Any] | None = None
+    ) -> tuple[Dataset, NDArray[Any]]:
+        features, labels = validate_data(self, features, labels, reset=reset, order="C")
+        if labels.dtype.kind not in "biuU":  # These pass anyway, and the check is slow.
+            check_classification_targets(labels)
+        if classes is None:
+            classes = np.unique(labels)
+        elif len(unknown := np.setdiff1d(labels, classes)):
+            raise InputError(f"y has labels that are not in classes: {unknown!r}")
+        if len(classes) < 2:
+            raise InputError("there is only one class, and training needs two")
+        # A batch may lack some classes, so the layout comes from a stand-in row for each.
+        stand_in = np.zeros((len(classes), features.shape[1]), np.int8)
+        names = getattr(self, "feature_names_in_", None)
+        shape = from_arrays(stand_in, np.arange(len(classes)), columns=names)
+        layout = replace(shape.layout, classes=tuple(classes.tolist()))
+        numbers = np.searchsorted(classes, labels)
+        data = replace(
+            shape, features=features, labels=numbers, classes=layout.classes, layout=layout
+        )
+        return data, classes
+
+    def _continued(self, options: MachineOptions, data: Dataset) -> Basis:
+        machine, scaling = self.model_.machine, self.model_.scaling
+        form = machine.input_format
+        if scaling.kind == "none":
+            form = widened(form, Extent.of(data.features), options)
+        return Basis(scaling, form, Start.from_machine(machine))
+
+    def _adopt(self, job: Job, classes: NDArray[Any]) -> Self:
+        outcome = job.outcome
+        self.model_ = Model(
+            starting_from(job.machine, outcome.weights), job.basis.scaling, job.layout
+        )
+        weights = self.model_.weights
+        self.classes_ = classes
+        self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
+        self.converged_, self.n_iter_ = outcome.run.converged, outcome.run.epochs
+        self.n_updates_, self.n_saturations_ = outcome.run.updates, outcome.saturations
+        self._warn_of_losses(job.training.encoded)
+        return self
+
+    def _inputs(self, features: Any) -> Raw:
+        check_is_fitted(self)
+        features = validate_data(self, features, reset=False)
+        encoded = self.model_.scaling.encode(features, self.model_.machine.input_format)
+        self._warn_of_losses(encoded)
+        return encoded.inputs
+
+    def _warn_of_losses(self, encoded: Encoded) -> None:
+        model = self.model_
+        few = encoded.clipped.sum() <= EXPECTED_CLIPPING * encoded.inputs.size
+        if model.scaling.kind == "none" or not few:
+            for loss in losses(encoded, model.scaling, model.machine.input_format, model.layout):
+                warnings.warn(loss, InputLossWarning, stacklevel=4)

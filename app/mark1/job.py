@@ -1,0 +1,109 @@
+"""A design with the samples to train and test it on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mark1 import seeded
+from mark1.data import Dataset, Layout
+from mark1.data.wording import counted, listing
+from mark1.design import Basis, Design, design_for
+from mark1.learning import Outcome, Trainer
+from mark1.model import feature_names
+from mark1.options import MachineOptions
+from mark1.scaling import Encoded, Scaling
+from mark1.sizing import Extent, Start, plain_format, standard_format
+from mark1.wording import number
+from mark1_golden import Format, Raw
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Data as the machine sees it. `encoded` and `labels` are in the order of presentation."""
+
+    data: Dataset
+    encoded: Encoded
+    labels: Raw
+
+    @property
+    def inputs(self) -> Raw:
+        return self.encoded.inputs
+
+
+@dataclass(frozen=True, eq=False)
+class Job(Design):
+    training: Samples
+    test: Samples | None
+    trainer: Trainer
+
+    @property
+    def layout(self) -> Layout:
+        return self.training.data.layout
+
+    @property
+    def outcome(self) -> Outcome:
+        """The golden model's run."""
+        return self.trainer.outcome(self.machine)
+
+
+def basis_for(options: MachineOptions, data: Dataset, scaling: Scaling | None = None) -> Basis:
+    """Fit the scaling, unless it is given, and the inputs' format to the training data."""
+    if scaling is None:
+        standard = (options.scale or data.default_scale) == "standard"
+        features = data.features
+        scaling = Scaling.standard(features) if standard else Scaling.none(features.shape[1])
+    if scaling.kind == "standard":
+        input_format = standard_format(options)
+    else:
+        input_format = plain_format(Extent.of(data.features), options)
+    return Basis(scaling, input_format, Start.from_options(options, scaling, len(data.classes)))
+
+
+def job_for(options: MachineOptions, basis: Basis, data: Dataset, test: Dataset | None) -> Job:
+    training = _samples(basis, data)
+    if basis.scaling.kind == "standard" if options.shuffle is None else options.shuffle:
+        training = _shuffled(training, options.seed)
+    held_out = None if test is None else _samples(basis, test)
+    trainer = Trainer(training.inputs, training.labels, options.epochs)
+    design = design_for(options, basis, trainer)
+    notes = [
+        note
+        for samples in filter(None, (training, held_out))
+        for note in notes_on(samples.data, samples.encoded, basis.scaling, basis.input_format)
+    ]
+    return Job(options, basis, design.machine, (*notes, *design.notes), training, held_out, trainer)
+
+
+def notes_on(data: Dataset, encoded: Encoded, scaling: Scaling, form: Format) -> list[str]:
+    """The reader's remarks, and what the inputs' format did to the values."""
+    notes = [*data.notes, *losses(encoded, scaling, form, data.layout)]
+    return [f"{data.name}: {note}" for note in notes]
+
+
+def losses(encoded: Encoded, scaling: Scaling, form: Format, layout: Layout) -> list[str]:
+    notes, total = [], counted(encoded.inputs.size, "value")
+    plain = scaling.kind == "none"
+    if encoded.rounded and plain:
+        notes.append(
+            f"{encoded.rounded:,} of {total} rounded to {counted(form.frac, 'fraction bit')}"
+        )
+    if clipped := int(encoded.clipped.sum()):
+        names, counts = feature_names(layout), encoded.clipped
+        worst = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        low, high = (number(end) for end in form.real([form.lowest, form.highest]))
+        notes.append(
+            f"{clipped:,} of {total} clipped to the {'' if plain else 'scaled '}inputs' range, "
+            f"{low} to {high}, in {listing([names[column] for column in worst], 3)}"
+        )
+    return notes
+
+
+def _samples(basis: Basis, data: Dataset) -> Samples:
+    assert data.labels is not None
+    return Samples(data, basis.scaling.encode(data.features, basis.input_format), data.labels)
+
+
+def _shuffled(samples: Samples, seed: int) -> Samples:
+    order = seeded.permutation(len(samples.labels), seed)
+    encoded = replace(samples.encoded, inputs=samples.inputs.take(order, axis=0))
+    return Samples(samples.data, encoded, samples.labels[order])

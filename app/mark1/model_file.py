@@ -1,0 +1,123 @@
+"""Models as JSON files. The format is described in docs/sizing.md."""
+
+import json
+from dataclasses import asdict
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+
+from mark1.data import Layout
+from mark1.model import Model
+from mark1.options import Scale
+from mark1.outputs import PathLike, write_atomically
+from mark1.scaling import Reals, Scaling
+from mark1_golden import Format, InputError, Machine, model_of
+from mark1_golden.machine import MAX_BITS
+
+KIND = "mark1 model"
+VERSION = 1
+
+
+def save_model(model: Model, path: PathLike) -> None:
+    machine = model.machine
+    stored = {
+        "kind": KIND,
+        "version": VERSION,
+        "rule": machine.rule,
+        "rate": float(machine.rate),
+        "fire": machine.fire,
+        "margin": machine.margin,
+        "input_format": asdict(machine.input_format),
+        "weight_format": asdict(machine.weight_format),
+        "layout": model.layout.to_json(),
+        "scaling": model.scaling.to_json(),
+        "weights": machine.initial_weights,
+    }
+    lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in stored.items())
+    write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def load_model(path: PathLike) -> Model:
+    try:
+        stored = json.loads(Path(path).read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read the model {path}: {error.strerror}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is not a model file, or is damaged: it is not JSON") from None
+    if not isinstance(stored, dict) or stored.get("kind") != KIND:
+        raise InputError(f"{path} is not a model file. `mark1 train --out` writes one.")
+    version = stored.get("version")
+    if type(version) is int and version > VERSION:
+        raise InputError(
+            f"{path} is a version {version} model, and this mark1 reads version {VERSION}. "
+            "Upgrade to a newer mark1, or train the model again."
+        )
+    try:
+        return _model(stored)
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+
+
+def _model(stored: dict[str, Any]) -> Model:
+    if _field(stored, "version", int) != VERSION:
+        raise _invalid("version")
+    layout = Layout.from_json(_field(stored, "layout", dict))
+    weights = _field(stored, "weights", list)
+    if not all(type(row) is list and all(type(w) is int for w in row) for row in weights):
+        raise _invalid("weights")
+    machine = Machine(
+        inputs=len(layout.feature_positions),
+        classes=len(layout.classes),
+        input_format=_format(stored, "input_format"),
+        weight_format=_format(stored, "weight_format"),
+        rate=Fraction(_field(stored, "rate", float, int)),
+        fire=_field(stored, "fire", str),
+        margin=_field(stored, "margin", int, type(None)),
+        rule=_field(stored, "rule", str),
+        init=tuple(map(tuple, weights)),
+    )
+    model_of(machine)  # Refuses a rule that this version lacks.
+    return Model(machine, _scaling(_field(stored, "scaling", dict), machine.inputs), layout)
+
+
+def _format(stored: dict[str, Any], key: str) -> Format:
+    parts = _field(stored, key, dict)
+    form = Format(
+        _field(parts, "bits", int), _field(parts, "frac", int), _field(parts, "signed", bool)
+    )
+    if form.bits > MAX_BITS:
+        raise _invalid(key)
+    return form
+
+
+def _scaling(stored: dict[str, Any], inputs: int) -> Scaling:
+    kind = _field(stored, "kind", str)
+    offset, scale = _reals(stored, "offset", inputs), _reals(stored, "scale", inputs)
+    changes_values = offset.any() or (scale != 1).any()
+    if kind not in get_args(Scale) or (scale <= 0).any() or (kind == "none" and changes_values):
+        raise _invalid("scaling")
+    return Scaling(kind, offset, scale)
+
+
+def _reals(stored: dict[str, Any], key: str, count: int) -> Reals:
+    values = _field(stored, key, list)
+    if len(values) != count or not all(type(value) in (int, float) for value in values):
+        raise _invalid(key)
+    reals = np.array(values, np.float64)
+    if not np.isfinite(reals).all():
+        raise _invalid(key)
+    return reals
+
+
+def _field(stored: dict[str, Any], key: str, *types: type) -> Any:
+    if key not in stored:
+        raise InputError(f'"{key}" is missing')
+    if type(stored[key]) not in types:
+        raise _invalid(key)
+    return stored[key]
+
+
+def _invalid(key: str) -> InputError:
+    return InputError(f'"{key}" is not valid')

@@ -1,0 +1,67 @@
+"""Output files: checked before the work starts, and whole or absent once it ends."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from mark1_golden import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def check_outputs(outputs: Iterable[PathLike | None], sources: Iterable[object] = ()) -> None:
+    """Refuse outputs that cannot be written, or that would replace each other or a source."""
+    read = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
+    written: set[Path] = set()
+    for output in outputs:
+        if output is None:
+            continue
+        path = Path(os.path.realpath(output))
+        if path.is_dir():
+            raise InputError(f"cannot write {output}: it is a folder")
+        if _is_stream(Path(output)):
+            continue
+        if path.exists() and any(source.exists() and path.samefile(source) for source in read):
+            raise InputError(f"will not write {output}: this command reads it")
+        if path in written:
+            raise InputError(f"{output} is named for two outputs")
+        written.add(path)
+        try:
+            tempfile.TemporaryFile(dir=path.parent).close()
+        except OSError as error:
+            raise InputError(f"cannot write {output}: {error.strerror}") from None
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a folder that could not be made or written to, without making it."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    try:
+        tempfile.TemporaryFile(dir=existing).close()
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+
+
+def write_atomically(output: PathLike, text: str) -> None:
+    content = text.encode(errors="backslashreplace")
+    if _is_stream(Path(output)):
+        Path(output).write_bytes(content)
+        return
+    path = Path(os.path.realpath(output))
+    draft = path.with_name(f".mark1-{secrets.token_hex(8)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write {output}: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, which must be written to and never replaced."""
+    return path.exists() and not path.is_file()

@@ -1,0 +1,116 @@
+"""The first step of every command: from DATA or its stand-in, and options, to a machine."""
+
+import difflib
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from mark1.design import Basis, Design, design_for
+from mark1.job import Job, basis_for, job_for
+from mark1.model import Model
+from mark1.model_file import load_model
+from mark1.options import MachineOptions
+from mark1.outputs import PathLike
+from mark1.scaling import Scaling
+from mark1.schema import Between, check_fields, flag_of, options_of
+from mark1.sizing import Start
+from mark1.sizing.inputs import STANDARD_BITS
+from mark1.sources import Data, read, read_like, take_reading
+from mark1_golden import Format, InputError
+from mark1_golden.machine import MAX_CLASSES, MAX_INPUTS
+
+ModelSource = Model | PathLike
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shape:
+    """Describes a machine without data."""
+
+    inputs: Annotated[int | None, Between(1, MAX_INPUTS)] = None
+    """The number of inputs, in place of DATA. They have 8 bits, or --input-bits."""
+    classes: Annotated[int | None, Between(2, MAX_CLASSES)] = None
+    """With --inputs: the number of classes. Default: 2."""
+    unsigned: bool = False
+    """With --inputs: the inputs are never negative."""
+
+    def __post_init__(self) -> None:
+        check_fields(self)
+
+
+def prepare(
+    data: Data, *, test: Data | None = None, model: ModelSource | None = None, **options: Any
+) -> Job:
+    """Read, scale and order the samples, and size a machine for them."""
+    options = _given(options)
+    reading = take_reading(options)
+    if model is None:
+        chosen = _machine_options(options)
+        training = read(data, reading)
+        basis = basis_for(chosen, training)
+    else:
+        model = as_model(model)
+        chosen, basis = _continuing(model, options)
+        training = read_like(data, model.layout, reading, need_labels=True)
+    held_out = None
+    if test is not None:
+        # Row numbers belong to the training file alone.
+        reading.pop("drop_rows", None)
+        held_out = read_like(test, training.layout, reading, need_labels=True)
+    return job_for(chosen, basis, training, held_out)
+
+
+def describe(data: Data | None, *, model: ModelSource | None = None, **options: Any) -> Design:
+    """Like `prepare`, for commands that need no samples: a model or a `Shape` may stand in."""
+    options = _given(options)
+    shape = Shape(**{name: options.pop(name) for name in options_of(Shape) if name in options})
+    if shape != Shape() and (data is not None or model is not None):
+        raise InputError("--inputs, --classes and --unsigned cannot go with DATA or --model")
+    if data is not None:
+        return prepare(data, model=model, **options)
+    if reading := take_reading(options):
+        raise InputError(f"{flag_of(next(iter(reading)))} needs DATA")
+    if model is not None:
+        return design_for(*_continuing(as_model(model), options), None)
+    chosen = _machine_options(options)
+    return design_for(chosen, _blank(shape, chosen), None)
+
+
+def as_model(model: ModelSource) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _machine_options(options: dict[str, Any]) -> MachineOptions:
+    known = options_of(MachineOptions)
+    for name in options:
+        if name not in known:
+            hints = (f"; did you mean {near}?" for near in difflib.get_close_matches(name, known))
+            raise InputError(f"there is no option {name!r} here{next(hints, '')}")
+    return MachineOptions(**options)
+
+
+def _continuing(model: Model, options: dict[str, Any]) -> tuple[MachineOptions, Basis]:
+    """The model's settings are the defaults, and its weights the start."""
+    for name in ("init", "scale", "input_bits", "input_frac"):
+        if name in options:
+            raise InputError(f"{flag_of(name)} cannot go with --model, which settles it")
+    machine = model.machine
+    margin = None if machine.margin is None else float(machine.sum_format.real(machine.margin))
+    kept = {"rule": machine.rule, "rate": float(machine.rate), "fire": machine.fire}
+    if not options.keys() & {"weight_bits", "weight_frac", "rate", "margin"}:
+        weights = machine.weight_format
+        kept |= {"weight_bits": weights.bits, "weight_frac": weights.frac}
+    basis = Basis(model.scaling, machine.input_format, Start.from_machine(machine))
+    return _machine_options({"margin": margin} | kept | options), basis
+
+
+def _blank(shape: Shape, options: MachineOptions) -> Basis:
+    if shape.inputs is None:
+        raise InputError("say what the machine is for: give DATA, --model or --inputs")
+    if options.scale == "standard":
+        raise InputError("--scale standard needs DATA to measure")
+    scaling = Scaling.none(shape.inputs)
+    form = Format(options.input_bits or STANDARD_BITS, options.input_frac or 0, not shape.unsigned)
+    return Basis(scaling, form, Start.from_options(options, scaling, shape.classes or 2))

@@ -1,0 +1,69 @@
+"""Progress bars on standard error, for work that turns out to be long."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+TERMINAL_DELAY, TERMINAL_REFRESH = 1.0, 0.1
+LOG_DELAY = LOG_REFRESH = 5.0
+
+_wanted = ContextVar("wanted", default=False)
+
+
+@contextmanager
+def progress_bars(wanted: bool = True) -> Iterator[None]:
+    """Show progress within this block. The command line does; the library is otherwise silent."""
+    token = _wanted.set(wanted)
+    try:
+        yield
+    finally:
+        _wanted.reset(token)
+
+
+class Bar:
+    def __init__(self, title: str, total: int, unit: str) -> None:
+        self._title, self._total, self._unit = title, total, unit
+        self._done = 0
+        self._shown: Any = None
+        self._wanted = _wanted.get()
+        self._terminal = self._wanted and sys.stderr.isatty()
+        self._due = time.monotonic() + (TERMINAL_DELAY if self._terminal else LOG_DELAY)
+
+    def advance(self, count: int = 1) -> None:
+        self.reach(self._done + count, self._total)
+
+    def reach(self, done: int, total: int) -> None:
+        self._done, self._total = done, total
+        if self._shown is not None:
+            self._shown.total = total
+            self._shown.update(done - self._shown.n)
+        elif self._wanted and time.monotonic() >= self._due:
+            from tqdm import tqdm
+
+            self._shown = tqdm(
+                desc=self._title,
+                initial=done,
+                total=total,
+                unit=f" {self._unit}",
+                unit_scale=total >= 10_000,
+                mininterval=TERMINAL_REFRESH if self._terminal else LOG_REFRESH,
+                leave=False,
+            )
+
+    def close(self) -> None:
+        if self._shown is not None:
+            self._shown.close()
+
+
+@contextmanager
+def progress(title: str, total: int, unit: str = "samples") -> Iterator[Bar]:
+    """Only the outermost of nested bars is shown."""
+    bar = Bar(title, total, unit)
+    try:
+        with progress_bars(False):
+            yield bar
+    finally:
+        bar.close()

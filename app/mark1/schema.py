@@ -1,0 +1,113 @@
+"""Reads a dataclass of options, so that its fields can be checked and put on the command line."""
+
+import ast
+import inspect
+import numbers
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from functools import cache
+from itertools import pairwise
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+import numpy as np
+
+from mark1_golden import InputError
+
+
+@dataclass(frozen=True)
+class Between:
+    """Annotates a number with its range, ends included."""
+
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        ends = (f"{end:,}" if isinstance(end, int) else f"{end:g}" for end in (self.low, self.high))
+        return "from {} to {}".format(*ends)
+
+
+@dataclass(frozen=True, eq=False)
+class OneOf:
+    """Annotates a string with choices that a `Literal` cannot spell out."""
+
+    choices: Collection[str]
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    kind: type
+    """bool, int or float; str stands for everything else."""
+    default: Any
+    choices: tuple[str, ...]
+    bounds: Between | None
+
+    @property
+    def flag(self) -> str:
+        return flag_of(self.name)
+
+    def checked(self, value: Any) -> Any:
+        """The value as a plain Python object, or an InputError that says what is allowed."""
+        if isinstance(value, np.generic):
+            value = value.item()
+        if value is None and self.default is None:
+            return None
+        if self.choices and not (isinstance(value, str) and value in self.choices):
+            raise self._refusal(value, "one of " + ", ".join(self.choices))
+        if self.kind is bool and not isinstance(value, bool):
+            raise self._refusal(value, "True or False")
+        if self.bounds is None:
+            return value
+        whole = self.kind is int
+        is_number = isinstance(value, numbers.Integral if whole else numbers.Real)
+        if not is_number or type(value) is bool or not self.bounds.low <= value <= self.bounds.high:
+            raise self._refusal(value, f"a {'whole ' * whole}number {self.bounds}")
+        return self.kind(value)
+
+    def _refusal(self, value: Any, allowed: str) -> InputError:
+        return InputError(f"{self.flag} must be {allowed}, not {value!r}")
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def check_fields(options: Any) -> None:
+    """For a frozen dataclass's `__post_init__`."""
+    for name, option in options_of(options.__class__).items():
+        object.__setattr__(options, name, option.checked(getattr(options, name)))
+
+
+@cache
+def options_of(cls: Any) -> dict[str, Option]:
+    return {field.name: _option(field.name, field.type, field.default) for field in fields(cls)}
+
+
+@cache
+def help_of(cls: Any) -> dict[str, str]:
+    """The string under each field, which Python itself does not keep."""
+    definition = ast.parse(inspect.getsource(cls)).body[0]
+    assert isinstance(definition, ast.ClassDef)
+    texts = {}
+    for pair in pairwise(definition.body):
+        match pair:
+            case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                texts[name] = " ".join(text.split())
+    return texts
+
+
+def _option(name: str, hint: Any, default: Any) -> Option:
+    limit = None
+    if get_origin(hint) is Annotated:
+        hint, limit = get_args(hint)
+    alternatives = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    first, *others = (each for each in alternatives if each is not NoneType)
+    choices = get_args(first) if get_origin(first) is Literal and not others else ()
+    return Option(
+        name,
+        first if first in (bool, int, float) and not others else str,
+        default,
+        tuple(limit.choices) if isinstance(limit, OneOf) else choices,
+        limit if isinstance(limit, Between) else None,
+    )

@@ -1,0 +1,19 @@
+"""Random choices that a seed fixes for good. numpy's generators may change between releases."""
+
+import hashlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def permutation(count: int, seed: int) -> NDArray[np.intp]:
+    return np.argsort(np.frombuffer(_stream("order", seed, 8 * count), "<u8"), kind="stable")
+
+
+def weights(count: int, seed: int) -> NDArray[np.float64]:
+    """Uniform from -1 to just under 1, in steps of 1/128, which a format can hold exactly."""
+    return np.frombuffer(_stream("weights", seed, count), np.int8) / 128
+
+
+def _stream(purpose: str, seed: int, length: int) -> bytes:
+    return hashlib.shake_128(f"{purpose} {seed}".encode()).digest(length)

@@ -1,0 +1,141 @@
+"""The weights' format, which completes the machine."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+
+from mark1 import seeded
+from mark1.learning import Trainer
+from mark1.options import LARGEST_VALUE, MachineOptions
+from mark1.scaling import Reals, Scaling, round_half_away
+from mark1.sizing.precision import faithful_frac, to_significant_bits
+from mark1_golden import Format, InputError, Machine
+from mark1_golden.machine import MAX_BITS, MAX_FRAC
+
+RATE_BITS = 8
+USUAL_BITS = 16
+SPARE_BITS = 2
+"""Left above the largest weight of the run, because a deployed core keeps learning."""
+
+Registers = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """A machine's shape, and its initial weights in its own units: None for zeros."""
+
+    inputs: int
+    classes: int
+    weights: Reals | None = None
+    frac: int = 0
+    """The fraction bits that the weights need."""
+    registers: Registers | None = None
+    """The same weights, raw, if they come from a machine: a float holds only 53 bits of each."""
+
+    @classmethod
+    def from_options(cls, options: MachineOptions, scaling: Scaling, classes: int) -> Self:
+        inputs, units = len(scaling.scale), 1 if classes == 2 else classes
+        count = units * (inputs + 1)
+        if options.random_init:
+            weights = seeded.weights(count, options.seed).reshape(units, -1)
+        elif (given := options.given_weights()) is None:
+            return cls(inputs, classes)
+        elif len(given) == count:
+            weights = scaling.to_machine_units(given.reshape(units, -1))
+        else:
+            each = f", for each of {units} classes" * (units > 1)
+            raise InputError(
+                f"--init needs {count} numbers, not {len(given)}: "
+                f"{inputs} weights and then the bias{each}"
+            )
+        if not (abs(weights) <= LARGEST_VALUE).all():
+            raise InputError("--init is too large for features of this size")
+        return cls(inputs, classes, weights, faithful_frac(weights))
+
+    @classmethod
+    def from_machine(cls, machine: Machine) -> Self:
+        form, raw = machine.weight_format, machine.initial_weights
+        return cls(machine.inputs, machine.classes, form.real(raw), form.frac, raw)
+
+    def raw(self, form: Format) -> Registers | None:
+        if self.weights is None:
+            return None
+        if self.registers is not None and form.frac == self.frac:
+            return self.registers
+        steps = round_half_away(np.ldexp(self.weights, form.frac))
+        return tuple(tuple(map(int, row)) for row in steps.tolist())
+
+
+def size_machine(
+    options: MachineOptions, input_format: Format, start: Start, trainer: Trainer | None
+) -> Machine:
+    """Size the weights by a run with the widest that the model holds, or without data by a step."""
+    rate = to_significant_bits(options.rate, RATE_BITS)
+
+    def machine_with(bits: int, frac: int) -> Machine:
+        weight_format, sums = Format(bits, frac), Format(1, frac + input_format.frac)
+        return Machine(
+            inputs=start.inputs,
+            classes=start.classes,
+            input_format=input_format,
+            weight_format=weight_format,
+            rate=rate,
+            fire=options.fire,
+            margin=None if options.margin is None else sums.raw(options.margin),
+            init=start.raw(weight_format),
+            frozen=options.frozen,
+            rule=options.rule,
+            lanes=options.lanes,
+            pipeline=options.pipeline,
+        )
+
+    bits, frac = options.weight_bits, options.weight_frac
+    if bits is not None and frac is not None:
+        return machine_with(bits, frac)
+    if frac is None:
+        frac = _ideal_frac(options, rate, input_format, start)
+    widest = _widest_bits(start.inputs, input_format)
+    needed = _needed_bits(machine_with(widest, frac), trainer)
+    if bits is not None:
+        # Give up fraction bits to make room, but not those that a step of the bias needs.
+        fewest = 0 if options.frozen else min(frac, (math.ceil(1 / rate) - 1).bit_length())
+        return machine_with(bits, max(fewest, frac - max(0, needed - bits)))
+    if needed > widest:
+        raise InputError(
+            f"too wide: with {input_format} inputs, the weights outgrow the {widest} bits that "
+            "the model can hold. Use --scale standard or fewer input bits, or give --weight-bits "
+            "to let them saturate."
+        )
+    return machine_with(min(max(USUAL_BITS, needed + SPARE_BITS), widest), frac)
+
+
+def _ideal_frac(options: MachineOptions, rate: Fraction, input_format: Format, start: Start) -> int:
+    """Enough for the initial weights, the smallest step and the margin."""
+    frac = start.frac
+    if not options.frozen:
+        frac = max(frac, (rate / 2**input_format.frac).denominator.bit_length() - 1)
+        if options.margin:
+            frac = max(frac, faithful_frac(np.array([options.margin])) - input_format.frac)
+    return min(frac, MAX_FRAC)
+
+
+def _widest_bits(inputs: int, form: Format) -> int:
+    """The most weight bits that keep the sum within the model's integers."""
+    growth = (inputs * max(form.highest, -form.lowest) + (1 << form.frac)).bit_length()
+    return max(2, MAX_BITS - growth)
+
+
+def _needed_bits(wide: Machine, trainer: Trainer | None) -> int:
+    """The narrowest weights that never saturate; more than `wide` has if even those do."""
+    if trainer is None or wide.frozen:
+        peak = int(np.abs(wide.initial_weights).max())
+        if not wide.frozen:
+            x = wide.input_format
+            peak += math.ceil(wide.gain * max(x.highest, -x.lowest, 1 << x.frac))
+    else:
+        outcome = trainer.outcome(wide)
+        peak = outcome.peak << bool(outcome.saturations)
+    return peak.bit_length() + 1

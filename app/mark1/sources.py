@@ -1,0 +1,60 @@
+"""DATA as Python callers may give it: a built-in name, a file, or arrays."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mark1.data import Dataset, Layout, from_arrays, load, load_like
+from mark1.data.options import ReadOptions
+from mark1.outputs import PathLike
+from mark1.schema import flag_of, options_of
+from mark1_golden import InputError
+
+Data = PathLike | str | Dataset | tuple[ArrayLike, ArrayLike]
+"""A tuple is (features, labels)."""
+
+
+def read(data: Data, reading: dict[str, Any]) -> Dataset:
+    if isinstance(data, str | os.PathLike):
+        return load(_name_or_path(data), **reading)
+    if isinstance(data, Dataset):
+        _refuse(reading)
+        return data
+    if not isinstance(data, tuple) or len(data) != 2:
+        raise InputError("the data must be a built-in name, a path or a (features, labels) tuple")
+    _refuse(reading, but="positive")
+    return from_arrays(*data, positive=reading.get("positive"))
+
+
+def read_like(data: Data, layout: Layout, reading: dict[str, Any], *, need_labels: bool) -> Dataset:
+    """Read data for a model that exists already, in its columns and with its class numbers."""
+    if isinstance(data, str | os.PathLike):
+        return load_like(_name_or_path(data), layout, need_labels=need_labels, **reading)
+    given = read(data, {})
+    assert given.labels is not None
+    if (width := given.features.shape[1]) != len(layout.feature_positions):
+        raise InputError(f"the model has {len(layout.feature_positions)} features, not {width}")
+    numbers = {label: number for number, label in enumerate(layout.classes)}
+    for label in given.classes:
+        if label not in numbers and not layout.against_rest:
+            raise InputError(f"the model has no class {label!r}")
+    labels = np.array([numbers.get(label, 0) for label in given.classes])[given.labels]
+    return replace(given, labels=labels, classes=layout.classes, layout=layout)
+
+
+def take_reading(options: dict[str, Any]) -> dict[str, Any]:
+    """Remove the options that say how to read a file, and return them."""
+    return {name: options.pop(name) for name in options_of(ReadOptions) if name in options}
+
+
+def _name_or_path(data: PathLike) -> str | Path:
+    return data if isinstance(data, str) else Path(data)
+
+
+def _refuse(reading: dict[str, Any], but: str = "") -> None:
+    if names := [name for name in reading if name != but]:
+        raise InputError(f"{flag_of(names[0])} applies only to files")

@@ -1,0 +1,47 @@
+"""Numbers, equations and users' own text, laid out for reading."""
+
+import textwrap
+from collections.abc import Sequence
+
+MOST_TERMS = 8
+PROSE_WIDTH = 88
+
+
+def printable(text: object) -> str:
+    """Users' text with control characters spelled out, so that it cannot drive a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+
+
+def wrapped(prose: str) -> str:
+    return textwrap.fill(prose, PROSE_WIDTH, break_on_hyphens=False)
+
+
+def number(value: float) -> str:
+    """In full if that is short, as fixed-point values are, and else to 6 digits."""
+    full = repr(float(value) + 0.0).removesuffix(".0")
+    return full if len(full) <= 15 else f"{value:.6g}"
+
+
+def share(part: int, whole: int) -> str:
+    """Never rounded up to 100%."""
+    percent = 100 if part == whole else min(100 * part / whole, 99.9)
+    return f"{part:,} of {whole:,} ({percent:.1f}%)"
+
+
+def linear_form(weights: Sequence[float], names: Sequence[str]) -> str:
+    """As in `15*weight - 148*price - 8`, from weights with the bias last."""
+    terms = [(w, f"*{printable(name)}") for w, name in zip(weights[:-1], names, strict=True)]
+    parts = [
+        f"{'-' if w < 0 else '+'} {number(abs(w))}{of}" for w, of in [*terms, (weights[-1], "")]
+    ]
+    if len(terms) > MOST_TERMS:
+        parts[3:-1] = [f"+ ... ({len(terms) - 3:,} more terms)"]
+    text = " ".join(parts)
+    return ("-" if weights[0] < 0 else "") + text[2:]
+
+
+def table(rows: Sequence[tuple[str, str]]) -> str:
+    """Headed lines, with the headings in a column of their own."""
+    width = max(len(heading) for heading, _ in rows) + 2
+    indent = "\n" + " " * width
+    return "\n".join(heading.ljust(width) + text.replace("\n", indent) for heading, text in rows)
