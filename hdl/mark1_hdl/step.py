@@ -53,6 +53,8 @@ def step_size(clock: Clock, machine: Machine, stages: int, feature: Sig, step: S
     graph = scaling_graph(machine.input_format, machine.gain)
     node, shift, _ = graph.outputs[0]
     drop = machine.gain.denominator.bit_length() - 1
+    if not (graph.adders or drop or stages):
+        return shifter(feature, shift, step)
     scaled, exact = between(node.low, node.high), step_signal(machine)
     return (
         adder_network(clock, graph, [feature], [scaled], [graph.depth] if stages > 1 else []),

@@ -18,14 +18,20 @@ def weight_register(
     `moved` is zero outside an update, and `loaded` is zero outside a load.
     """
 
+    enable = bit()
+
+    @always_comb
+    def decide() -> None:
+        enable.next = clock.advance and (update or load)
+
     @always(clock.clk.posedge)
     def store() -> None:
         if clock.rst:
             weight.next = initial
-        elif clock.advance and (update or load):
+        elif enable:
             weight.next = moved | loaded
 
-    return store
+    return decide, store
 
 
 @block

@@ -1,7 +1,6 @@
 """The bench: what a core is put through, on every simulator alike."""
 
 from collections.abc import AsyncIterator, Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -39,7 +38,6 @@ class Bench:
         self._job, self._machine, self._progress = job, job.machine, progress
         self._board = Scoreboard(job.machine, link)
         self._done = 0
-        self._no_samples = Script(job.inputs[:0], job.labels[:0], np.empty(0, np.bool_))
 
     async def train(self) -> Run:
         """With no stall and no gap, so that the clocks counted are the core's own."""
@@ -59,10 +57,10 @@ class Bench:
         return np.concatenate(kept) if kept else np.empty((0, columns), np.int64)
 
     async def read_weights(self) -> Raw:
-        shape = self._board.model.weights.shape
+        job, shape = self._job, self._board.model.weights.shape
         accesses = tuple(Access(0, unit, index) for unit, index in np.ndindex(shape))
         self._board.begin("reading the weights")
-        script = replace(self._no_samples, accesses=accesses)
+        script = Script(job.inputs[:0], job.labels[:0], np.empty(0, np.bool_), accesses)
         return (await self._board.play(script)).accesses[:, 1].reshape(shape)
 
     async def probe_weights(self) -> Raw:
@@ -72,9 +70,6 @@ class Bench:
         probes = lone * np.eye(m.inputs + 1, m.inputs, dtype=x.dtype)
         sums = (await self.infer("probing the weights", probes, 3 + m.units))[:, 3:]
         return np.vstack([(sums[:-1] - sums[-1]) * lone, sums[-1] >> x.frac]).T
-
-    async def reset(self) -> None:
-        await self._board.play(replace(self._no_samples, ending=Ending.RESET))
 
     async def stress(self) -> None:
         for phase, script in stress_phases(self._job):
