@@ -9,12 +9,14 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mark1.commands.generate import Generated, generate
 from mark1.commands.verify import Match, Mismatch, verify
-from mark1.data import Dataset, from_arrays
+from mark1.compact import as_int16, numbered
+from mark1.data import Dataset, Layout
 from mark1.design import Basis
 from mark1.job import Job, basis_for, job_for, losses
 from mark1.learning import classify, sums_of
@@ -23,6 +25,7 @@ from mark1.model_file import save_model
 from mark1.options import MachineOptions, Scale
 from mark1.outputs import PathLike
 from mark1.scaling import Encoded, InputLossWarning, Reals
+from mark1.schema import options_of
 from mark1.sizing import Extent, Start, widened
 from mark1_golden import InputError, Raw
 
@@ -64,7 +67,9 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         pipeline: int | None = None,
     ) -> None:
         # scikit-learn reads the parameters from this signature, and expects them back untouched.
-        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+        given = locals()
+        for name in options_of(MachineOptions):
+            setattr(self, name, given[name])
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Size the machine and train it from its initial weights."""
@@ -125,25 +130,45 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def _dataset(
         self, features: Any, labels: Any, *, reset: bool, classes: NDArray[Any] | None = None
     ) -> tuple[Dataset, NDArray[Any]]:
-        features, labels = validate_data(self, features, labels, reset=reset, order="C")
+        features, labels = validate_data(
+            self, features, labels, reset=reset, order="C", ensure_all_finite=False
+        )
+        if (small := as_int16(features)) is None:
+            assert_all_finite(features, input_name="X")
         if labels.dtype.kind not in "biuU":  # These pass anyway, and the check is slow.
             check_classification_targets(labels)
+        found, numbers = numbered(labels)
         if classes is None:
-            classes = np.unique(labels)
-        elif len(unknown := np.setdiff1d(labels, classes)):
+            classes = found
+        elif len(unknown := np.setdiff1d(found, classes)):
             raise InputError(f"y has labels that are not in classes: {unknown!r}")
+        else:
+            numbers = np.searchsorted(classes, found)[numbers]
         if len(classes) < 2:
             raise InputError("there is only one class, and training needs two")
-        # A batch may lack some classes, so the layout comes from a stand-in row for each.
-        stand_in = np.zeros((len(classes), features.shape[1]), np.int8)
-        names = getattr(self, "feature_names_in_", None)
-        shape = from_arrays(stand_in, np.arange(len(classes)), columns=names)
-        layout = replace(shape.layout, classes=tuple(classes.tolist()))
-        numbers = np.searchsorted(classes, labels)
-        data = replace(
-            shape, features=features, labels=numbers, classes=layout.classes, layout=layout
+        layout = self._layout(classes)
+        data = Dataset(
+            name="arrays",
+            features=features if small is None else small,
+            labels=numbers,
+            classes=layout.classes,
+            columns=layout.feature_names,
+            default_scale="standard",
+            layout=layout,
         )
         return data, classes
+
+    def _layout(self, classes: NDArray[Any]) -> Layout:
+        """That of a file with the features in order, and then the label."""
+        width, names = self.n_features_in_ + 1, getattr(self, "feature_names_in_", None)
+        return Layout(
+            width=width,
+            feature_positions=tuple(range(1, width)),
+            feature_names=None if names is None else tuple(names),
+            label_position=width,
+            label_name=None,
+            classes=tuple(classes.tolist()),
+        )
 
     def _continued(self, options: MachineOptions, data: Dataset) -> Basis:
         machine, scaling = self.model_.machine, self.model_.scaling

@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from mark1.blocks import row_blocks
 from mark1.options import Scale
 from mark1_golden import Format, Raw
+from mark1_golden.machine import MAX_BITS
 
 Reals = NDArray[np.float64]
 
 REACH = 4
 """Standard inputs are clipped this many spreads from their centre."""
 
+_PAST_ANY_FORMAT = 3 << MAX_BITS - 1
 _JUST_UNDER_HALF = math.nextafter(0.5, 0)
 
 
@@ -60,14 +62,16 @@ class Scaling:
         rounded, clipped = 0, np.zeros(features.shape[1], np.int64)
         for rows in row_blocks(features):
             values = self._in_steps(features[rows], form.frac)
-            if inexact := np.count_nonzero(np.rint(values) != values):
+            if values.dtype.kind == "f" and (
+                inexact := np.count_nonzero(np.rint(values) != values)
+            ):
                 rounded += int(inexact)
                 values = round_half_away(values)
-            if form.lowest <= float(values.min()) and float(values.max()) <= form.highest:
+            if form.lowest <= values.min().item() and values.max().item() <= form.highest:
                 inputs[rows] = values
             else:
                 # Clipped as integers, since a float cannot hold the ends of the widest formats.
-                wanted = values.clip(-(2.0**62) * 1.5, 2.0**62 * 1.5).astype(np.int64)
+                wanted = values.clip(-_PAST_ANY_FORMAT, _PAST_ANY_FORMAT).astype(np.int64)
                 inputs[rows] = wanted.clip(form.lowest, form.highest)
                 clipped += (inputs[rows] != wanted).sum(axis=0)
         return Encoded(inputs, rounded, clipped)
@@ -85,13 +89,13 @@ class Scaling:
     def to_json(self) -> dict[str, Any]:
         return {"kind": self.kind, "offset": self.offset.tolist(), "scale": self.scale.tolist()}
 
-    def _in_steps(self, block: NDArray[Any], frac: int) -> Reals:
+    def _in_steps(self, block: NDArray[Any], frac: int) -> NDArray[Any]:
         """The scaled values, counted in the format's smallest steps."""
-        values = block.astype(np.float64, copy=False)
         if self.kind == "none" and not frac:
-            return values
+            return block if block.dtype.kind == "i" else block.astype(np.float64, copy=False)
         with np.errstate(over="ignore"):
-            return np.ldexp((values - self.offset) * self.scale, frac)
+            steps: Reals = np.ldexp((block - self.offset) * self.scale, frac)
+        return steps
 
 
 def round_half_away(values: Reals) -> Reals:

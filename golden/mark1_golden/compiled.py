@@ -15,6 +15,9 @@ R = TypeVar("R")
 PATIENCE = 500_000
 """Steps that plain Python does in about the time it takes to load numba and its cached code."""
 
+_OPTIONS = {"_nrt": False}
+"""Loops allocate nothing, so they can do without counting references to every row they look at."""
+
 _unregistered: list[Callable[..., Any]] = []
 
 
@@ -46,9 +49,9 @@ def _compile(function: Callable[P, R]) -> Callable[P, R]:
     import numba.extending
 
     while _unregistered:
-        numba.extending.register_jitable(forceinline=True)(_unregistered.pop())
+        numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
     # numba notices a change to the loop's own file only, but files its cache by this name.
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
     function.__qualname__ += f"_{zlib.crc32(sources):08x}"
-    compiled: Callable[P, R] = numba.njit(cache=True, nogil=True)(function)
+    compiled: Callable[P, R] = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     return compiled

@@ -37,7 +37,8 @@ def _present(
                     peak = max(peak, abs(w[i]))
         if updated[n]:
             if len(history):
-                history[updates] = weights
+                for unit, i in np.ndindex(weights.shape):
+                    history[updates, unit, i] = weights[unit, i]
             updates += 1
     return updates, saturations, peak
 

@@ -1,0 +1,36 @@
+"""One self-contained HTML page about a run: no scripts, and nothing to fetch."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from mark1.outputs import PathLike, write_atomically
+from mark1.report import figures
+from mark1.report.waveform import waveform
+from mark1.result import Result
+from mark1.wording import printable
+
+MOST_CLASSES = 32
+"""Of a confusion matrix that can still be read."""
+
+
+def write_report(
+    path: PathLike, result: Result, *, match: bool | None = None, failure: str | None = None
+) -> None:
+    """`match` is None if no hardware was simulated. After a failure, `result` is the model's."""
+    pages = Environment(
+        loader=PackageLoader(__name__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["printable"] = printable
+    page = pages.get_template("report.html").render(
+        result=result,
+        name=result.job.training.data.name,
+        match=match,
+        failure=failure,
+        charts=figures.charts(result),
+        most_classes=MOST_CLASSES,
+        waveform=waveform(result.job),
+    )
+    write_atomically(path, page)

@@ -1,0 +1,63 @@
+"""Time FixedPointPerceptron.fit beside scikit-learn's Perceptron.fit, for the same weights.
+
+Both get the same float64 arrays, so checking, sizing and converting the inputs is included.
+Times are the least CPU time of several runs, after one that loads the compiled loop.
+"""
+
+import time
+
+import numpy as np
+from sklearn.datasets import load_digits
+from sklearn.linear_model import Perceptron
+from threadpoolctl import threadpool_limits
+
+from mark1 import FixedPointPerceptron
+
+EPOCHS = (3, 10, 30)
+REPEATS = 7
+WRONG_LABELS = 0.02
+
+
+def synthetic(rows, columns, classes, low, high):
+    """Whole numbers labelled by random planes, a few wrongly so that no run ends early."""
+    random = np.random.default_rng(0)
+    features = random.integers(low, high, (rows, columns), endpoint=True).astype(np.float64)
+    sums = (features - features.mean()) @ random.normal(size=(columns, classes))
+    wrong = random.random(rows) < WRONG_LABELS
+    return features, np.where(wrong, random.integers(classes, size=rows), sums.argmax(axis=1))
+
+
+def problems():
+    features, labels = load_digits(return_X_y=True)
+    yield "digits", np.ascontiguousarray(features), labels
+    yield "5,000 x 784, 10 classes", *synthetic(5_000, 784, 10, 0, 255)
+    yield "5,000 x 784, 2 classes", *synthetic(5_000, 784, 2, 0, 255)
+    yield "200,000 x 16, 2 classes", *synthetic(200_000, 16, 2, -128, 127)
+
+
+def seconds_to_fit(estimators, features, labels):
+    """The estimators take turns, so that a busy spell slows them alike."""
+    times = np.empty((REPEATS, len(estimators)))
+    for repeat, which in np.ndindex(times.shape):
+        start = time.process_time()
+        estimators[which].fit(features, labels)
+        times[repeat, which] = time.process_time() - start
+    return times[1:].min(axis=0)
+
+
+def main():
+    print(f"{'data':26}{'epochs':>7}{'scikit-learn':>14}{'mark1':>11}{'speed-up':>10}")
+    for name, features, labels in problems():
+        for epochs in EPOCHS:
+            theirs = Perceptron(shuffle=False, tol=None, max_iter=epochs)
+            ours = FixedPointPerceptron(margin=0, scale="none", epochs=epochs)
+            slow, fast = 1000 * seconds_to_fit([theirs, ours], features, labels)
+            assert ours.n_iter_ == epochs, "it converged, so the epochs differ"
+            np.testing.assert_array_equal(ours.coef_, theirs.coef_)
+            np.testing.assert_array_equal(ours.intercept_, theirs.intercept_)
+            print(f"{name:26}{epochs:7}{slow:11.1f} ms{fast:8.1f} ms{slow / fast:9.1f}x")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()
