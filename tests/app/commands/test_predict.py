@@ -1,0 +1,46 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import mark1
+from mark1.data import load
+
+
+def test_a_saved_model_answers_as_it_did_in_training(cli, cli_json):
+    trained, iris = cli_json("train iris --epochs 5 --out model.json"), load("iris")
+    answers = cli("predict model.json iris").stdout.splitlines()
+    assert np.mean(answers == np.array(iris.classes)[iris.labels]) == trained["train_accuracy"]
+
+
+def test_columns_are_matched_by_name_and_clipping_is_shown(cli):
+    cli("train watermelon --out model.json")
+    Path("new.csv").write_text("price,weight\n5,900\n20,10\n")
+    result = cli("predict model.json new.csv")
+    assert result.stdout == "1\n0\n"
+    assert "1 of 4 values clipped" in result.stderr
+    with pytest.warns(mark1.InputLossWarning, match="clipped"):
+        assert mark1.predict("model.json", "new.csv") == [1, 0]
+
+
+def test_a_newer_or_cut_model_is_refused(cli):
+    cli("train and --out model.json")
+    text = Path("model.json").read_text()
+    Path("newer.json").write_text(text.replace('"version": 1', '"version": 2'))
+    Path("cut.json").write_text(text[:100])
+    assert "version 2" in cli("predict newer.json and", code=2).stderr
+    assert "damaged" in cli("predict cut.json and", code=2).stderr
+
+
+@pytest.mark.parametrize("junk", ["x", [], [[1]], {}, -1, True, float("nan"), float("inf")])
+def test_damage_to_any_field_is_refused(tmp_path, junk):
+    path = tmp_path / "model.json"
+    mark1.train("and", out=path)
+    whole = json.loads(path.read_text())
+    damaged = [whole | {key: junk} for key in whole]
+    damaged += [whole | {"scaling": whole["scaling"] | {key: junk}} for key in whole["scaling"]]
+    for stored in damaged:
+        path.write_text(json.dumps(stored))
+        with pytest.raises(mark1.InputError, match=r"damaged|not a model"):
+            mark1.load_model(path)
