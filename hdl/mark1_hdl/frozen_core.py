@@ -11,7 +11,7 @@ from mark1_hdl.parts.adder_graph import Term
 from mark1_hdl.parts.adder_network import adder_network, shifter
 from mark1_hdl.parts.delay import delay, flag_delay, register
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, below, between, bit, like, signed
-from mark1_hdl.parts.wiring import constant, unpack
+from mark1_hdl.parts.wiring import constant, unpack, wire
 from mark1_hdl.result_stage import result_stage
 from mark1_hdl.schedule import Schedule
 
@@ -50,8 +50,10 @@ def frozen_unit(
     clock: Clock, machine: Machine, stages: int, term: Term, partial: Sig, bias: int, unit: Bundle
 ) -> Logic:
     """Applies the shift and sign that the adder network left over, adds the bias, and compares."""
-    scaled, whole = like(unit.total), like(unit.total)
-    aligned_bias = constant(bias << machine.input_format.frac, len(whole))
+    offset = bias << machine.input_format.frac
+    ends = [offset + (term.sign * end << term.shift) for end in (term.node.low, term.node.high)]
+    scaled, whole, total = (between(min(ends), max(ends)) for _ in range(3))
+    aligned_bias = constant(offset, len(whole))
 
     @always_comb
     def add() -> None:
@@ -64,8 +66,9 @@ def frozen_unit(
     return (
         shifter(partial, term.shift, scaled),
         add if term.sign > 0 else take,
-        delay(clock, whole, unit.total, stages),
-        at_least(unit.total, firing_threshold(machine), unit.fires),
+        delay(clock, whole, total, stages),
+        wire(total, unit.total),
+        at_least(total, firing_threshold(machine), unit.fires),
     )
 
 

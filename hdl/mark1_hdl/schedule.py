@@ -68,7 +68,9 @@ class Schedule:
     @classmethod
     def _of_frozen(cls, machine: Machine) -> Self:
         levels = constant_sums(machine).depth
-        cuts = place_registers([*[ADDER] * (levels + 1), COMPARATOR], machine.pipeline)
+        # With no update to wait for, a stage costs only flip-flops: by default, one an adder.
+        stages = levels + 1 if machine.pipeline is None else machine.pipeline
+        cuts = place_registers([*[ADDER] * (levels + 1), COMPARATOR], stages)
         return cls(
             beats=machine.beats,
             pipeline=len(cuts),

@@ -19,7 +19,7 @@ def step_signal(machine: Machine) -> Sig:
 
 def scaling_graph(x: Format, gain: Fraction) -> AdderGraph:
     """The adders that multiply a feature by the gain's numerator: none for a power of two."""
-    graph = AdderGraph([(x.lowest, x.highest)])
+    graph = AdderGraph([(x.lowest, x.highest)], keep_signs=True)
     graph.outputs.append(graph.total(multiple(graph.sources[0], gain.numerator)))
     return graph
 

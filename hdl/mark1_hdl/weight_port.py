@@ -8,8 +8,8 @@ from mark1_golden import Machine
 from mark1_hdl.counters import counter_stages
 from mark1_hdl.locator import locator, locator_clocks
 from mark1_hdl.parts.delay import delay
-from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, below, bit, like
 from mark1_hdl.parts.select import select, select_clocks
+from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, below, bit, like
 from mark1_hdl.schedule import Schedule
 
 

@@ -150,9 +150,8 @@ class Scoreboard:
             actual = await self._link.read(port)
             if actual != count % 2**32:
                 got = "X or Z bits" if actual is None else actual
-                raise MismatchError(
-                    f"{self._phase}, after {self._sent} samples: {port}: expected {count}, got {got}"
-                )
+                place = f"{self._phase}, after {self._sent} samples"
+                raise MismatchError(f"{place}: {port}: expected {count}, got {got}")
 
     def _weight_name(self, unit: int, index: int) -> str:
         return f"{'the bias' if index == self.machine.inputs else f'weight {index}'} of unit {unit}"

@@ -13,6 +13,7 @@ STALLS = (Stalls(100, 100), Stalls(0, 190), Stalls(190, 0), Stalls(0, 0))
 REPLAYED_BEATS = 1024
 RANDOM_BEATS = 48
 MOST_LOADS = 256
+MOST_CLASSES = 16
 
 
 def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
@@ -29,11 +30,35 @@ def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
     for stalls in STALLS:
         yield "random samples and weight accesses", draw.with_accesses(stalls)
     if not machine.frozen:
-        for weight in machine.weight_format.lowest, machine.weight_format.highest:
-            yield "extreme weights and inputs", draw.at_the_limit(weight)
+        for script in _limits(machine):
+            yield "extreme weights and inputs", script
     for stalls in STALLS[:2]:
         yield "resetting in mid-stream", draw.cut_short(stalls)
     yield "random samples after a reset", draw.with_accesses(Stalls())
+
+
+def _limits(machine: Machine) -> Iterator[Script]:
+    """The largest sums, and then each lane's weight and the bias pushed against both limits."""
+    x, w = machine.input_format, machine.weight_format
+    everything = list(np.ndindex(machine.units, machine.inputs + 1))[:MOST_LOADS]
+    extremes = np.repeat(np.array([[x.lowest], [x.highest]], x.dtype), machine.inputs, axis=1)
+    lanes = range(min(machine.inputs, max(2, machine.lane_count)))
+    labels = np.arange(min(machine.classes, MOST_CLASSES))
+    for limit, other in (w.lowest, w.highest), (w.highest, w.lowest):
+        loads = tuple(Access(0, unit, i, limit) for unit, i in everything)
+        yield Script(extremes, labels[:2], np.zeros(2, np.bool_), loads)
+        # The weights at the other limit have the larger inputs, and so make the answer wrong.
+        for pushed in lanes[::2], lanes[1::2], [machine.inputs]:
+            inputs = np.zeros((len(labels), machine.inputs), x.dtype)
+            inputs[:, lanes] = [
+                min(x.highest, x.highest // 4 + 1) if i in pushed else x.highest for i in lanes
+            ]
+            loads = tuple(
+                Access(0, unit, i, limit if i in pushed else other)
+                for unit in range(min(machine.units, MOST_CLASSES))
+                for i in (*lanes, machine.inputs)
+            )
+            yield Script(inputs, labels, np.ones(len(labels), np.bool_), loads)
 
 
 class _Draw:
@@ -64,21 +89,8 @@ class _Draw:
         indices[2] = m.inputs
         values = self._values(m.weight_format, count).tolist()
         loads = [value if random.random() < 0.6 else None for value in values]
-        fields = zip(places.tolist(), units.tolist(), indices.tolist(), loads, strict=True)
-        return replace(script, accesses=tuple(Access(*access) for access in fields))
-
-    def at_the_limit(self, weight: int) -> Script:
-        """The largest sums that the formats allow, and then steps against the weights' limits."""
-        m, x, script = self._machine, self._machine.input_format, self.samples(Stalls())
-        places = list(np.ndindex(m.units, m.inputs + 1))
-        loads = tuple(Access(0, *place, weight) for place in places[:MOST_LOADS])
-        extremes = np.repeat(np.array([[x.lowest], [x.highest]], x.dtype), m.inputs, axis=1)
-        return Script(
-            np.vstack([extremes, script.inputs]),
-            np.r_[0, 0, script.labels],
-            np.r_[False, False, script.learn],
-            loads,
-        )
+        accesses = map(Access, places.tolist(), units.tolist(), indices.tolist(), loads)
+        return replace(script, accesses=tuple(accesses))
 
     def _values(self, form: Format, *shape: int) -> Raw:
         """Half from the whole range, and half from its edges and from around zero."""

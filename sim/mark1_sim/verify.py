@@ -26,7 +26,7 @@ def verify(
     seed: int = 0,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Verdict:
-    """`inputs` are raw and in training order. `rtl` is checked in place of the generated Verilog."""
+    """`inputs` are raw and in training order. `rtl` stands in for the generated Verilog."""
     if simulator not in SIMULATORS:
         raise InputError(f"the simulator must be one of {', '.join(SIMULATORS)}, not {simulator!r}")
     if rtl and simulator == "myhdl":

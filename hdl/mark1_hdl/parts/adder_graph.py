@@ -27,9 +27,14 @@ class Term(NamedTuple):
 
 
 class AdderGraph:
-    """Adders over sources with the given (low, high) ranges, in an order they can be built in."""
+    """Adders over sources with the given (low, high) ranges, in an order they can be built in.
 
-    def __init__(self, ranges: Sequence[tuple[int, int]]) -> None:
+    The low bits of a - (b << n) are those of a and need no logic, but (a << n) - b has to negate
+    them. So the second is built as -(b - (a << n)), unless `keep_signs` forbids it.
+    """
+
+    def __init__(self, ranges: Sequence[tuple[int, int]], keep_signs: bool = False) -> None:
+        self._keep_signs = keep_signs
         self.sources = [Node({i: 1}, low, high) for i, (low, high) in enumerate(ranges)]
         self.adders: list[Node] = []
         self.outputs: list[Term] = []
@@ -38,10 +43,15 @@ class AdderGraph:
     def depth(self) -> int:
         return max((term.node.depth for term in self.outputs), default=0)
 
+    def cost(self) -> int:
+        """About how many LUTs the adders take: their carry chains, and the way in and out."""
+        widths = (max(node.high, ~node.low).bit_length() + 1 for node in self.adders)
+        shifts = (node.operands[1].shift for node in self.adders)
+        return sum(widths) - sum(shifts) + 3 * len(self.adders)
+
     def add(self, a: Term, b: Term) -> Term:
         """One adder or subtractor. A shift or sign that both terms have stays outside it."""
-        if a.sign < b.sign:
-            a, b = b, a
+        a, b = sorted((a, b), key=lambda t: (0 if self._keep_signs else t.shift, -t.sign))
         shift, sign = min(a.shift, b.shift), a.sign
         operands = tuple(Term(t.node, t.shift - shift, t.sign * sign) for t in (a, b))
         coefficients: Counter[int] = Counter()

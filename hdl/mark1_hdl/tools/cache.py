@@ -30,7 +30,7 @@ def fetch(ingredients: tuple[object, ...], target: Path) -> bool:
 
 
 def store(ingredients: tuple[object, ...], built: Path) -> None:
-    """Keep a copy. It appears whole or not at all, and a cache that cannot be written is no error."""
+    """Keep a copy. It appears whole or not at all. An unwritable cache is no error."""
     entry = _entry(ingredients)
     with contextlib.suppress(OSError):
         entry.parent.mkdir(parents=True, exist_ok=True)

@@ -30,7 +30,7 @@ def facts(machine: Machine) -> dict[str, str]:
             f"a sum within the margin of {machine.sum_format.real(machine.margin):.12g}, or wrong"
         )
     return table | {
-        "throughput": f"one beat a clock, and {_count(schedule.update_cost, 'clock')} more an update",
+        "throughput": f"one beat a clock, and {schedule.update_cost} more for each update",
         "learning": f"{machine.rule} rule at rate {float(machine.rate):.12g}, on {when}",
         "weight access": f"{access_clocks(machine, schedule)} clocks, after earlier samples finish",
     }

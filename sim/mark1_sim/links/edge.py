@@ -36,6 +36,7 @@ class EdgeLink:
     def __init__(self, pins: Pins, machine: Machine, seed: int) -> None:
         self._pins, self._machine, self._random = pins, machine, random.Random(seed)
         self._now = 0
+        self._fault: str | None = None
         self._reset_due = True
         self._patience, self._settling = patience(machine), settling_clocks(machine)
 
@@ -88,7 +89,7 @@ class EdgeLink:
         self._trace: list[list[int]] = []
         self._answers: list[list[int]] = []
         self._taken, self._last_heard = 0, self._now
-        self._fault: str | None = None
+        self._fault = None
 
     def _observe(self) -> None:
         pins, m = self._pins, self._machine

@@ -49,7 +49,9 @@ class PlayerFiles:
         m = self._machine
         ports = core_ports(replace(m, frozen=False, lanes=m.lane_count))
         source = files(__package__).joinpath("player.v.j2").read_text()
-        template = jinja2.Template(source, trim_blocks=True, undefined=jinja2.StrictUndefined)
+        template: jinja2.Template = jinja2.Template(
+            source, trim_blocks=True, undefined=jinja2.StrictUndefined
+        )
         return template.render(
             module=module,
             ports=ports,

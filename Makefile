@@ -1,0 +1,37 @@
+# `make demo` and `make test` set up all that they need, and say what they install.
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: demo test bench icarus verilator clean
+
+demo: $(VENV)/.base icarus
+	@for data in and or xor watermelon; do echo; $(BIN)/mark1 verify $$data || exit; done
+
+test: $(VENV)/.dev icarus verilator
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -n auto --dist worksteal
+
+bench: $(VENV)/.bench icarus verilator
+	$(BIN)/python bench/all.py
+
+icarus verilator:
+	@sh scripts/install-$@.sh
+
+$(BIN)/pip:
+	@PYTHON=$(PYTHON) sh scripts/make-venv.sh $(VENV)
+
+EXTRAS_dev := [dev,fpga]
+EXTRAS_bench := [bench,fpga]
+
+$(VENV)/.base $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/pip
+	@echo "Installing mark1$(EXTRAS_$*) and its Python dependencies into $(VENV)"
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(EXTRAS_$*)'
+	@touch $@
+
+clean:
+	rm -rf $(VENV) .tools .mypy_cache .pytest_cache .ruff_cache

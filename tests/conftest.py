@@ -1,0 +1,26 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from mark1_golden import MissingToolError
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Only Verilator may be absent from a developer's machine, and nothing from CI's."""
+    try:
+        return (yield)
+    except MissingToolError as error:
+        if "Verilator" in str(error) and not os.environ.get("CI"):
+            pytest.skip(str(error))
+        raise

@@ -1,0 +1,51 @@
+from itertools import product
+
+import pytest
+
+from converted import running_clock, simulate
+from machines import machine
+from mark1_golden import Format
+from mark1_hdl import Schedule
+from mark1_hdl.accumulator import accumulator
+from mark1_hdl.parts.signals import Bundle, between, bit, signed
+
+
+def totals(core, rows):
+    """A row is two weights, two features, the bias, and the flags `valid` and `first`."""
+    x, w, clock = core.input_format, core.weight_format, running_clock()
+    weights, bias = [signed(w.bits), signed(w.bits)], signed(w.bits)
+    features = [between(x.lowest, x.highest) for _ in weights]
+    adding, total = Bundle(valid=bit(), first=bit()), signed(core.sum_format.bits)
+    block = accumulator(clock, core, Schedule.of(core), weights, features, bias, adding, total)
+    signals = [*weights, *features, bias, adding.valid, adding.first]
+    inputs = dict(zip(["w0", "w1", "x0", "x1", "b", "valid", "first"], signals, strict=True))
+    return [value for (value,) in simulate(block, inputs, {"s": total}, rows, clock)]
+
+
+def values(form):
+    return range(form.lowest, form.highest + 1)
+
+
+@pytest.mark.parametrize(
+    "x", [Format(2), Format(2, 1, signed=False), Format(1, signed=False), Format(1, 2)]
+)
+def test_every_sum_at_small_widths(x):
+    core = machine(input_format=x, weight_format=Format(3), pipeline=0)
+    w = values(core.weight_format)
+    rows = list(product(w, w, values(x), values(x), w, [1], [1]))
+    expected = [w0 * x0 + w1 * x1 + (b << x.frac) for w0, w1, x0, x1, b, _, _ in rows]
+    assert totals(core, rows) == expected
+
+
+def test_the_extremes_past_32_bits():
+    x, w = Format(20), Format(40)
+    ws, xs = (w.lowest, -1, w.highest), (x.lowest, 1, x.highest)
+    rows = list(product(ws, ws, xs, xs, ws, [1], [1]))
+    expected = [w0 * x0 + w1 * x1 + b for w0, w1, x0, x1, b, _, _ in rows]
+    assert totals(machine(input_format=x, weight_format=w, pipeline=0), rows) == expected
+
+
+def test_beats_add_up_from_the_bias_and_a_gap_adds_nothing():
+    rows = [(1, 2, 3, 4, 100, 1, 1), (9, 9, 9, 9, 100, 0, 0), (-5, 1, 2, 2, 100, 1, 0)]
+    rows += [(1, 1, 1, 1, -7, 1, 1), (0, 0, 0, 0, 0, 0, 0)]
+    assert totals(machine(4, lanes=2, pipeline=0), rows)[1:] == [111, 111, 103, -5]

@@ -1,0 +1,36 @@
+import os
+import sys
+
+import pytest
+
+from mark1_hdl.tools import cache
+from mark1_hdl.tools.process import run
+
+
+def test_the_cache_keeps_the_latest_builds_and_nothing_else_is_touched(tmp_path, monkeypatch):
+    monkeypatch.setenv("MARK1_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "KEPT", 2)
+    built, fetched = tmp_path / "built", tmp_path / "fetched"
+    for age, text in enumerate("abc"):
+        built.write_text(text)
+        cache.store((text,), built)
+        os.utime(cache._entry((text,)), (age, age))
+    assert not cache.fetch(("a",), fetched)
+    assert cache.fetch(("b",), fetched)
+    assert (fetched.read_text(), built.read_text()) == ("b", "c")
+
+
+def test_an_interrupt_ends_the_program(tmp_path):
+    pid = tmp_path / "pid"
+
+    def interrupt_once_started():
+        if pid.exists() and pid.read_text():
+            raise KeyboardInterrupt
+
+    code = (
+        "import os, pathlib, time; pathlib.Path('pid').write_text(str(os.getpid())); time.sleep(99)"
+    )
+    with pytest.raises(KeyboardInterrupt):
+        run([sys.executable, "-c", code], tmp_path, watch=interrupt_once_started)
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)

@@ -1,0 +1,56 @@
+"""Small machines and data for the tests below the file reader."""
+
+import numpy as np
+
+from mark1_golden import Format, Machine
+
+PAIRS = [[0, 0], [0, 1], [1, 0], [1, 1]]
+TABLES = {
+    "and": (PAIRS, [0, 0, 0, 1]),
+    "or": (PAIRS, [0, 1, 1, 1]),
+    "xor": ([[0, 1], [1, 0], [1, 1], [0, 0]], [1, 1, 0, 0]),
+    "watermelon": (
+        [[10, 12], [100, 23], [105, 5], [10, 5], [80, 10], [110, 7]],
+        [0, 0, 1, 0, 0, 1],
+    ),
+}
+
+# Weights with the bias, epochs and updates, from zero weights at rate 1, by exact arithmetic.
+KNOWN = [
+    ("and", {}, [2, 1, -2], 6, 10),
+    ("and", {"fire": "ge"}, [2, 1, -3], 6, 11),
+    ("and", {"margin": 0}, [3, 2, -4], 9, 18),
+    ("or", {}, [1, 1, 0], 4, 4),
+    ("or", {"fire": "ge"}, [1, 1, -1], 4, 5),
+    ("or", {"margin": 0}, [2, 2, -1], 6, 9),
+    ("watermelon", {}, [15, -148, -8], 7, 26),
+    ("watermelon", {"fire": "ge"}, [15, -148, -8], 7, 26),
+    ("watermelon", {"margin": 0}, [15, -148, -8], 7, 26),
+    ("xor", {}, [-1, 0, 0], 100, 398),
+    ("xor", {"fire": "ge"}, [-1, -1, -1], 100, 397),
+    ("xor", {"margin": 0}, [-1, 0, -1], 100, 399),
+]
+
+
+def machine(inputs=2, **options):
+    return Machine(
+        inputs=inputs, **{"input_format": Format(8), "weight_format": Format(16)} | options
+    )
+
+
+def table(name):
+    inputs, labels = TABLES[name]
+    return np.array(inputs, np.int8), np.array(labels)
+
+
+def noise(core, rows, seed=0):
+    """Inputs from the whole of their format, with labels that cannot be learned."""
+    random, x = np.random.default_rng(seed), core.input_format
+    inputs = random.integers(x.lowest, x.highest, (rows, core.inputs), x.dtype, endpoint=True)
+    return inputs, random.integers(core.classes, size=rows)
+
+
+def random_weights(inputs, units, form, seed=0):
+    random = np.random.default_rng(seed)
+    rows = random.integers(form.lowest, form.highest, (units, inputs + 1), endpoint=True)
+    return tuple(map(tuple, rows.tolist()))

@@ -1,0 +1,106 @@
+"""The bench must fail when the core is wrong, and say where."""
+
+import re
+
+import pytest
+
+from machines import machine, table
+from mark1_golden import InputError, MissingToolError
+from mark1_hdl import to_verilog
+from mark1_sim import verify
+from mark1_sim.simulators import verilog
+
+
+@pytest.fixture
+def verify_edited(tmp_path):
+    def run(pattern, replacement, **options):
+        text, edits = re.subn(pattern, replacement, to_verilog(machine()), count=1)
+        assert edits == 1
+        (tmp_path / "edited.v").write_text(text)
+        return verify(
+            machine(), *table("watermelon"), epochs=100, rtl=tmp_path / "edited.v", **options
+        )
+
+    return run
+
+
+FAULTS = {
+    "accumulator": (
+        r"(accumulator_products1 = \(\w+) \*",
+        r"\1 +",
+        "sample 1 .*sum of unit 0: expected 0, got 12",
+    ),
+    "comparator": (
+        r"(units0_fires = .*) != 0",
+        r"\1 != 1",
+        "sample 1 .*the class: expected 0, got 1",
+    ),
+    "update unit": (
+        r"\(~steps0\)",
+        "steps0",
+        "sample 4 .*weight 0 of unit 0: expected 95, got 116",
+    ),
+    "saturation": (r"(update_unit0_limit = .*)32767", r"\g<1>32766", "expected 32767, got 32766"),
+    "counter": (
+        r"\(update_count \+ 1\)",
+        "(update_count + 2)",
+        "update_count: expected 26, got 52",
+    ),
+    "stall": (r"clock_advance = .*;", "clock_advance = 1;", "changed or went away"),
+    "reset": (r"units0_weights1 <= 0;", "", "sample 1 .*X or Z"),
+    "hang": (r"sample_ready <= \(.*;", "sample_ready <= 0;", "sample 1 .*hung"),
+    "babbling": (r"assign result_valid = .*;", "assign result_valid = 1;", "sample 1 "),
+    "load": (
+        r"weight_port_loading <= \(.*;",
+        "weight_port_loading <= 0;",
+        "weight accesses, sample",
+    ),
+    "early end": ("endmodule", "initial #500 $finish; endmodule", "ended before the bench did"),
+}
+
+
+@pytest.mark.parametrize(("pattern", "replacement", "message"), FAULTS.values(), ids=FAULTS)
+def test_a_planted_fault_is_found(verify_edited, pattern, replacement, message):
+    verdict = verify_edited(pattern, replacement)
+    assert not verdict.match
+    assert re.search(message, verdict.failure), verdict.failure
+    assert "--waves" in verdict.failure
+
+
+def test_verilator_finds_a_missing_reset_too(verify_edited):
+    assert "sample 1 " in verify_edited(*FAULTS["reset"][:2], simulator="verilator").failure
+
+
+def test_a_harmless_edit_and_a_stray_test_filter_change_nothing(verify_edited, monkeypatch):
+    monkeypatch.setenv("COCOTB_TEST_FILTER", "nothing")
+    assert verify_edited("module mark1", "module renamed").run.updates == 26
+
+
+def test_a_loop_with_no_delay_fails_in_bounded_time(verify_edited, monkeypatch):
+    monkeypatch.setattr(verilog, "STUCK_SECONDS", 2)
+    verdict = verify_edited("endmodule", "initial #500 while (1) ; endmodule")
+    assert "time stood still" in verdict.failure
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "message"),
+    [
+        ("endmodule", "", "does not compile"),
+        (r"input \[15:0\] sample_data", "input [19:0] sample_data", "expects 20 bits"),
+        (r"(?s).*", "", "no Verilog module"),
+    ],
+)
+def test_verilog_that_is_not_this_machine_is_bad_input(
+    verify_edited, pattern, replacement, message
+):
+    with pytest.raises(InputError, match=message):
+        verify_edited(pattern, replacement)
+
+
+@pytest.mark.parametrize(
+    ("simulator", "advice"), [("icarus", "install iverilog"), ("verilator", "conda-forge")]
+)
+def test_a_missing_simulator_says_how_to_get_it(monkeypatch, simulator, advice):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(MissingToolError, match=advice):
+        verify(machine(), *table("and"), epochs=1, simulator=simulator)
