@@ -55,7 +55,8 @@ def rounds_steps(machine: Machine) -> bool:
 def _roundings(options: MachineOptions, start: Start, machine: Machine) -> tuple[str, ...]:
     notes, weights = [], machine.weight_format
     if machine.rate != options.rate:
-        rate = f"{machine.rate} = {number(float(machine.rate))}"
+        fraction = f"{machine.rate} = " if machine.rate.denominator > 1 else ""
+        rate = fraction + number(float(machine.rate))
         notes.append(f"the rate {number(options.rate)} is rounded to {rate}")
     if machine.margin is not None and options.margin is not None:
         margin = float(machine.sum_format.real(machine.margin))

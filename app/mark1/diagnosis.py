@@ -80,6 +80,8 @@ def _inseparable(job: Job, number: int, evidence: str, deadline: float) -> Diagn
                 f"rounded and clipped to {counted(form.bits, 'bit')}. Try --input-bits "
                 f"{form.bits + 4} --input-frac {form.frac + 2}, or more.",
             )
+        else:
+            evidence = unrounded.evidence
     return Diagnosis(
         "not_separable",
         f"It never converges: {sides} are not linearly separable ({evidence}). More epochs or bits "

@@ -1,15 +1,17 @@
 """DATA as Python callers may give it: a built-in name, a file, or arrays."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mark1.data import Dataset, Layout, from_arrays, load, load_like
-from mark1.data.options import ReadOptions
+from mark1.data import Dataset, Layout, ReadOptions, from_arrays, load, load_like
+from mark1.data.arrays import ArrayTable
+from mark1.data.columns import Choice
+from mark1.data.labels import recognise
+from mark1.data.wording import listing
 from mark1.outputs import PathLike
 from mark1.schema import flag_of, options_of
 from mark1_golden import InputError
@@ -30,25 +32,38 @@ def read(data: Data, reading: dict[str, Any]) -> Dataset:
     return from_arrays(*data, positive=reading.get("positive"))
 
 
-def read_like(data: Data, layout: Layout, reading: dict[str, Any], *, need_labels: bool) -> Dataset:
+def read_like(
+    data: Data | ArrayLike, layout: Layout, reading: dict[str, Any], *, need_labels: bool
+) -> Dataset:
     """Read data for a model that exists already, in its columns and with its class numbers."""
     if isinstance(data, str | os.PathLike):
         return load_like(_name_or_path(data), layout, need_labels=need_labels, **reading)
-    given = read(data, {})
-    assert given.labels is not None
-    if (width := given.features.shape[1]) != len(layout.feature_positions):
-        raise InputError(f"the model has {len(layout.feature_positions)} features, not {width}")
-    numbers = {label: number for number, label in enumerate(layout.classes)}
-    for label in given.classes:
-        if label not in numbers and not layout.against_rest:
-            raise InputError(f"the model has no class {label!r}")
-    labels = np.array([numbers.get(label, 0) for label in given.classes])[given.labels]
-    return replace(given, labels=labels, classes=layout.classes, layout=layout)
+    features, labels = _arrays(data, layout)
+    if need_labels and labels is None:
+        raise InputError("labels are needed: give a (features, labels) tuple")
+    table = ArrayTable(features, labels if need_labels else None, None, ReadOptions())
+    columns = table.columns
+    choice = Choice(columns[:-1], columns[-1]) if need_labels else Choice(columns, None)
+    if len(choice.features) != (wanted := len(layout.feature_positions)):
+        raise InputError(f"the model has {wanted} features, not {len(choice.features)}")
+    samples, numbers = table.read(choice, need_labels=need_labels), None
+    if samples.labels is not None:
+        numbers = recognise(samples.labels, layout.classes, against_rest=layout.against_rest)
+    names = layout.feature_names
+    return Dataset("arrays", samples.features, numbers, layout.classes, names, "standard", layout)
 
 
 def take_reading(options: dict[str, Any]) -> dict[str, Any]:
     """Remove the options that say how to read a file, and return them."""
     return {name: options.pop(name) for name in options_of(ReadOptions) if name in options}
+
+
+def _arrays(data: Any, layout: Layout) -> tuple[ArrayLike, ArrayLike | None]:
+    if not isinstance(data, Dataset):
+        return data if isinstance(data, tuple) and len(data) == 2 else (data, None)
+    if data.columns and layout.feature_names and data.columns != layout.feature_names:
+        raise InputError(f"the model's columns are {listing(layout.feature_names)}")
+    return data.features, None if data.labels is None else np.array(data.classes)[data.labels]
 
 
 def _name_or_path(data: PathLike) -> str | Path:

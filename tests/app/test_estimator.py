@@ -52,7 +52,7 @@ def test_a_saved_estimator_predicts_the_same(tmp_path):
     x, y = load_wine(return_X_y=True)
     fitted = FixedPointPerceptron(epochs=1, input_frac=4).fit(x, y)
     fitted.save(tmp_path / "model.json")
-    assert mark1.predict(tmp_path / "model.json", (x, y)) == fitted.predict(x).tolist()
+    assert mark1.predict(tmp_path / "model.json", x) == fitted.predict(x).tolist()
 
 
 @pytest.mark.parametrize(

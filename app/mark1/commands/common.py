@@ -61,3 +61,11 @@ model_option = click.option(
 )
 report_option = click.option("--report", metavar="FILE", help="Write a report, as one HTML page.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """For a command that trains on DATA and returns a `Result`."""
+    first_in_help = (report_option, test_option, model_option, json_option)
+    for decorate in reversed((*first_in_help, machine_options, reading_options)):
+        command = decorate(command)
+    return command

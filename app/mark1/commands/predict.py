@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import click
+from numpy.typing import ArrayLike
 
 from mark1.commands import common
 from mark1.data import Label, ReadOptions
@@ -32,7 +33,7 @@ class Predictions:
         return "\n".join(lines[label] for label in self.labels)
 
 
-def predict(model: ModelSource, data: Data, **reading: Any) -> list[Label]:
+def predict(model: ModelSource, data: Data | ArrayLike, **reading: Any) -> list[Label]:
     """The label that the model gives each row. Warns if values had to be clipped or rounded."""
     predictions = _predictions(model, data, reading)
     for note in predictions.notes:
@@ -40,7 +41,9 @@ def predict(model: ModelSource, data: Data, **reading: Any) -> list[Label]:
     return predictions.labels
 
 
-def _predictions(source: ModelSource, data: Data, reading: dict[str, Any]) -> Predictions:
+def _predictions(
+    source: ModelSource, data: Data | ArrayLike, reading: dict[str, Any]
+) -> Predictions:
     model = as_model(source)
     form, classes = model.machine.input_format, model.layout.classes
     samples = read_like(data, model.layout, reading, need_labels=False)

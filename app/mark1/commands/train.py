@@ -47,12 +47,7 @@ def result_of(job: Job) -> Result:
 @click.command("train")
 @click.argument("data")
 @click.option("--out", metavar="FILE", help="Write the trained model, as JSON.")
-@common.report_option
-@common.test_option
-@common.model_option
-@common.json_option
-@common.machine_options
-@common.reading_options
+@common.training_options
 def command(data: str, as_json: bool, **options: Any) -> None:
     """Train the bit-exact model alone, with no simulator."""
     common.show(train(data, **options), as_json)

@@ -134,12 +134,7 @@ def _simulate(job: Job, sim: str, rtl: PathLike | None, waves: PathLike | None) 
 )
 @click.option("--rtl", metavar="FILE", help="Check this Verilog, not a freshly generated core.")
 @click.option("--waves", metavar="FILE", help="Write the simulation's waveform.")
-@common.report_option
-@common.test_option
-@common.model_option
-@common.json_option
-@common.machine_options
-@common.reading_options
+@common.training_options
 def command(data: str, as_json: bool, **options: Any) -> None:
     """Train the simulated Verilog and compare it with the model."""
     result = verify(data, **options)

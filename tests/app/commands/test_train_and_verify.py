@@ -65,8 +65,9 @@ def test_training_goes_on_from_a_model():
 
 
 def test_test_data_that_does_not_fit_is_reported():
-    result = mark1.train("watermelon", test=([[500, 5], [10.5, 12]], [1, 0]))
+    result = mark1.train("watermelon", test=([[500, 5], [10.5, 12]], [1, 1]))
     assert result.clipped == {"train": 0, "test": 1}
+    assert result.test_accuracy == 0.5
     rounded, clipped = result.notes
     assert "1 of 4 values rounded" in rounded
     assert "0 to 127, in 'weight'" in clipped
