@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mark1 import seeded
 from mark1.data import Dataset, Layout
 from mark1.data.wording import counted, listing
 from mark1.design import Basis, Design, design_for
@@ -14,7 +13,7 @@ from mark1.options import MachineOptions
 from mark1.scaling import Encoded, Scaling
 from mark1.sizing import Extent, Start, plain_format, standard_format
 from mark1.wording import number
-from mark1_golden import Format, Raw
+from mark1_golden import Format, Raw, seeded
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,18 @@
 """The machine's description, its fixed-point formats and its bit-exact model."""
 
+from mark1_golden.association import Association
+from mark1_golden.conditioning import Conditioning
 from mark1_golden.errors import InputError, Mark1Error, MissingToolError
 from mark1_golden.fixed import Format, Raw
-from mark1_golden.machine import Machine
-from mark1_golden.rules import RULES, model_of
-from mark1_golden.training import Run, train
+from mark1_golden.machine import Machine, model_of
+from mark1_golden.rules import RULES
+from mark1_golden.trace import Run
+from mark1_golden.training import train
 
 __all__ = [
     "RULES",
+    "Association",
+    "Conditioning",
     "Format",
     "InputError",
     "Machine",

@@ -17,3 +17,8 @@ class MissingToolError(Mark1Error):
     """An outside program is not installed. The message says how to get it."""
 
     exit_code = 3
+
+
+def require_range(what: str, value: int, low: int, high: int) -> None:
+    if not low <= value <= high:
+        raise InputError(f"the number of {what} must be from {low} to {high:,}, not {value:,}")

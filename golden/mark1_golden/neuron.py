@@ -1,10 +1,14 @@
 """One output unit's arithmetic, on raw integers. `w` is its weights, with the bias last."""
 
-from typing import NamedTuple, Self
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from mark1_golden.compiled import inlined
 from mark1_golden.fixed import Raw
-from mark1_golden.machine import Machine
+
+if TYPE_CHECKING:
+    from mark1_golden.machine import Machine
 
 
 class Constants(NamedTuple):

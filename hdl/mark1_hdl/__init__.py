@@ -1,7 +1,7 @@
 """The perceptron as MyHDL blocks, and their conversion to Verilog."""
 
-from mark1_hdl.ports import Port, core_ports
+from mark1_hdl.ports import Port, core_ports, readback_format
 from mark1_hdl.schedule import Schedule
 from mark1_hdl.top import elaborate, to_verilog
 
-__all__ = ["Port", "Schedule", "core_ports", "elaborate", "to_verilog"]
+__all__ = ["Port", "Schedule", "core_ports", "elaborate", "readback_format", "to_verilog"]

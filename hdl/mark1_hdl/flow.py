@@ -4,28 +4,38 @@ from myhdl import always_comb, block
 
 from mark1_golden import Machine
 from mark1_hdl.parts.delay import delay, flag_delay
-from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, below, bit, like
+from mark1_hdl.parts.signals import Bundle, Clock, Logic, below, bit, like, word
 from mark1_hdl.parts.wiring import wire
 from mark1_hdl.sample_buffer import ring_signals, sample_buffer
 from mark1_hdl.schedule import Schedule
 from mark1_hdl.sequencer import sequencer
 
 
-def flow_signals(machine: Machine, io: Bundle) -> Bundle:
-    """What the output units need to know of the beat at each point of the pipeline."""
+def flow_signals(machine: Machine, io: Bundle, always_update: bool = False) -> Bundle:
+    """What the output units need to know of the beat at each point of the pipeline.
+
+    A rule may put signals in place of the constants here, and of `counted`, the update passes that
+    count as updates. With `always_update`, every sample that learns takes an update pass.
+    """
+    write = Bundle(due=bit(), update=bit(), restore=bit(), first=bit(), row=below(machine.beats))
     return Bundle(
+        always_update=always_update,
+        replay=Bundle(passed=bit(), again=False, unfinished=False),
         read_row=below(machine.beats),
         data=like(io.sample_data),
+        learning=bit(),
+        wrong=word(machine.units),
         adding=Bundle(valid=bit(), first=bit()),
         judged=Bundle(taken=bit(), label=like(io.sample_label), learn=bit()),
         decided=Bundle(valid=bit(), update=bit()),
-        write=Bundle(due=bit(), update=bit(), restore=bit(), first=bit(), row=below(machine.beats)),
-        access=Bundle(quiet=bit(), reading=bit(), row=below(machine.beats)),
+        write=write,
+        counted=write,
+        access=Bundle(barred=False, quiet=bit(), reading=bit(), row=below(machine.beats)),
     )
 
 
 @block
-def direct_flow(clock: Clock, io: Bundle, wrong: Sig, flow: Bundle) -> Logic:
+def direct_flow(clock: Clock, io: Bundle, flow: Bundle) -> Logic:
     """The textbook machine: a sample is summed, judged and learned in the clock that takes it."""
     judged, write = flow.judged, flow.write
     valid = bit()
@@ -42,7 +52,7 @@ def direct_flow(clock: Clock, io: Bundle, wrong: Sig, flow: Bundle) -> Logic:
     @always_comb
     def judge() -> None:
         judged.taken.next = valid and clock.advance
-        write.due.next = valid and wrong != 0
+        write.due.next = valid and flow.wrong != 0
         write.first.next = True
 
     return (
@@ -56,13 +66,13 @@ def direct_flow(clock: Clock, io: Bundle, wrong: Sig, flow: Bundle) -> Logic:
 
 @block
 def replay_flow(
-    clock: Clock, machine: Machine, schedule: Schedule, io: Bundle, wrong: Sig, flow: Bundle
+    clock: Clock, machine: Machine, schedule: Schedule, io: Bundle, flow: Bundle
 ) -> Logic:
     """The sample buffer, the sequencer, and the tags that travel beside each beat."""
     adding, judged, decided, write = flow.adding, flow.judged, flow.decided, flow.write
     ring = ring_signals(schedule)
     beat = Bundle(valid=bit(), restore=bit(), row=like(write.row))
-    beat = beat.replace(data=flow.data, label=like(judged.label), learn=bit())
+    beat = beat.replace(data=flow.data, label=like(judged.label), learn=flow.learning)
     update, first, ending, summed, mistaken = (bit() for _ in range(5))
     last = machine.beats - 1
 
@@ -74,13 +84,13 @@ def replay_flow(
     @always_comb
     def judge() -> None:
         judged.taken.next = summed and clock.advance and not decided.update
-        mistaken.next = summed and wrong != 0
+        mistaken.next = summed and (flow.wrong != 0 or (flow.always_update and judged.learn))
 
     to_sum, to_write = schedule.sum_stages, schedule.step_stages
     to_adding = to_sum - schedule.total_stages
     return (
         sample_buffer(clock, machine, schedule, io, ring, beat),
-        sequencer(clock, schedule, ring, decided, flow.access, flow.read_row, update, beat),
+        sequencer(clock, schedule, ring, flow, update, beat),
         tag,
         flag_delay(clock, beat.valid, adding.valid, to_adding),
         delay(clock, first, adding.first, to_adding),

@@ -2,13 +2,14 @@
 
 from itertools import pairwise
 
-from myhdl import always_comb, always_seq, block
+from myhdl import always_comb, block
 
 from mark1_golden import Machine
 from mark1_hdl.comparator import at_least, firing_threshold
 from mark1_hdl.constant_sums import constant_sums
 from mark1_hdl.parts.adder_graph import Term
 from mark1_hdl.parts.adder_network import adder_network, shifter
+from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.delay import delay, flag_delay, register
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, below, between, bit, like, signed
 from mark1_hdl.parts.wiring import constant, unpack, wire
@@ -21,22 +22,17 @@ def collector(clock: Clock, machine: Machine, io: Bundle, features: list[Sig], w
     """Holds a sample's earlier beats, so that all `features` are there when `whole` is high."""
     x, lanes, last = machine.input_format, machine.lane_count, machine.beats - 1
     beats = [*(like(io.sample_data) for _ in range(last)), io.sample_data]
-    row, taken = below(machine.beats), bit()
+    row, at_end, taken = below(machine.beats), bit(), bit()
 
     @always_comb
     def admit() -> None:
         io.sample_ready.next = clock.advance
         taken.next = io.sample_valid and clock.advance
-        whole.next = io.sample_valid and row == last
-
-    @always_seq(clock.clk.posedge, clock.rst)
-    def count() -> None:
-        if taken:
-            row.next = 0 if row == last else row + 1
+        whole.next = io.sample_valid and at_end
 
     return (
         admit,
-        count,
+        counter(clock.clk, clock.rst, taken, machine.beats, row, at_end),
         [register(clock.clk, taken, newer, older) for older, newer in pairwise(beats)],
         [
             unpack(beat, features[i * lanes : (i + 1) * lanes], x.bits, x.signed)

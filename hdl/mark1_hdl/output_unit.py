@@ -16,12 +16,20 @@ from mark1_hdl.weight_store import weight_register, weight_store
 
 
 def unit_signals(machine: Machine) -> Bundle:
-    """What a unit shows the rest of the core. Lists run over the lanes, and then the bias."""
+    """What a unit shows the rest of the core. Lists run over the lanes, and then the bias.
+
+    A rule that keeps vectors of its own drives `kept` and `count`, in step with `weights`.
+    """
     slots = range(machine.lane_count + 1)
     return Bundle(
         total=signed(machine.sum_format.bits),
         fires=bit(),
         wrong=bit(),
+        up=bit(),
+        down=bit(),
+        moved=[signed(machine.weight_format.bits) for _ in slots],
+        kept=[signed(machine.storage.format.bits) for _ in slots if machine.storage.vectors],
+        count=signed(machine.count_bits + 1),
         weights=[signed(machine.weight_format.bits) for _ in slots],
         written=[signed(machine.weight_format.bits) for _ in slots],
         saturated=[bit() for _ in slots],
@@ -48,6 +56,28 @@ def direction(clock: Clock, schedule: Schedule, flow: Bundle, needed: Sig, move:
 
 
 @block
+def either(learning: Sig, working: Sig, kept: Sig, operand: Sig) -> Logic:
+    @always_comb
+    def choose() -> None:
+        operand.next = working if learning else kept
+
+    return choose
+
+
+@block
+def operands(
+    clock: Clock, schedule: Schedule, learning: Sig, unit: Bundle, weights: Sequence[Sig], bias: Sig
+) -> Logic:
+    """A sample that learns meets the working weights, and any other meets the rule's own."""
+    fetched_bias = like(bias)
+    choices = zip(unit.weights, unit.kept, [*weights, fetched_bias], strict=True)
+    return (
+        [either(learning, *choice) for choice in choices],
+        delay(clock, fetched_bias, bias, schedule.sum_stages - schedule.total_stages),
+    )
+
+
+@block
 def output_unit(
     clock: Clock,
     machine: Machine,
@@ -64,8 +94,8 @@ def output_unit(
     lanes, judged, write = machine.lane_count, flow.judged, flow.write
     *weights, bias = unit.weights
     old = [like(bias) for _ in weights]
-    moved = [like(bias) for _ in unit.weights]
-    should_fire, too_low, too_high, up, down = (bit() for _ in range(5))
+    moved, up, down, learns = unit.moved, unit.up, unit.down, machine.learns_from_stream
+    should_fire, too_low, too_high = bit(), bit(), bit()
     bias_up, bias_down = bit(), bit()
 
     *initial, initial_bias = machine.initial_weights[number]
@@ -79,15 +109,19 @@ def output_unit(
 
     @always_comb
     def report() -> None:
-        unit.wrong.next = judged.learn and (too_low or too_high)
+        unit.wrong.next = learns and judged.learn and (too_low or too_high)
 
     @always_comb
     def once_a_sample() -> None:
         bias_up.next = up and write.first
         bias_down.next = down and write.first
 
-    logic = [
-        accumulator(clock, machine, schedule, weights, features, bias, flow.adding, unit.total),
+    *summed, summed_bias = [like(kept) for kept in unit.kept] or unit.weights
+    logic: list[Logic] = [
+        operands(clock, schedule, flow.learning, unit, summed, summed_bias) if unit.kept else [],
+        accumulator(
+            clock, machine, schedule, summed, features, summed_bias, flow.adding, unit.total
+        ),
         read_label,
         comparator(machine, unit.total, should_fire, unit.fires, too_low, too_high),
         report,

@@ -4,10 +4,11 @@ from typing import Literal, NamedTuple
 
 from myhdl import ResetSignal
 
-from mark1_golden import Machine
+from mark1_golden import Format, Machine
 from mark1_hdl.parts.signals import Bundle, Sig, bit, index_bits, word
 
 COUNTER_BITS = 32
+EPOCH_BITS = 20
 
 
 class Port(NamedTuple):
@@ -19,8 +20,9 @@ class Port(NamedTuple):
 
 
 def core_ports(machine: Machine) -> list[Port]:
-    units, lanes = machine.units, machine.lane_count
-    x, w, s = machine.input_format.bits, machine.weight_format.bits, machine.sum_format.bits
+    units, lanes, entering = machine.units, machine.lane_count, machine.port_lanes
+    x, w, s = machine.sensor_format.bits, machine.weight_format.bits, machine.result_format.bits
+    vectors = machine.storage.vectors
     label = index_bits(machine.classes)
     clock = [
         Port("clk", "in", None, "all ports follow its rising edge"),
@@ -29,7 +31,7 @@ def core_ports(machine: Machine) -> list[Port]:
     sample = [
         Port("sample_valid", "in", None, "a beat is on offer"),
         Port("sample_ready", "out", None, "the beat is taken if both are high"),
-        Port("sample_data", "in", lanes * x, f"{lanes} x {x} bits, the first input lowest"),
+        Port("sample_data", "in", entering * x, f"{entering} x {x} bits, the first input lowest"),
     ]
     result = [
         Port("result_valid", "out", None, "a result is on offer, one for each sample, in order"),
@@ -50,14 +52,58 @@ def core_ports(machine: Machine) -> list[Port]:
         Port("weight_ready", "out", None, "high for one clock when the access is done"),
         Port("weight_write", "in", None, "high to load the weight, low only to read it"),
         Port("weight_unit", "in", index_bits(units), "the output unit"),
-        Port("weight_index", "in", index_bits(machine.inputs + 1), "the input; last, the bias"),
+        Port(
+            "weight_index",
+            "in",
+            index_bits(machine.inputs + 1 + bool(vectors)),
+            "the input; then the bias" + ", and a kept vector's count" * bool(vectors),
+        ),
+        *[
+            Port(
+                "weight_vector",
+                "in",
+                index_bits(vectors + 1),
+                f"0: the working weights; up to {vectors}: kept, read-only",
+            )
+        ]
+        * bool(vectors),
         Port("weight_wdata", "in", w, "the weight to load"),
-        Port("weight_rdata", "out", w, "with weight_ready, the weight before any load"),
+        Port(
+            "weight_rdata",
+            "out",
+            readback_format(machine).bits,
+            "with weight_ready, the weight before any load",
+        ),
         Port("update_count", "out", COUNTER_BITS, "samples that updated, since reset"),
         Port("saturation_count", "out", COUNTER_BITS, "weight steps clipped, since reset"),
         Port("trace_valid", "out", None, "for benches: a beat of an update was just written"),
         Port("trace_weights", "out", units * (lanes + 1) * w, "each unit's lanes, then its bias"),
+        *(_trainer_ports(machine.memory) if machine.memory else []),
     ]
+
+
+def _trainer_ports(capacity: int) -> list[Port]:
+    return [
+        Port("sample_keep", "in", None, "also store this sample for training, if there is room"),
+        Port(
+            "memory_clear", "in", None, "forget the stored samples; only between samples and runs"
+        ),
+        Port("memory_count", "out", index_bits(capacity + 1), f"samples stored, of {capacity}"),
+        Port("train_valid", "in", None, "asks for a training run; hold it until ready"),
+        Port("train_ready", "out", None, "high for one clock when the run is over"),
+        Port("train_epochs", "in", EPOCH_BITS, "the most epochs to run; hold it likewise"),
+        Port("train_converged", "out", None, "the run's last epoch had nothing left to learn"),
+        Port("epoch_count", "out", EPOCH_BITS, "epochs of this run so far"),
+        Port(
+            "trace_result", "out", None, "for benches: the result ports show one of the run's own"
+        ),
+    ]
+
+
+def readback_format(machine: Machine) -> Format:
+    """Holds whatever the weight port can read."""
+    vectors, form = machine.storage
+    return Format(max(form.bits, machine.count_bits + 1), form.frac) if vectors else form
 
 
 def port_signals(ports: list[Port]) -> Bundle:

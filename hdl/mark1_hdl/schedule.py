@@ -26,6 +26,8 @@ class Schedule:
     """The optional stages in the sum's path: what was asked for, or as many as have a place."""
     buffered: bool
     """Samples wait in a buffer, and fetching a beat and its weights takes a clock."""
+    keeps: bool
+    """The rule keeps vectors of its own, which may be written a step after the weights."""
     block_ram: bool
     """Ask for block RAM even where LUT RAM would do."""
     operand_stages: int
@@ -40,12 +42,13 @@ class Schedule:
         if machine.frozen:
             return cls._of_frozen(machine)
         x, folded = machine.input_format, machine.beats > 1
+        keeps = machine.storage.vectors > 0
         levels = (machine.lane_count - 1).bit_length()
         # One multiplier's core is chosen for having few LUTs, and LUT RAM would be a sixth of them.
         block_ram = machine.lane_count * machine.units == 1 and machine.beats >= LUT_RAM_ROWS
         slow_fetch = block_ram or machine.beats > LUT_RAM_ROWS
         path = [
-            BLOCK_RAM if slow_fetch else 0.0,
+            BLOCK_RAM if slow_fetch or keeps else 0.0,
             GATE if x.bits == 1 else MULTIPLIER,
             *[ADDER] * levels,
             ADDER + GATE * folded,
@@ -56,7 +59,8 @@ class Schedule:
         return cls(
             beats=machine.beats,
             pipeline=len(cuts),
-            buffered=bool(cuts) or folded,
+            buffered=bool(cuts) or folded or keeps,
+            keeps=keeps,
             block_ram=block_ram,
             operand_stages=int(0 in cuts),
             tree_cuts=tuple(cut - 1 for cut in cuts if 1 <= cut <= levels + 1),
@@ -75,6 +79,7 @@ class Schedule:
             beats=machine.beats,
             pipeline=len(cuts),
             buffered=False,
+            keeps=False,
             block_ram=False,
             operand_stages=0,
             tree_cuts=tuple(cut + 1 for cut in cuts if cut < levels),
@@ -101,8 +106,8 @@ class Schedule:
     def pause(self) -> int:
         """Idle clocks after an update, so that no weight is read before it is written."""
         if self.beats == 1:
-            return self.step_stages
-        return max(0, self.step_stages + 2 - self.beats)
+            return self.step_stages + self.keeps
+        return max(0, self.step_stages + self.keeps + 2 - self.beats)
 
     @property
     def update_cost(self) -> int:

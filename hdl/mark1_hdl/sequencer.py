@@ -19,9 +19,7 @@ def sequencer(
     clock: Clock,
     schedule: Schedule,
     ring: Bundle,
-    decided: Bundle,
-    access: Bundle,
-    read_row: Sig,
+    flow: Bundle,
     update: Sig,
     beat: Bundle,
 ) -> Logic:
@@ -30,7 +28,11 @@ def sequencer(
     `update` is high while it chooses the beats of an update.
     `decided.valid` ends the oldest sample, and `decided.update` with it asks for its update.
     Between samples the weight port may borrow `read_row`.
+
+    A rule may have a lone sample summed many times: `replay.again` sends it round once more as it
+    has `replay.passed`, and `replay.unfinished` keeps it in the buffer.
     """
+    decided, access, replay, read_row = flow.decided, flow.access, flow.replay, flow.read_row
     beats, last, pause_clocks = schedule.beats, schedule.beats - 1, schedule.pause
     issue, row, now = like(ring.tail), below(beats), below(beats)
     pause, updating, restoring = below(pause_clocks + 1), bit(), bit(beats > 1)
@@ -47,13 +49,17 @@ def sequencer(
         summing.next = not update and pause == 0 and issue != ring.head
         at_end.next = now == last
         read_row.next = access.row if access.reading else now
-        access.quiet.next = ring.tail == ring.head and not restoring
+        access.quiet.next = ring.tail == ring.head and not (restoring or access.barred)
+
+    @always_comb
+    def report() -> None:
+        replay.passed.next = summing and at_end
 
     @always_seq(clock.clk.posedge, clock.rst)
     def move_on() -> None:
         if clock.advance:
             if update or summing:
-                issue.next = ring.read + 1
+                issue.next = ring.tail if replay.passed and replay.again else ring.read + 1
             if update or summing or restoring:
                 row.next = 0 if at_end else now + 1
             updating.next = update and not at_end
@@ -62,12 +68,13 @@ def sequencer(
                 pause.next = pause_clocks
             elif pause != 0:
                 pause.next = pause - 1
-            if (update and at_end) or (decided.valid and not decided.update):
+            if (update and at_end) or (decided.valid and not (decided.update or replay.unfinished)):
                 ring.tail.next = ring.tail + beats
 
     return (
         rewind,
         choose,
+        report,
         move_on,
         wire(restoring, ring.restoring),
         flag_delay(clock, summing, beat.valid, 1),

@@ -1,19 +1,65 @@
-"""A machine's whole circuit, as a MyHDL instance or as Verilog."""
+"""A machine's whole circuit, as a MyHDL instance or as Verilog.
+
+From the ports inward: conditioner, association layer, trainer and core. Only the last is a must.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from myhdl import block
 
 from mark1_golden import Machine
-from mark1_hdl.core import learning_core
+from mark1_hdl import front
+from mark1_hdl.association_layer import association_layer
+from mark1_hdl.conditioner import conditioner
 from mark1_hdl.frozen_core import frozen_core
 from mark1_hdl.parts.signals import Bundle, Logic
 from mark1_hdl.ports import core_ports, port_signals
+from mark1_hdl.rules import RULES
+from mark1_hdl.trainer import trainer
 from mark1_hdl.verilog.convert import convert
 from mark1_hdl.verilog.header import header
 from mark1_hdl.verilog.identifiers import check_module_name
+from mark1_hdl.verilog.quick import quick_elaboration
+
+Circuit = Callable[[Machine, Bundle], Logic]
+
+
+@block
+def with_trainer(machine: Machine, io: Bundle) -> Logic:
+    rule, core = RULES[machine.rule], trainer.inner_ports(machine, io)
+    return trainer.trainer(machine, io, core, rule.program), rule.core(machine, core)
+
+
+@block
+def with_association(machine: Machine, io: Bundle) -> Logic:
+    learner = front.inner_ports(io, machine.lane_count)
+    return association_layer(machine, io, learner), _learner(machine)(machine, learner)
+
+
+@block
+def with_conditioner(machine: Machine, io: Bundle) -> Logic:
+    scaled = front.inner_ports(io, machine.port_lanes * machine.scaled_format.bits)
+    rest = replace(machine, conditioning=None)
+    return conditioner(machine, io, scaled), circuit_of(rest)(rest, scaled)
+
+
+def _learner(machine: Machine) -> Circuit:
+    core: Circuit = frozen_core if machine.frozen else RULES[machine.rule].core
+    return with_trainer if machine.memory else core
+
+
+def circuit_of(machine: Machine) -> Circuit:
+    """The block whose ports are `core_ports(machine)`."""
+    scaled = with_association if machine.association else _learner(machine)
+    return with_conditioner if machine.conditioning else scaled
 
 
 def elaborate(machine: Machine) -> tuple[Logic, Bundle]:
     """The circuit and its ports."""
     io = port_signals(core_ports(machine))
-    return (frozen_core if machine.frozen else learning_core)(machine, io), io
+    with quick_elaboration():
+        return circuit_of(machine)(machine, io), io
 
 
 def to_verilog(machine: Machine, name: str = "mark1") -> str:

@@ -13,15 +13,21 @@ from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, below, bit, like
 from mark1_hdl.schedule import Schedule
 
 
+def _slots(machine: Machine) -> int:
+    """What a unit shows: its lanes and bias, and then those of a kept vector and its count."""
+    working = machine.lane_count + 1
+    return 2 * working + 1 if machine.storage.vectors else working
+
+
 def access_clocks(machine: Machine, schedule: Schedule) -> int:
     """Clocks that an access takes once the core is empty.
 
     Long enough for the last result to leave, the last update to be written and counted, and the
     weight then to be fetched and selected.
     """
-    written = 1 + schedule.step_stages
+    written = 1 + schedule.step_stages + schedule.keeps
     fetched = max(written, locator_clocks(machine) + 1) + 1
-    selecting = select_clocks(machine.lane_count + 1) + select_clocks(machine.units)
+    selecting = select_clocks(_slots(machine)) + select_clocks(machine.units)
     selected = fetched + selecting + (machine.units > 1) + 1
     counted = written + counter_stages(machine.units * (machine.lane_count + 1))
     return max(selected, counted, schedule.winner_stages + 2) + 1
@@ -53,8 +59,10 @@ def weight_port(
     """
     inputs, lanes, unit_count = machine.inputs, machine.lane_count, len(units)
     located, last_wait = locator_clocks(machine), access_clocks(machine, schedule) - 2
-    waited, lane, slot = below(last_wait + 2), below(lanes), below(lanes + 1)
+    waited, lane, slot = below(last_wait + 2), below(lanes), below(_slots(machine))
     exists, loading = bit(), bit()
+    vectors, count_slot = machine.storage.vectors, _slots(machine) - 1
+    kept_slots, kept_bias, count_index = lanes + 1, count_slot - 1, inputs + 1
     selected = [like(io.weight_rdata) for _ in units]
     held = [like(io.weight_rdata) for _ in units]
     value = like(io.weight_rdata)
@@ -79,17 +87,45 @@ def weight_port(
             slot.next = lane if access.reading else lanes
             io.weight_rdata.next = value if exists else 0
 
+    if vectors:
+
+        @always(clock.clk.posedge)
+        def look_up_kept() -> None:
+            if io.weight_vector == 0:
+                exists.next = io.weight_unit < unit_count and io.weight_index <= inputs
+                slot.next = lane if access.reading else lanes
+            else:
+                exists.next = (
+                    io.weight_unit < unit_count
+                    and io.weight_index <= count_index
+                    and io.weight_vector <= vectors
+                )
+                slot.next = (
+                    lane + kept_slots
+                    if access.reading
+                    else kept_bias
+                    if io.weight_index == inputs
+                    else count_slot
+                )
+            io.weight_rdata.next = value if exists else 0
+
     return (
         wait,
         locator(clock.clk, machine, io.weight_index, access.row, lane),
-        look_up,
+        look_up_kept if vectors else look_up,
         [
             decoder(loading, io.weight_unit, slot, own_unit, own_slot, load)
             for own_unit, unit in enumerate(units)
             for own_slot, load in enumerate(unit.load)
         ],
         [
-            select(clock.clk, io.weight_valid, slot, unit.weights, one)
+            select(
+                clock.clk,
+                io.weight_valid,
+                slot,
+                [*unit.weights, *unit.kept, unit.count][: _slots(machine)],
+                one,
+            )
             for unit, one in zip(units, selected, strict=True)
         ],
         [delay(clock, d, q, int(unit_count > 1)) for d, q in zip(selected, held, strict=True)],

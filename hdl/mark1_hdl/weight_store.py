@@ -45,7 +45,7 @@ def weight_ram(
     load: Sig,
     loaded: Sig,
     weight: Sig,
-    written: Sig,
+    written: Sig | None = None,
 ) -> Logic:
     """`weight` follows `read_row` by one step. `written` is the last value written.
 
@@ -64,8 +64,9 @@ def weight_ram(
             weight,
             schedule.block_ram,
         ),
-        register(clock.clk, enable, data, written),
     ]
+    if written is not None:
+        logic.append(register(clock.clk, enable, data, written))
     restored = 0
     if any(initial):
         looked_up, original, restored = like(weight), like(weight), like(weight)
@@ -100,14 +101,14 @@ def weight_store(
     loaded: Sig,
     weight: Sig,
     old: Sig,
-    written: Sig,
+    written: Sig | None = None,
 ) -> Logic:
     """One lane's weights. `weight` goes with the beat in the sum, `old` with the one in update."""
     if len(initial) == 1:
         return (
             weight_register(clock, initial[0], write.update, moved, load, loaded, weight),
             wire(weight, old),
-            wire(weight, written),
+            [] if written is None else wire(weight, written),
         )
     return (
         weight_ram(clock, schedule, initial, read_row, write, moved, load, loaded, weight, written),

@@ -1,10 +1,13 @@
 """The bench: what a core is put through, on every simulator alike."""
 
 from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from mark1_golden import Raw, Run
+from mark1_golden.shuffle import epoch_orders
 from mark1_sim.job import Job, Verdict
 from mark1_sim.scoreboard import MismatchError, Scoreboard
 from mark1_sim.script import Access, Ending, Link, Script, Stalls
@@ -21,16 +24,19 @@ async def check(job: Job, link: Link, simulator: str, progress: Callable[[int], 
     """Train, read back, classify, and then stress. `progress` is told how many samples are done."""
     bench = Bench(job, link, progress)
     try:
-        run = await bench.train()
+        run = await (bench.train_on_chip() if job.machine.memory else bench.train())
         cycles = await link.busy_clocks()
         saturations = 0 if job.machine.frozen else await link.read("saturation_count")
         weights = await (bench.probe_weights() if job.machine.frozen else bench.read_weights())
+        kept = await bench.read_kept()
         train_classes = (await bench.infer("classifying the training data", job.inputs))[:, 1]
         test_classes = (await bench.infer("classifying the test data", job.test_inputs))[:, 1]
         await bench.stress()
     except MismatchError as mismatch:
         return Verdict(simulator, failure=str(mismatch))
-    return Verdict(simulator, None, run, weights, saturations, cycles, train_classes, test_classes)
+    return Verdict(
+        simulator, None, run, weights, kept, saturations, cycles, train_classes, test_classes
+    )
 
 
 class Bench:
@@ -38,6 +44,7 @@ class Bench:
         self._job, self._machine, self._progress = job, job.machine, progress
         self._board = Scoreboard(job.machine, link)
         self._done = 0
+        self._block = max(1, min(BLOCK_SAMPLES, BLOCK_WEIGHTS // self._board.model.weights.size))
 
     async def train(self) -> Run:
         """With no stall and no gap, so that the clocks counted are the core's own."""
@@ -49,6 +56,19 @@ class Bench:
             seen += len(results)
         return Run(rows, tuple(updates.tolist()))
 
+    async def train_on_chip(self) -> Run:
+        """The bench only hands over the samples. Each result of the chip's own run is checked."""
+        job, board = self._job, self._board
+        board.begin("storing the samples")
+        for start in range(0, len(job.inputs), self._block):
+            rows = slice(start, start + self._block)
+            learn = np.zeros(len(job.labels[rows]), np.bool_)
+            await board.play(Script(job.inputs[rows], job.labels[rows], learn, keep=True))
+        board.begin("training on the chip")
+        async for record in board.train(job.epochs):
+            self._advance(len(record.results))
+        return board.model.run
+
     async def infer(self, phase: str, inputs: Raw, columns: int = 2) -> Raw:
         """The first `columns` of each input's result."""
         self._board.begin(phase)
@@ -57,15 +77,24 @@ class Bench:
         return np.concatenate(kept) if kept else np.empty((0, columns), np.int64)
 
     async def read_weights(self) -> Raw:
-        job, shape = self._job, self._board.model.weights.shape
-        accesses = tuple(Access(0, unit, index) for unit, index in np.ndindex(shape))
+        shape = self._board.model.weights.shape
+        return await self._read([Access(0, *place) for place in np.ndindex(shape)], shape)
+
+    async def read_kept(self) -> Raw:
+        shape = self._board.model.kept.shape
+        accesses = [Access(0, unit, i, vector=v + 1) for unit, v, i in np.ndindex(shape)]
+        return await self._read(accesses, shape)
+
+    async def _read(self, accesses: list[Access], shape: tuple[int, ...]) -> Raw:
         self._board.begin("reading the weights")
-        script = Script(job.inputs[:0], job.labels[:0], np.empty(0, np.bool_), accesses)
+        script = replace(Script.empty(self._machine), accesses=tuple(accesses))
         return (await self._board.play(script)).accesses[:, 1].reshape(shape)
 
     async def probe_weights(self) -> Raw:
         """A frozen core has no weight port, but its sums for zero and for each lone input tell."""
         m, x = self._machine, self._machine.input_format
+        if m.association or m.conditioning:  # then no sample drives one input alone
+            return self._board.model.weights
         lone = -1 if x.signed else 1
         probes = lone * np.eye(m.inputs + 1, m.inputs, dtype=x.dtype)
         sums = (await self.infer("probing the weights", probes, 3 + m.units))[:, 3:]
@@ -74,23 +103,33 @@ class Bench:
     async def stress(self) -> None:
         for phase, script in stress_phases(self._job):
             self._board.begin(phase)
-            await self._board.play(script)
+            if script.train is None:
+                await self._board.play(script)
+            else:
+                async for _ in self._board.train(script.train, script.ending is Ending.RESET):
+                    pass
 
     async def _stream(
         self, inputs: Raw, labels: Raw | None, passes: int, stalls: Stalls
     ) -> AsyncIterator[Raw]:
         """Play the rows `passes` times, learning if there are labels. Yields blocks of results."""
         total = len(inputs) * passes
-        block = max(1, min(BLOCK_SAMPLES, BLOCK_WEIGHTS // self._board.model.weights.size))
-        for start in range(0, total, block):
-            rows = np.arange(start, min(start + block, total)) % len(inputs)
+        orders, waiting = epoch_orders(len(inputs), self._machine.seed), np.empty(0, np.int64)
+        for start in range(0, total, self._block):
+            rows = np.arange(start, min(start + self._block, total)) % len(inputs)
+            if labels is not None and self._machine.shuffles:
+                waiting = np.concatenate([waiting, *islice(orders, int((rows == 0).sum()))])
+                rows, waiting = waiting[: len(rows)], waiting[len(rows) :]
             script = Script(
                 inputs[rows],
                 np.zeros_like(rows) if labels is None else labels[rows],
                 np.full(len(rows), labels is not None),
                 stalls=stalls,
-                ending=Ending.MORE if start + block < total else Ending.DRAIN,
+                ending=Ending.MORE if start + self._block < total else Ending.DRAIN,
             )
             yield (await self._board.play(script)).results
-            self._done += len(rows)
-            self._progress(min(self._done, self._job.samples))
+            self._advance(len(rows))
+
+    def _advance(self, samples: int) -> None:
+        self._done += samples
+        self._progress(min(self._done, self._job.samples))

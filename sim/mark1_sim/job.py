@@ -7,7 +7,7 @@ from mark1_golden import Machine, Raw, Run
 
 @dataclass(frozen=True)
 class Job:
-    """Train on `inputs` for exactly `epochs`, then classify them and `test_inputs`."""
+    """Train on `inputs`, then classify them and `test_inputs`. Only a trainer may stop early."""
 
     machine: Machine
     inputs: Raw
@@ -30,6 +30,8 @@ class Verdict:
     failure: str | None = None
     run: Run | None = None
     weights: Raw | None = None
+    kept: Raw | None = None
+    """The rule's own vectors, laid out as the model has them."""
     saturations: int | None = None
     cycles: int | None = None
     train_classes: Raw | None = None

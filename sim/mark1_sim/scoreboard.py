@@ -1,13 +1,17 @@
 """Runs the model in step with a core, and compares all that the core puts out."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mark1_golden import Machine, Raw, model_of
+from mark1_golden.trace import Trace
 from mark1_sim.script import Access, Ending, Link, Record, Script
 from mark1_sim.timing import CLOCK_NS
+
+AHEAD = 64
+"""An update can show before its result does, so the model runs this many samples ahead."""
 
 
 class MismatchError(Exception):
@@ -47,6 +51,9 @@ class Awaited:
 class Scoreboard:
     """Plays scripts on a link and on the model. Raises `MismatchError` at the first difference."""
 
+    _memory: tuple[Raw, ...]
+    """The inputs and labels that the trainer should be holding."""
+
     def __init__(self, machine: Machine, link: Link) -> None:
         self.machine = machine
         self._link = link
@@ -59,25 +66,67 @@ class Scoreboard:
 
     async def play(self, script: Script) -> Record:
         record = await self._link.play(script)
-        differences = self._run_model(script, record) + self._compare(record)
+        self._remember(script)
+        await self._judge(record, self._run_model(script, record), script.ending)
+        return record
+
+    async def train(self, epochs: int, abandon: bool = False) -> AsyncIterator[Record]:
+        """Have the trainer run on the samples that it holds, or reset it part of the way."""
+        script = replace(Script.empty(self.machine), train=epochs)
+        if abandon:
+            await self._link.play(replace(script, ending=Ending.RESET))
+            self._restart()
+            return
+        inputs, labels = self._memory
+        worth_it = len(inputs) and epochs
+        course = self.model.course(inputs, labels, epochs, history=True) if worth_it else iter(())
+        while True:
+            record = await self._link.play(script)
+            while len(self._results.rows) < len(record.results) + AHEAD and (
+                trace := next(course, None)
+            ):
+                self._expect(trace)
+            await self._judge(record, [], Ending.MORE if record.training else Ending.DRAIN)
+            yield record
+            if not record.training:
+                break
+        run = self.model.run if worth_it else None
+        await self._compare_ports(
+            epoch_count=run.epochs if run else 0, train_converged=bool(run and run.converged)
+        )
+
+    def _remember(self, script: Script) -> None:
+        keep = np.full(len(script.labels), script.keep)
+        self._memory = tuple(
+            np.concatenate([old[: 0 if script.clear else None], new[keep]])[: self.machine.memory]
+            for old, new in zip(self._memory, (script.inputs, script.labels), strict=True)
+        )
+
+    async def _judge(self, record: Record, differences: list[Difference], ending: Ending) -> None:
+        differences += self._compare(record)
         if differences:
             raise self._mismatch(min(differences), record)
         waiting = [*self._results.samples[:1], *self._weights.samples[:1]]
         oldest = int(min(waiting, default=self._sent))
         if record.fault:
             raise self._mismatch(Difference(oldest, record.fault), record)
-        if script.ending is Ending.RESET:
+        if ending is Ending.RESET:
             self._restart()
-        elif script.ending is Ending.DRAIN:
+        elif ending is Ending.DRAIN:
             if waiting:
-                raise self._mismatch(Difference(oldest, "its update never came"), record)
-            await self._compare_counters()
-        return record
+                raise self._mismatch(Difference(oldest, "its result or update never came"), record)
+            if not self.machine.frozen:
+                counts = self.model.updates, self.model.saturations
+                await self._compare_ports(update_count=counts[0], saturation_count=counts[1])
+            if self.machine.memory:
+                await self._compare_ports(memory_count=len(self._memory[0]))
 
     def _restart(self) -> None:
         units, slots = self.machine.units, self.machine.inputs + 1
         results = [*(f"the sum of unit {unit}" for unit in range(units)), "the class", "updated"]
         self.model = model_of(self.machine)
+        nothing = Script.empty(self.machine)
+        self._memory = (nothing.inputs, nothing.labels)
         self._results = Awaited(len(results), results.__getitem__)
         self._weights = Awaited(
             units * slots, lambda i: f"after its update, {self._weight_name(*divmod(i, slots))}"
@@ -88,7 +137,7 @@ class Scoreboard:
         """Give the model the samples, and each access at the place where the core did it."""
         differences, start = [], 0
         for access, (beats, value) in zip(script.accesses, record.accesses.tolist(), strict=False):
-            end, into_sample = divmod(beats, self.machine.beats)
+            end, into_sample = divmod(beats, self.machine.port_beats)
             self._present(script, start, end)
             start = end
             what = "a weight was accessed during it" if into_sample else self._access(access, value)
@@ -104,30 +153,41 @@ class Scoreboard:
         trace = self.model.present(
             script.inputs[rows], script.labels[rows], script.learn[rows], history=True
         )
-        samples = np.arange(self._sent, self._sent + end - start)
-        self._sent += end - start
+        self._expect(trace)
+
+    def _expect(self, trace: Trace) -> None:
+        samples = np.arange(self._sent, self._sent + len(trace.sums))
+        self._sent += len(samples)
         self._results.expect(samples, np.column_stack([trace.sums, trace.classes, trace.updated]))
         history = trace.history.reshape(-1, self.model.weights.size)
         self._weights.expect(samples[trace.updated], history)
 
     def _access(self, access: Access, value: int) -> str | None:
-        weights, place = self.model.weights, (access.unit, access.input)
-        exists = access.unit < weights.shape[0] and access.input < weights.shape[1]
-        expected = weights[place] if exists else 0
-        if exists and access.load is not None:
-            weights[place] = access.load
+        tables = [self.model.weights, *self.model.kept.swapaxes(0, 1)]
+        place = access.unit, access.input
+        try:
+            expected = tables[access.vector][place]
+            if access.load is not None and not access.vector:
+                self.model.weights[place] = access.load
+        except IndexError:
+            expected = 0
         if value == expected:
             return None
-        return f"read back before it, {self._weight_name(*place)}: expected {expected}, got {value}"
+        name = self._weight_name(*place) + f", kept vector {access.vector}" * bool(access.vector)
+        return f"read back before it, {name}: expected {expected}, got {value}"
 
     def _compare(self, record: Record) -> list[Difference]:
         results = record.results
         updates = self._whole_updates(record.trace)
-        unexpected = len(updates) > len(self._weights.rows)
+        unexpected = len(updates) > len(self._weights.rows) or len(results) > len(
+            self._results.rows
+        )
         found = [
             self._results.compare(np.column_stack([results[:, 3:], results[:, 1:3]])),
             self._weights.compare(updates),
-            Difference(self._sent, "before it came an update too many") if unexpected else None,
+            Difference(self._sent, "before it came an update or a result too many")
+            if unexpected
+            else None,
         ]
         return [difference for difference in found if difference]
 
@@ -142,10 +202,7 @@ class Scoreboard:
         tables = np.concatenate([lanes[..., : m.inputs], beats[:, :, -1, -1:]], axis=2)
         return tables.reshape(-1, m.units * (m.inputs + 1))
 
-    async def _compare_counters(self) -> None:
-        if self.machine.frozen:
-            return
-        counts = {"update_count": self.model.updates, "saturation_count": self.model.saturations}
+    async def _compare_ports(self, **counts: int) -> None:
         for port, count in counts.items():
             actual = await self._link.read(port)
             if actual != count % 2**32:
@@ -154,7 +211,8 @@ class Scoreboard:
                 raise MismatchError(f"{place}: {port}: expected {count}, got {got}")
 
     def _weight_name(self, unit: int, index: int) -> str:
-        return f"{'the bias' if index == self.machine.inputs else f'weight {index}'} of unit {unit}"
+        special = {self.machine.inputs: "the bias", self.machine.inputs + 1: "the count"}
+        return f"{special.get(index, f'weight {index}')} of unit {unit}"
 
     def _mismatch(self, difference: Difference, record: Record) -> MismatchError:
         place = f"{self._phase}, sample {difference.sample + 1}"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,8 @@ class Ending(IntEnum):
     """Wait for every result."""
     RESET = 2
     """Reset the core as soon as the last beat is in, with samples still in flight."""
+    TAKEN = 3
+    """Go on as soon as the last beat is in."""
 
 
 class Stalls(NamedTuple):
@@ -33,6 +35,7 @@ class Access(NamedTuple):
     unit: int
     input: int
     load: int | None = None
+    vector: int = 0
 
 
 @dataclass(frozen=True)
@@ -45,17 +48,27 @@ class Script:
     ending: Ending = Ending.DRAIN
     unsent: int = 0
     """Beats that a reset cuts off the last sample."""
+    keep: NDArray[np.bool_] | bool = False
+    """Which samples the trainer should store, after forgetting all others if `clear`."""
+    clear: bool = False
+    train: int | None = None
+    """Begin, or go on with, a run of at most this many epochs. Such a script has no samples."""
 
-    def beats(self, machine: Machine) -> tuple[Raw, Raw, NDArray[np.bool_]]:
-        """Each beat's lanes, label and learn flag. Spare lanes carry ones, to be ignored."""
-        per_sample, lanes = machine.beats, machine.lane_count
-        data = np.full((len(self.inputs), per_sample * lanes), -1, machine.input_format.dtype)
-        data[:, : machine.inputs] = self.inputs
+    @classmethod
+    def empty(cls, machine: Machine) -> Self:
+        inputs = np.empty((0, machine.sensors), machine.sensor_format.dtype)
+        return cls(inputs, np.empty(0, np.int64), np.empty(0, np.bool_))
+
+    def beats(self, machine: Machine) -> tuple[Raw, Raw, Raw]:
+        """Each beat's lanes, label, and flags: 1 to learn and 2 to keep. Spare lanes carry ones."""
+        per_sample, lanes = machine.port_beats, machine.port_lanes
+        data = np.full((len(self.inputs), per_sample * lanes), -1, machine.sensor_format.dtype)
+        data[:, : machine.sensors] = self.inputs
         sent = len(self.inputs) * per_sample - self.unsent
         return (
             data.reshape(-1, lanes)[:sent],
             self.labels.repeat(per_sample)[:sent],
-            self.learn.repeat(per_sample)[:sent],
+            (self.learn + 2 * self.keep).repeat(per_sample)[:sent],
         )
 
 
@@ -71,6 +84,11 @@ class Record:
     """A row an access: how many of the script's beats went before it, and the weight read."""
     fault: str | None = None
     """Why the script stopped early."""
+    training: bool = False
+    """The trainer's run is not over: it comes in records of about `RECORD_ROWS` rows."""
+
+
+RECORD_ROWS = 1 << 13
 
 
 FAULTS = (
@@ -94,4 +112,4 @@ class Link(Protocol):
         """A status output, such as a counter. None if it has X or Z bits."""
 
     async def busy_clocks(self) -> int:
-        """From the first beat after the last reset to the latest result."""
+        """From the first beat after reset to the latest result, or those of the trainer's run."""

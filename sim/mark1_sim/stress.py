@@ -12,6 +12,7 @@ from mark1_sim.script import Access, Ending, Script, Stalls
 STALLS = (Stalls(100, 100), Stalls(0, 190), Stalls(190, 0), Stalls(0, 0))
 REPLAYED_BEATS = 1024
 RANDOM_BEATS = 48
+KEPT_SAMPLES = 4
 MOST_LOADS = 256
 MOST_CLASSES = 16
 
@@ -22,19 +23,26 @@ def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
     draw = _Draw(machine, np.random.default_rng(job.seed))
     yield "resetting in mid-stream", draw.cut_short(Stalls())
 
-    count = min(len(job.inputs) * job.epochs, max(4, REPLAYED_BEATS // machine.beats))
+    count = min(len(job.inputs) * job.epochs, max(4, REPLAYED_BEATS // _clocks(machine)))
     rows = np.arange(count) % len(job.inputs)
     again = Script(job.inputs[rows], job.labels[rows], np.ones(count, np.bool_), stalls=STALLS[0])
     yield "training again after a reset, with stalls", again
 
     for stalls in STALLS:
         yield "random samples and weight accesses", draw.with_accesses(stalls)
-    if not machine.frozen:
+    if not (machine.frozen or machine.association or machine.conditioning):
         for script in _limits(machine):
             yield "extreme weights and inputs", script
+    if machine.memory:
+        for script in draw.training_runs():
+            yield "training on random samples", script
     for stalls in STALLS[:2]:
         yield "resetting in mid-stream", draw.cut_short(stalls)
     yield "random samples after a reset", draw.with_accesses(Stalls())
+
+
+def _clocks(machine: Machine) -> int:
+    return max(machine.beats, machine.port_beats)
 
 
 def _limits(machine: Machine) -> Iterator[Script]:
@@ -67,13 +75,13 @@ class _Draw:
 
     def samples(self, stalls: Stalls) -> Script:
         m, random = self._machine, self._random
-        count = max(2, RANDOM_BEATS // m.beats)
-        inputs = self._values(m.input_format, count, m.inputs)
+        count = max(2, RANDOM_BEATS // _clocks(m))
+        inputs = self._values(m.sensor_format, count, m.sensors)
         labels, learn = random.integers(m.classes, size=count), random.random(count) < 0.8
         return Script(inputs, labels, learn, stalls=stalls)
 
     def cut_short(self, stalls: Stalls) -> Script:
-        unsent = int(self._random.integers(self._machine.beats))
+        unsent = int(self._random.integers(self._machine.port_beats))
         return replace(self.samples(stalls), ending=Ending.RESET, unsent=unsent)
 
     def with_accesses(self, stalls: Stalls, count: int = 8) -> Script:
@@ -81,16 +89,34 @@ class _Draw:
         m, random, script = self._machine, self._random, self.samples(stalls)
         if m.frozen:
             return script
-        places = np.sort(random.integers(len(script.inputs) * m.beats + 1, size=count))
+        places = np.sort(random.integers(len(script.inputs) * m.port_beats + 1, size=count))
         units = random.integers(m.units, size=count)
         indices = random.integers(m.inputs + 1, size=count)
+        vectors = m.storage.vectors
+        kept = random.integers(1 << vectors.bit_length(), size=count) * random.integers(
+            2, size=count
+        )
         units[0] = random.integers(1 << max(1, (m.units - 1).bit_length()))
-        indices[1] = random.integers(1 << m.inputs.bit_length())
+        indices[1] = random.integers(1 << (m.inputs + bool(vectors)).bit_length())
         indices[2] = m.inputs
         values = self._values(m.weight_format, count).tolist()
         loads = [value if random.random() < 0.6 else None for value in values]
-        accesses = map(Access, places.tolist(), units.tolist(), indices.tolist(), loads)
+        accesses = map(
+            Access, places.tolist(), units.tolist(), indices.tolist(), loads, kept.tolist()
+        )
         return replace(script, accesses=tuple(accesses))
+
+    def training_runs(self) -> Iterator[Script]:
+        """On an empty memory, on one filled in two goes, for no epochs, and cut off by a reset."""
+        nothing = Script.empty(self._machine)
+        yield replace(nothing, clear=True)
+        yield replace(nothing, train=2)
+        for epochs in 3, 0, 1:
+            script = self.samples(STALLS[0])
+            keep = self._random.random(len(script.labels)) < KEPT_SAMPLES / len(script.labels)
+            yield replace(script, keep=keep, ending=Ending.TAKEN)
+            yield replace(nothing, train=epochs)
+        yield replace(nothing, train=2, ending=Ending.RESET)
 
     def _values(self, form: Format, *shape: int) -> Raw:
         """Half from the whole range, and half from its edges and from around zero."""

@@ -9,9 +9,13 @@ CLOCK_NS = 10
 def settling_clocks(machine: Machine) -> int:
     """After the last result: time for its update to end, and for any stray result to show."""
     schedule = Schedule.of(machine)
-    return schedule.update_cost + schedule.latency + 24
+    return schedule.update_cost + schedule.latency + machine.beats + 24
 
 
 def patience(machine: Machine) -> int:
     """Clocks without a handshake after which a core has hung, whatever the bench's own stalls."""
-    return 4 * settling_clocks(machine) + 1000
+    weights = machine.units * (machine.inputs + 1)
+    votes = 4 * machine.storage.vectors * machine.beats
+    # A trainer's program may go through every weight for each sample before its first pass.
+    preparation = 64 * weights * (machine.memory + 64) if machine.memory else 0
+    return 4 * settling_clocks(machine) + votes + preparation + 1000

@@ -37,8 +37,15 @@ def verify(
     if simulator != "myhdl":
         backend.require()
 
-    # Knowing the number of epochs lets the bench stream them with no pause between.
-    epochs = train(model_of(machine), inputs, labels, epochs).epochs
+    if not machine.memory and machine.learning.NEEDS_MEMORY:
+        raise InputError(f"the {machine.rule} rule runs only in an on-chip trainer")
+    if 0 < machine.memory < len(inputs):
+        raise InputError(
+            f"the trainer holds {machine.memory:,} samples, and there are {len(inputs):,}"
+        )
+    if not machine.memory:
+        # Knowing the number of epochs lets the bench stream them with no pause between.
+        epochs = train(model_of(machine), inputs, labels, epochs).epochs
     job = Job(
         machine, inputs, labels, epochs, inputs[:0] if test_inputs is None else test_inputs, seed
     )

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import mark1
-from mark1 import learning, seeded
+from mark1 import learning
 from mark1.prepare import prepare
-from mark1_golden import Format
+from mark1_golden import Format, seeded
 
 
 def machine_for(values, **options):

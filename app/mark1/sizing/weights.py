@@ -7,12 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from mark1 import seeded
 from mark1.learning import Trainer
 from mark1.options import LARGEST_VALUE, MachineOptions
 from mark1.scaling import Reals, Scaling, round_half_away
 from mark1.sizing.precision import faithful_frac, to_significant_bits
-from mark1_golden import Format, InputError, Machine
+from mark1_golden import Format, InputError, Machine, seeded
 from mark1_golden.machine import MAX_BITS, MAX_FRAC
 
 RATE_BITS = 8

@@ -1,14 +1,15 @@
 """The learning rules, one to a file."""
 
-from mark1_golden.errors import InputError
-from mark1_golden.machine import Machine
+from mark1_golden.rules.averaged import Averaged
 from mark1_golden.rules.classic import Classic
+from mark1_golden.rules.maxover import Maxover
+from mark1_golden.rules.pocket import Pocket
+from mark1_golden.rules.voted import Voted
 
-RULES: dict[str, type[Classic]] = {"classic": Classic}
-
-
-def model_of(machine: Machine) -> Classic:
-    """The machine's model, as it is after reset."""
-    if machine.rule not in RULES:
-        raise InputError(f"the rule must be one of {', '.join(RULES)}, not {machine.rule!r}")
-    return RULES[machine.rule](machine)
+RULES: dict[str, type[Classic]] = {
+    "classic": Classic,
+    "pocket": Pocket,
+    "maxover": Maxover,
+    "voted": Voted,
+    "averaged": Averaged,
+}

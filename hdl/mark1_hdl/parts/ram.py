@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from myhdl import always, block
+from myhdl import Signal, always, block, modbv
 
 from mark1_hdl.parts.signals import Logic, Sig, like
 
@@ -47,9 +47,12 @@ def ram(
 
 @block
 def rom(clk: Sig, contents: tuple[int, ...], read: Sig, address: Sig, data: Sig) -> Logic:
+    """An array and not a case statement, which Icarus would search from the top every clock."""
+    cells = [Signal(modbv(value, data.min, data.max)) for value in contents]
+
     @always(clk.posedge)
     def look_up() -> None:
         if read:
-            data.next = contents[address]
+            data.next = cells[address]
 
     return look_up

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from myhdl import ConcatSignal, Constant, always_comb, block, intbv
+from myhdl import ConcatSignal, Constant, always, always_comb, block, intbv
 
 from mark1_hdl.parts.signals import Logic, Sig
 
@@ -56,6 +56,21 @@ def pack(parts: Sequence[Sig], whole: Sig) -> Logic:
         whole.next = joined[bits:]
 
     return wire(joined, whole) if isinstance(joined.val, bool) else join
+
+
+@block
+def zero(clk: Sig, signal: Sig) -> Logic:
+    @always(clk.posedge)
+    def hold() -> None:
+        signal.next = 0
+
+    return hold
+
+
+@block
+def tie(clk: Sig, signals: Sequence[Sig]) -> Logic:
+    """Drives signals that have no other driver with zero. Synthesis drops the registers."""
+    return [zero(clk, signal) for signal in signals]
 
 
 def constant(value: int, bits: int) -> Sig:

@@ -16,6 +16,7 @@ from mark1_hdl.parts.signals import Bundle, Logic
 from mark1_hdl.verilog.banners import add_banners
 from mark1_hdl.verilog.layout import tidy
 from mark1_hdl.verilog.naming import name_hierarchy
+from mark1_hdl.verilog.quick import quick_elaboration
 
 
 def convert(top: Logic, ports: Bundle, name: str) -> str:
@@ -29,7 +30,7 @@ def convert(top: Logic, ports: Bundle, name: str) -> str:
     top.__doc__ = ""
 
     converter = _Converter()
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(), quick_elaboration():
         warnings.simplefilter("error", ToVerilogWarning)
         warnings.filterwarnings("ignore", "Signal is driven but not read|Port is not used")
         warnings.filterwarnings("ignore", category=DeprecationWarning, module="myhdl")

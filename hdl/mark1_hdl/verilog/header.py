@@ -1,39 +1,51 @@
 """The comment at the top of a core's Verilog: its formats, timing and ports."""
 
 from mark1_golden import Machine
+from mark1_hdl import conditioner
+from mark1_hdl.association_layer import layer_stages
 from mark1_hdl.ports import Port
+from mark1_hdl.rules import RULES
 from mark1_hdl.schedule import Schedule
 from mark1_hdl.weight_port import access_clocks
 
 
 def facts(machine: Machine) -> dict[str, str]:
     """What an engineer must know of this core, by subject."""
-    schedule = Schedule.of(machine)
+    schedule, layer, rule = Schedule.of(machine), machine.association, RULES[machine.rule]
+    latency = schedule.latency + (machine.beats + layer_stages(layer) if layer else 0)
+    latency += conditioner.STAGES if machine.conditioning else 0
+    beats = f"{_count(machine.port_beats, 'beat')} of {_count(machine.port_lanes, 'input')}"
+    spare = "; the last beat's spare lanes are ignored" * bool(machine.sensors % machine.port_lanes)
     table = {
-        "inputs": f"{machine.inputs} x {machine.input_format}",
+        "inputs": f"{machine.sensors} x {machine.sensor_format}",
+        "scaling": machine.conditioning and f"on the chip, to {machine.scaled_format}",
+        "association": layer
+        and f"{_count(layer.units, 'unit')}, each with {layer.excitatory} "
+        f"excitatory and {layer.inhibitory} inhibitory connections, from seed {layer.seed}",
         "weights": f"{machine.weight_format}; the bias likewise",
-        "sums": f"{machine.sum_format}; exact",
+        "sums": f"{machine.result_format}; exact",
         "answer": f"class 1 if the sum {'>=' if machine.fire == 'ge' else '>'} 0, else class 0"
         if machine.units == 1
         else f"of {machine.classes} classes, the first with the largest sum",
-        "sample": f"{_count(machine.beats, 'beat')} of {_count(machine.lane_count, 'input')}"
-        + ("; the last beat's spare lanes are ignored" * bool(machine.inputs % machine.lane_count)),
+        "sample": beats + spare,
         "pipeline": _count(schedule.pipeline, "stage"),
-        "latency": f"{_count(schedule.latency, 'clock')} from a sample's last beat to its result",
-        "throughput": "one beat a clock",
+        "latency": f"{_count(latency, 'clock')} from a sample's last beat to its result",
+        "throughput": f"a sample every {_count(max(machine.beats, machine.port_beats), 'clock')}",
+        "learning": "none: the weights are built in",
     }
-    if machine.frozen:
-        return table | {"learning": "none: the weights are built in"}
-    when = "a wrong answer"
-    if machine.margin is not None:
-        when = (
-            f"a sum within the margin of {machine.sum_format.real(machine.margin):.12g}, or wrong"
-        )
-    return table | {
-        "throughput": f"one beat a clock, and {schedule.update_cost} more for each update",
-        "learning": f"{machine.rule} rule at rate {float(machine.rate):.12g}, on {when}",
-        "weight access": f"{access_clocks(machine, schedule)} clocks, after earlier samples finish",
-    }
+    if not machine.frozen:
+        when = "a wrong answer"
+        if machine.margin is not None:
+            when += f" or a sum within {machine.sum_format.real(machine.margin):.12g} of zero"
+        order = "a fresh order each epoch" if machine.shuffles else "the order stored"
+        table |= {
+            "update": f"{_count(schedule.update_cost, 'clock')} more",
+            "learning": f"at rate {float(machine.rate):.12g}, on {when}",
+            "rule": machine.rule,
+            "trainer": f"holds {_count(machine.memory, 'sample')}; {order}" * bool(machine.memory),
+            "weight access": f"{access_clocks(machine, schedule)} clocks, after earlier samples",
+        } | rule.facts(machine)
+    return {subject: fact for subject, fact in table.items() if fact}
 
 
 def header(machine: Machine, name: str, ports: list[Port]) -> str:

@@ -1,4 +1,4 @@
-"""Lays the converter's text out for readers. No statement is changed, added or removed."""
+"""Lays the converter's text out for readers. No logic is changed, added or removed."""
 
 import re
 
@@ -16,6 +16,7 @@ def tidy(text: str) -> str:
     # Icarus starts a thread whenever it enters a named block, so only those that need a scope
     # for their variables keep the name.
     text = re.sub(r"begin: (\w+)\n(?! +(?:reg|integer) )", r"begin  // \1\n", text)
+    text = re.sub(r"(?s)initial begin\n.*?\nend", lambda rom: rom[0].replace(" <= ", " = "), text)
     paragraphs: list[str] = []
     for paragraph in re.split(r"\n{2,}", text.strip()):
         joined = paragraphs and _join(paragraphs[-1], paragraph)

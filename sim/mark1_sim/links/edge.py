@@ -7,7 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from mark1_golden import Format, Machine, Raw
-from mark1_sim.script import FAULTS, Access, Ending, Record, Script
+from mark1_hdl import readback_format
+from mark1_sim.script import FAULTS, RECORD_ROWS, Access, Ending, Record, Script
 from mark1_sim.timing import patience, settling_clocks
 
 HUNG, UNSTEADY, EXTRA_RESULT = FAULTS[1], FAULTS[6], FAULTS[7]
@@ -52,19 +53,31 @@ class EdgeLink:
             self._drive(script)
             if self._now - self._last_heard > self._patience:
                 self._fault = HUNG
+            if script.train is not None:
+                if (
+                    self._run_is_over(script)
+                    or len(self._results) + len(self._trace) >= RECORD_ROWS
+                ):
+                    break
+                continue
             if self._beats or self._accesses or self._asking:
                 continue
             if script.ending is Ending.DRAIN and not self._offering and not self._owed:
                 settled += 1
-            self._reset_due = script.ending is Ending.RESET and not self._offering
-            if script.ending is Ending.MORE or self._reset_due or settled == self._settling:
+            if script.ending in (Ending.RESET, Ending.TAKEN) and not self._offering:
                 break
+            if script.ending is Ending.MORE or settled == self._settling:
+                break
+        self._reset_due = script.ending is Ending.RESET
         m = self._machine
+        if script.clear:
+            self._pins["memory_clear"] = 0
         return Record(
             _table(self._results, 3 + m.units),
             _table(self._trace, m.units * (m.lane_count + 1)),
             _table(self._answers, 2),
             self._fault,
+            self._training,
         )
 
     async def read(self, port: str) -> int | None:
@@ -78,7 +91,7 @@ class EdgeLink:
         await self._pins.edge()
         self._now += 1
         self._pins["rst"] = self._owed = self._first_beat = self._last_result = 0
-        self._reset_due = self._offering = self._asking = self._accepting = False
+        self._reset_due = self._offering = self._asking = self._training = self._accepting = False
         self._refused: list[int] | None = None
 
     def _open(self, script: Script) -> None:
@@ -90,6 +103,19 @@ class EdgeLink:
         self._answers: list[list[int]] = []
         self._taken, self._last_heard = 0, self._now
         self._fault = None
+        if script.clear:
+            self._pins["memory_clear"] = 1
+        if script.train is not None and not self._training:
+            self._pins["train_valid"] = self._training = True
+            self._pins["train_epochs"], self._first_beat = script.train, self._now + 1
+
+    def _run_is_over(self, script: Script) -> bool:
+        abandoned = script.ending is Ending.RESET and len(self._results) > 2
+        if not (self._pins["train_ready"] or abandoned):
+            return False
+        self._pins["train_valid"] = self._training = False
+        self._last_result = self._now
+        return True
 
     def _observe(self) -> None:
         pins, m = self._pins, self._machine
@@ -98,17 +124,20 @@ class EdgeLink:
             self._fault = UNSTEADY
         self._refused = None if self._accepting else result
         if result and self._accepting:
-            if self._owed < m.beats:
+            if self._owed < m.port_beats:
                 self._fault = EXTRA_RESULT
                 return
             self._results.append([self._now, *result])
-            self._owed -= m.beats
+            self._owed -= m.port_beats
             self._last_result = self._last_heard = self._now
+        if self._training and pins["trace_result"]:
+            self._results.append([self._now, *self._result()])
+            self._last_heard = self._now
         if not m.frozen and pins["trace_valid"]:
             slots = m.units * (m.lane_count + 1)
             self._trace.append(split(pins["trace_weights"], m.weight_format, slots))
         if self._asking and pins["weight_ready"]:
-            self._answers.append([self._taken, *split(pins["weight_rdata"], m.weight_format, 1)])
+            self._answers.append([self._taken, *split(pins["weight_rdata"], readback_format(m), 1)])
             self._asking, self._last_heard = False, self._now
             pins["weight_valid"] = 0
         if self._offering and pins["sample_ready"]:
@@ -120,7 +149,11 @@ class EdgeLink:
     def _result(self) -> list[int]:
         pins, m = self._pins, self._machine
         updated = 0 if m.frozen else pins["result_updated"]
-        return [pins["result_class"], updated, *split(pins["result_sums"], m.sum_format, m.units)]
+        return [
+            pins["result_class"],
+            updated,
+            *split(pins["result_sums"], m.result_format, m.units),
+        ]
 
     def _drive(self, script: Script) -> None:
         pins, m = self._pins, self._machine
@@ -133,16 +166,20 @@ class EdgeLink:
         hold_back = source_roll < script.stalls.source or (self._asking and not self._taken)
         pins["sample_valid"] = self._offering = bool(self._beats) and not hold_back
         if self._offering:
-            lanes, label, learn = self._beats.popleft()
-            pins["sample_data"] = join(lanes, m.input_format.bits)
+            lanes, label, flags = self._beats.popleft()
+            pins["sample_data"] = join(lanes, m.sensor_format.bits)
             if not m.frozen:
-                pins["sample_label"], pins["sample_learn"] = label, learn
+                pins["sample_label"], pins["sample_learn"] = label, flags & 1
+            if m.memory:
+                pins["sample_keep"] = flags >> 1
 
     def _ask(self, access: Access) -> None:
         pins = self._pins
         pins["weight_valid"] = self._asking = True
         pins["weight_write"] = access.load is not None
         pins["weight_unit"], pins["weight_index"] = access.unit, access.input
+        if self._machine.storage.vectors:
+            pins["weight_vector"] = access.vector
         pins["weight_wdata"] = join([access.load or 0], self._machine.weight_format.bits)
 
 

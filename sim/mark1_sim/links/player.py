@@ -19,10 +19,12 @@ class PlayerLink:
         player.accesses.value = len(script.accesses)
         player.ending.value = int(script.ending)
         player.source_stalls.value, player.sink_stalls.value = script.stalls
+        player.clear.value, player.train.value = script.clear, script.train is not None
+        player.epochs.value = script.train or 0
         player.random.value = hash((self._seed, self._blocks)) % 2**32
         player.started.value = self._blocks
         await player.finished.value_change
-        return self._files.read(FAULTS[int(player.fault.value)])
+        return self._files.read(FAULTS[int(player.fault.value)], bool(player.training.value))
 
     async def read(self, port: str) -> int | None:
         value = getattr(self._player, port).value

@@ -5,7 +5,6 @@ reads and prints its highest bits first, so the fields below run from high to lo
 """
 
 import binascii
-from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,8 +12,8 @@ import jinja2
 import numpy as np
 
 from mark1_golden import Format, Machine, Raw
-from mark1_hdl import core_ports
-from mark1_sim.script import Record, Script
+from mark1_hdl import core_ports, readback_format
+from mark1_sim.script import RECORD_ROWS, Record, Script
 from mark1_sim.timing import CLOCK_NS, patience, settling_clocks
 
 TOP = "mark1_player"
@@ -33,13 +32,20 @@ def _signed(values: np.ndarray, form: Format) -> Raw:
 class PlayerFiles:
     def __init__(self, machine: Machine) -> None:
         self._machine = m = machine
-        self._input, self._sum = _room(m.input_format), _room(m.sum_format)
+        self._input, self._sum = _room(m.sensor_format), _room(m.result_format)
         self._weight = _room(m.weight_format)
         self._beat = np.dtype(
-            [("lanes", self._input, (m.lane_count,)), ("label", "u1"), ("learn", "u1")]
+            [("lanes", self._input, (m.port_lanes,)), ("label", "u1"), ("flags", "u1")]
         )
         self._access = np.dtype(
-            [("write", "u1"), ("load", ">i8"), ("input", ">u2"), ("unit", ">u2"), ("after", ">u4")]
+            [
+                ("vector", ">u2"),
+                ("write", "u1"),
+                ("load", ">i8"),
+                ("input", ">u2"),
+                ("unit", ">u2"),
+                ("after", ">u4"),
+            ]
         )
         self._result = np.dtype([("head", ">u8"), ("sums", self._sum, (m.units,))])
         self._answer = np.dtype([("beats", ">u4"), ("weight", ">u8")])
@@ -47,26 +53,33 @@ class PlayerFiles:
     def verilog(self, module: str) -> str:
         """The player, around the core called `module`."""
         m = self._machine
-        ports = core_ports(replace(m, frozen=False, lanes=m.lane_count))
-        source = files(__package__).joinpath("player.v.j2").read_text()
-        template: jinja2.Template = jinja2.Template(
-            source, trim_blocks=True, undefined=jinja2.StrictUndefined
+        connected = core_ports(m)
+        # The player has every port that any core has, and connects those that this one has.
+        fullest = Machine(
+            inputs=1, input_format=Format(1), weight_format=Format(1), rule="voted", memory=1
         )
+        ports = list({port.name: port for port in core_ports(fullest) + connected}.values())
+        source = files(__package__).joinpath("player.v.j2").read_text()
+        jinja = jinja2.Environment(trim_blocks=True, undefined=jinja2.StrictUndefined)
+        template = jinja.from_string(source)
         return template.render(
             module=module,
             ports=ports,
-            connected=core_ports(m),
-            status=[port for port in ports if port.name.endswith("_count")],
+            connected=connected,
+            status=[port for port in ports if port.name.endswith(("_count", "_converged"))],
             public=" /*verilator public_flat_rw*/",
             beat=self._beat,
             access=self._access,
             units=m.units,
             lanes=m.lane_count,
-            beats=m.beats,
+            port_lanes=m.port_lanes,
+            beats=m.port_beats,
+            readback_bits=readback_format(m).bits,
+            record_rows=RECORD_ROWS,
             label_bits=(m.classes - 1).bit_length(),
-            input_bits=m.input_format.bits,
+            input_bits=m.sensor_format.bits,
             input_room=self._input.itemsize * 8,
-            sum_bits=m.sum_format.bits,
+            sum_bits=m.result_format.bits,
             sum_room=self._sum.itemsize * 8,
             weight_bits=m.weight_format.bits,
             weight_room=self._weight.itemsize * 8,
@@ -77,27 +90,29 @@ class PlayerFiles:
 
     def write(self, script: Script) -> int:
         """Write a block into the current folder. Returns its number of beats."""
-        lanes, labels, learn = script.beats(self._machine)
+        lanes, labels, flags = script.beats(self._machine)
         beats = np.empty(len(lanes), self._beat)
-        beats["lanes"], beats["label"], beats["learn"] = lanes[:, ::-1], labels, learn
+        beats["lanes"], beats["label"], beats["flags"] = lanes[:, ::-1], labels, flags
         beats.tofile("beats")
         rows = [
-            (a.load is not None, a.load or 0, a.input, a.unit, a.after) for a in script.accesses
+            (a.vector, a.load is not None, a.load or 0, a.input, a.unit, a.after)
+            for a in script.accesses
         ]
         np.array(rows, self._access).tofile("accesses")
         return len(beats)
 
-    def read(self, fault: str | None) -> Record:
+    def read(self, fault: str | None, training: bool) -> Record:
         m = self._machine
         results, answers = _log("results", self._result), _log("accesses", self._answer)
         trace = _log("trace", self._weight).reshape(-1, m.units * (m.lane_count + 1))
         head = results["head"].astype(np.int64)
-        sums = _signed(results["sums"][:, ::-1], m.sum_format)
+        sums = _signed(results["sums"][:, ::-1], m.result_format)
         return Record(
             np.column_stack([head >> 16, head >> 8 & 0xFF, head & 1, sums]),
             _signed(trace[:, ::-1], m.weight_format),
-            np.column_stack([answers["beats"], _signed(answers["weight"], m.weight_format)]),
+            np.column_stack([answers["beats"], _signed(answers["weight"], readback_format(m))]),
             fault,
+            training,
         )
 
 

@@ -62,5 +62,6 @@ def _environment(top: str, module: str, results: Path) -> dict[str, str]:
         "COCOTB_TEST_MODULES": module,
         "COCOTB_RESULTS_FILE": str(results),
         "COCOTB_REWRITE_ASSERTION_FILES": "",
+        "OPENBLAS_NUM_THREADS": "1",  # its idle threads would only slow the simulator down
         "TOPLEVEL_LANG": "verilog",
     }

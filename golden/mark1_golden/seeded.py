@@ -1,6 +1,7 @@
 """Random choices that a seed fixes for good. numpy's generators may change between releases."""
 
 import hashlib
+import math
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,3 +18,10 @@ def weights(count: int, seed: int) -> NDArray[np.float64]:
 
 def _stream(purpose: str, seed: int, length: int) -> bytes:
     return hashlib.shake_128(f"{purpose} {seed}".encode()).digest(length)
+
+
+def integers(purpose: str, seed: int, *shape: int) -> NDArray[np.int64]:
+    """Uniform from 0 to just under 2**62."""
+    words = np.frombuffer(_stream(purpose, seed, 8 * math.prod(shape)), "<u8")
+    values: NDArray[np.int64] = (words >> 2).astype(np.int64).reshape(shape)
+    return values

@@ -1,0 +1,114 @@
+"""Rosenblatt's association layer: fixed, random threshold units between the inputs and learning."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mark1_golden import seeded
+from mark1_golden.compiled import Loop
+from mark1_golden.errors import InputError, require_range
+from mark1_golden.fixed import Format, Raw
+
+MAX_SENSORS = 16_384
+MAX_SENSOR_BITS = 32
+MAX_CONNECTIONS = 32
+FIRING = Format(1, signed=False)
+"""What an association unit gives the learning units."""
+
+
+@Loop
+def _respond(sensed: Raw, wiring: Raw, excitatory: int, thresholds: Raw, fired: Raw) -> None:
+    for n in range(len(sensed)):
+        for unit in range(len(wiring)):
+            total = 0
+            for c in range(wiring.shape[1]):
+                total += (1 if c < excitatory else -1) * np.int64(sensed[n, wiring[unit, c]])  # type: ignore[assignment]
+            fired[n, unit] = total >= thresholds[unit]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Association:
+    """A unit fires when its excitatory inputs minus its inhibitory ones reach its threshold.
+
+    With `width`, the sensors are an image, row by row, and each unit is wired within a square of
+    side `window`. With no `threshold`, each unit's passes through a random point whose raw values
+    lie in `span`.
+    """
+
+    sensors: int
+    format: Format
+    units: int
+    seed: int = 0
+    excitatory: int = 4
+    inhibitory: int = 3
+    threshold: int | None = None
+    span: tuple[int, int] = (0, 1)
+    width: int | None = None
+    window: int = 8
+
+    def __post_init__(self) -> None:
+        require_range("inputs", self.sensors, 1, MAX_SENSORS)
+        require_range("input bits of an association layer", self.format.bits, 1, MAX_SENSOR_BITS)
+        require_range("association units", self.units, 1, MAX_SENSORS)
+        require_range("excitatory connections", self.excitatory, 1, MAX_CONNECTIONS)
+        require_range("inhibitory connections", self.inhibitory, 0, MAX_CONNECTIONS)
+        require_range("pixels across a window", self.window, 1, MAX_SENSORS)
+        if self.width is not None and (self.width < 1 or self.sensors % self.width):
+            raise InputError(f"{self.sensors} inputs do not make rows of {self.width}")
+        if not self.format.lowest <= self.span[0] <= self.span[1] <= self.format.highest:
+            raise InputError(f"the span {self.span} is not a range of {self.format} inputs")
+        low, high = self.sum_range
+        if self.threshold is not None and not low < self.threshold <= high:
+            ends = " to ".join(f"{end:g}" for end in self.format.real([low, high]))
+            raise InputError(
+                f"a unit's sum runs from {ends}, so at this threshold it never changes"
+            )
+
+    @property
+    def connections(self) -> int:
+        return self.excitatory + self.inhibitory
+
+    @property
+    def sum_range(self) -> tuple[int, int]:
+        low, high = self.format.lowest, self.format.highest
+        return (
+            self.excitatory * low - self.inhibitory * high,
+            self.excitatory * high - self.inhibitory * low,
+        )
+
+    @cached_property
+    def wiring(self) -> Raw:
+        """The sensors of each unit, the excitatory ones first. One may come up more than once."""
+        picks = seeded.integers("wiring", self.seed, self.units, self.connections + 1, 2)
+        if self.width is None:
+            return picks[:, 1:, 0] % self.sensors
+        retina = np.array([self.sensors // self.width, self.width])
+        window = np.minimum(retina, self.window)
+        places = picks[:, :1] % (retina - window + 1) + picks[:, 1:] % window
+        sensors: Raw = places[..., 0] * self.width + places[..., 1]
+        return sensors
+
+    @cached_property
+    def thresholds(self) -> Raw:
+        if self.threshold is not None:
+            return np.full(self.units, self.threshold)
+        low, high = self.span
+        draws = seeded.integers("thresholds", self.seed, self.units, self.connections + 1)
+        # A sensor may be wired more than once: its first connection takes its whole weight.
+        same = self.wiring[:, :, None] == self.wiring[:, None, :]
+        signs = np.repeat([1, -1], [self.excitatory, self.inhibitory])
+        weights = np.where(same.argmax(axis=2) == np.arange(self.connections), same @ signs, 0)
+        point = low + draws[:, 1:] % (high - low + 1)
+        least, most = (
+            end(weights * low, weights * high).sum(axis=1) for end in (np.minimum, np.maximum)
+        )
+        # Kept off the very edge, where a unit would fire always or never.
+        thresholds: Raw = np.clip((weights * point).sum(axis=1) + draws[:, 0] % 2, least + 1, most)
+        return thresholds
+
+    def respond(self, sensed: Raw) -> Raw:
+        fired = np.empty((len(sensed), self.units), FIRING.dtype)
+        loop = _respond.sized(fired.size * self.connections)
+        loop(np.ascontiguousarray(sensed), self.wiring, self.excitatory, self.thresholds, fired)
+        return fired

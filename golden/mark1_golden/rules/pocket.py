@@ -1,0 +1,57 @@
+"""The pocket algorithm with ratchet (Gallant, 1990).
+
+The classic rule runs on. When its weights have gone longer without an update than the pocket's
+did, they are tried on every sample, and go into the pocket if they get more of them right.
+Training ends with the pocket's weights.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mark1_golden.fixed import Raw
+from mark1_golden.rules.classic import Classic
+from mark1_golden.trace import Trace
+
+
+class Pocket(Classic):
+    RESHUFFLES = True
+    NEEDS_MEMORY = True
+
+    def course(
+        self, inputs: Raw, labels: Raw, epochs: int, history: bool = False
+    ) -> Iterator[Trace]:
+        features = self.machine.features_of(inputs)
+        self._streak, self._tried = 0, False
+        self._pocket_streak, self._pocket_correct = 0, -1
+        yield from super().course(features, labels, epochs, history)
+        if not self.run.converged:
+            if not self._tried:
+                yield from self._try(features, labels)
+            self.weights[:] = self._pocket
+
+    def _epoch(self, inputs: Raw, labels: Raw, order: Raw | None, history: bool) -> Iterator[Trace]:
+        waiting = np.arange(len(inputs)) if order is None else order
+        longest = next(self._blocks(len(inputs), history)).stop
+        while len(waiting):
+            # No trial can fall due before the last of these samples.
+            safe = self._pocket_streak + 1 - (0 if self._tried else self._streak)
+            rows, waiting = waiting[: min(safe, longest)], waiting[min(safe, longest) :]
+            trace = self._present(inputs[rows], labels[rows], True, history)
+            yield trace
+            if trace.updated.any():
+                self._streak, self._tried = int(trace.updated[::-1].argmax()), False
+            else:
+                self._streak += len(rows)
+            if self._streak > self._pocket_streak and not self._tried:
+                yield from self._try(inputs, labels)
+
+    def _try(self, features: Raw, labels: Raw) -> Iterator[Trace]:
+        correct, self._tried = 0, True
+        for rows in self._blocks(len(features)):
+            trace = self._present(features[rows], labels[rows], False, False)
+            correct += int(np.count_nonzero(trace.classes == labels[rows]))
+            yield trace
+        if correct > self._pocket_correct:
+            self._pocket = self.weights.copy()
+            self._pocket_streak, self._pocket_correct = self._streak, correct

@@ -1,0 +1,57 @@
+"""What a model reports of its work."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1_golden.fixed import Raw
+
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Trace:
+    """What a machine did with some samples."""
+
+    sums: Raw
+    """By sample and unit, from the weights as each sample found them."""
+    updated: Flags
+    history: Raw
+    """The weights after each update, if they were asked for."""
+    fires_on_zero: bool
+
+    @property
+    def classes(self) -> Raw:
+        """One unit answers by firing. Of several, the largest sum wins, the first on a tie."""
+        if self.sums.shape[1] > 1:
+            winners: Raw = self.sums.argmax(axis=1)
+            return winners
+        sums = self.sums[:, 0]
+        return (sums >= 0 if self.fires_on_zero else sums > 0).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Run:
+    """The course of one training run."""
+
+    rows: int
+    updates_by_epoch: tuple[int, ...]
+    gave_up: bool = False
+    """The rule stopped updating because it saw no hope, and not because it had learned."""
+
+    @property
+    def converged(self) -> bool:
+        return self.updates_by_epoch[-1] == 0 and not self.gave_up
+
+    @property
+    def epochs(self) -> int:
+        return len(self.updates_by_epoch)
+
+    @property
+    def updates(self) -> int:
+        return sum(self.updates_by_epoch)
+
+    @property
+    def samples(self) -> int:
+        return self.rows * self.epochs

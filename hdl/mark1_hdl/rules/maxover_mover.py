@@ -1,0 +1,151 @@
+"""Maxover's step, J += g * J + p, one weight at a time through the core's weight port."""
+
+from myhdl import Signal, always, always_comb, always_seq, block, enum
+
+from mark1_golden import Machine
+from mark1_golden.rules.maxover import G_FRAC
+from mark1_hdl.parts.counter import counter
+from mark1_hdl.parts.select import select
+from mark1_hdl.parts.signals import Bundle, Logic, Sig, below, between, bit, like, signed
+from mark1_hdl.parts.wiring import unpack
+from mark1_hdl.step import rounder
+from mark1_hdl.update_unit import update_unit
+
+State = enum("IDLE", "READ", "SCALE", "ROUND", "MOVE", "LOAD", "SQUARE", "WRITE")
+
+
+def pattern_bits(machine: Machine) -> int:
+    """Of one element of a pattern, in the weights' format."""
+    x = machine.input_format
+    return (max(x.highest, -x.lowest, 1 << x.frac) * machine.gain.numerator).bit_length() + 1
+
+
+@block
+def pattern_reader(
+    machine: Machine, io: Bundle, run: Bundle, step: Sig, last: Sig, element: Sig
+) -> Logic:
+    """`element` is that of sample `run.peek.number` for the weight that `run.access` names.
+
+    `step` moves to the next weight. The element is ready by the time that weight has been read.
+    """
+    x, lanes, units = machine.input_format, machine.lane_count, machine.units
+    one, shift, inputs = 1 << x.frac, machine.gain.numerator.bit_length() - 1, machine.inputs
+    features = [between(x.lowest, x.highest) for _ in range(lanes)]
+    feature, lane, size, fires = like(features[0]), below(lanes), like(element), bit()
+    last_lane, last_input, single = lanes - 1, inputs - 1, units == 1
+
+    @always_seq(io.clk.posedge, io.rst)
+    def follow() -> None:
+        if step:
+            if run.access.index >= last_input:
+                lane.next = 0
+                run.peek.row.next = 0
+            elif lane == last_lane:
+                lane.next = 0
+                run.peek.row.next = run.peek.row + 1
+            else:
+                lane.next = lane + 1
+
+    @always(io.clk.posedge)
+    def form() -> None:
+        if last:
+            size.next = one
+        else:
+            size.next = feature
+        fires.next = run.beat.label == 1 if single else run.beat.label == run.access.unit
+
+    @always_comb
+    def sign() -> None:
+        element.next = size << shift if fires else -size << shift
+
+    return (
+        counter(io.clk, io.rst, step, inputs + 1, run.access.index, last),
+        follow,
+        unpack(run.beat.data, features, x.bits, x.signed),
+        select(io.clk, True, lane, features, feature),
+        form,
+        sign,
+    )
+
+
+@block
+def maxover_mover(machine: Machine, io: Bundle, run: Bundle, move: Bundle) -> Logic:
+    """From `move.start` until `move.done`, moves unit `run.access.unit` by `move.g` times itself,
+    and by the pattern if `move.with_pattern`.
+
+    It leaves the new |J|^2 in `move.length`, |p|^2 in `move.pattern_length`, and whether any
+    weight saturated in `move.clipped`. One multiplier does all three products.
+    """
+    access, state, bits = run.access, Signal(State.IDLE), machine.weight_format.bits
+    element, pattern = signed(pattern_bits(machine)), signed(pattern_bits(machine))
+    weight, moved, scaled = signed(bits), signed(bits), signed(bits + 1)
+    change = signed(max(len(scaled), len(pattern)) + 1)
+    a, b = signed(max(bits, len(pattern), len(move.g))), signed(max(bits, len(pattern)))
+    product = signed(len(a) + len(b))
+    saturated, step, last = bit(), bit(), bit()
+
+    @always_comb
+    def steer() -> None:
+        access.valid.next = state == State.READ or state == State.WRITE
+        access.write.next = state == State.WRITE
+        access.wdata.next = weight[bits:]
+        step.next = state == State.WRITE and access.ready
+        pattern.next = element if move.with_pattern else 0
+
+    @always(io.clk.posedge)
+    def calculate() -> None:
+        product.next = a * b
+        if state == State.READ:
+            weight.next = io.weight_rdata.signed()
+            a.next = move.g
+            b.next = io.weight_rdata.signed()
+        elif state == State.SCALE:
+            a.next = pattern
+            b.next = pattern
+        elif state == State.ROUND:
+            change.next = scaled + pattern
+        elif state == State.MOVE:
+            weight.next = moved
+        elif state == State.LOAD:
+            a.next = weight
+            b.next = weight
+
+    @always_seq(io.clk.posedge, io.rst)
+    def sequence() -> None:
+        move.done.next = step and last
+        if state == State.IDLE:
+            if move.start:
+                move.length.next = 0
+                move.pattern_length.next = 0
+                move.clipped.next = False
+                state.next = State.READ
+        elif state == State.READ:
+            if access.ready:
+                state.next = State.SCALE
+        elif state == State.SCALE:
+            state.next = State.ROUND
+        elif state == State.ROUND:
+            state.next = State.MOVE
+        elif state == State.MOVE:
+            move.pattern_length.next = move.pattern_length + product
+            if saturated:
+                move.clipped.next = True
+                io.saturation_count.next = io.saturation_count + 1
+            state.next = State.LOAD
+        elif state == State.LOAD:
+            state.next = State.SQUARE
+        elif state == State.SQUARE:
+            state.next = State.WRITE
+        else:
+            if access.ready:
+                move.length.next = move.length + product
+                state.next = State.IDLE if last else State.READ
+
+    return (
+        pattern_reader(machine, io, run, step, last, element),
+        steer,
+        calculate,
+        rounder(product, G_FRAC, scaled),
+        update_unit(True, weight, change, True, False, moved, saturated),
+        sequence,
+    )

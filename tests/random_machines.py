@@ -1,0 +1,109 @@
+"""A hypothesis strategy for whole machines: any formats, rule, layers and shape of circuit."""
+
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from machines import random_weights
+from mark1_golden import RULES, Association, Conditioning, Format, InputError, Machine
+from mark1_golden.association import FIRING
+
+ROWS = 6
+
+
+def formats(widths, signed):
+    return st.builds(Format, st.sampled_from(widths), st.sampled_from([0, 0, 1, 4]), signed)
+
+
+@st.composite
+def association(draw, sensors, form):
+    return Association(
+        sensors=sensors,
+        format=form,
+        units=draw(st.integers(1, 9)),
+        seed=draw(st.integers(0, 99)),
+        excitatory=draw(st.integers(1, 4)),
+        inhibitory=draw(st.integers(0, 4)),
+        span=(form.lowest, form.highest),
+    )
+
+
+@st.composite
+def conditioning(draw, sensors):
+    def each(values):
+        return tuple(draw(st.lists(values, min_size=sensors, max_size=sensors)))
+
+    return Conditioning(
+        format=draw(formats([1, 5, 12, 34], st.booleans())),
+        gains=each(st.integers(1, 300)),
+        offsets=each(st.integers(-5000, 5000)),
+        frac=draw(st.integers(1, 12)),
+    )
+
+
+@st.composite
+def machines(draw):
+    def sometimes(strategy, one_in):
+        return draw(strategy) if draw(st.integers(1, one_in)) == one_in else None
+
+    sensors, x = (
+        draw(st.sampled_from([3, 1, 2, 4, 5, 8, 18])),
+        draw(formats([8, 1, 2, 5, 33], st.booleans())),
+    )
+    w, classes = (
+        draw(formats([16, 1, 2, 7, 24, 40], st.just(True))),
+        draw(st.sampled_from([2, 2, 3, 4, 5])),
+    )
+    rule = draw(st.sampled_from([*RULES, "classic", "frozen"]))
+    frozen, rule = rule == "frozen", rule.replace("frozen", "classic")
+    layer = sometimes(association(sensors, x), 5) if x.bits <= 32 else None
+    inputs, units = layer.units if layer else sensors, 1 if classes == 2 else classes
+    options = {
+        "conditioning": sometimes(conditioning(sensors), 6),
+        "fire": draw(st.sampled_from(["gt", "ge"])),
+        "lanes": sometimes(st.integers(1, inputs), 2),
+        "pipeline": sometimes(st.integers(0, 8), 2),
+        "goal": draw(st.sampled_from(["margin", "count"])),
+        "vectors": draw(st.integers(2, 5)),
+        "count_bits": draw(st.sampled_from([1, 3, 12])),
+        "reshuffle": draw(st.booleans()),
+        "seed": draw(st.integers(0, 99)),
+    }
+    if "rate" in RULES[rule].SETTINGS:
+        options["rate"] = Fraction(draw(st.sampled_from([1, 1, 77 / 256, 1 / 4, 7, 64])))
+        options["margin"] = draw(st.sampled_from([None, 0, 5, 2**33]))
+    else:
+        w = Format(w.bits, w.frac + x.frac)
+    if not frozen and (RULES[rule].NEEDS_MEMORY or draw(st.integers(0, 3)) == 3):
+        options["memory"] = draw(st.integers(ROWS, 3 * ROWS))
+    if frozen or draw(st.booleans()):
+        options["init"] = random_weights(inputs, units, w, options["seed"])
+    try:
+        return Machine(
+            inputs=inputs,
+            classes=classes,
+            input_format=FIRING if layer else x,
+            weight_format=w,
+            association=layer,
+            frozen=frozen,
+            rule=rule,
+            **options,
+        )
+    except InputError:
+        assume(False)  # too wide for the model
+
+
+def extreme_samples(machine):
+    """Half of the values are the lowest or the highest of their format."""
+    random, x, shape = (
+        np.random.default_rng(machine.seed),
+        machine.sensor_format,
+        (ROWS, machine.sensors),
+    )
+    anywhere = random.integers(x.lowest, x.highest, shape, endpoint=True)
+    values = np.where(
+        random.random(shape) < 0.5, anywhere, random.choice([x.lowest, x.highest], shape)
+    )
+    return values.astype(x.dtype), random.integers(machine.classes, size=ROWS)
