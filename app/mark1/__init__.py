@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from mark1.commands.generate import generate
 from mark1.commands.predict import predict
 from mark1.commands.size import size
+from mark1.commands.synth import synth
 from mark1.commands.train import train
 from mark1.commands.verify import verify
 from mark1.model_file import load_model, save_model
@@ -27,6 +28,7 @@ __all__ = [
     "progress_bars",
     "save_model",
     "size",
+    "synth",
     "train",
     "verify",
 ]

@@ -1,10 +1,14 @@
 """A machine, sized and ready to be generated, and the ways to arrive at one."""
 
 from dataclasses import dataclass, replace
+from typing import Any
+
+from numpy.typing import NDArray
 
 from mark1.data.wording import counted
+from mark1.layers import conditioning_for
 from mark1.learning import Trainer
-from mark1.model import starting_from
+from mark1.model import frozen_from, starting_from
 from mark1.options import MachineOptions
 from mark1.scaling import Scaling
 from mark1.sizing import Start, size_machine
@@ -18,6 +22,7 @@ class Basis:
 
     scaling: Scaling
     input_format: Format
+    """Of the scaled inputs."""
     start: Start
 
 
@@ -30,7 +35,15 @@ class Design:
     """What the user should hear about: above all, whatever was rounded or clipped."""
 
 
+def conditioned(basis: Basis, options: MachineOptions, features: NDArray[Any] | None) -> Basis:
+    """With the scaling on the chip, if the options ask for that."""
+    conditioning = conditioning_for(options, basis.scaling, basis.input_format, features)
+    return replace(basis, start=replace(basis.start, conditioning=conditioning))
+
+
 def design_for(options: MachineOptions, basis: Basis, trainer: Trainer | None) -> Design:
+    if options.frozen and (options.on_chip or options.memory):
+        raise InputError("a --frozen core does not learn, so it cannot have a trainer")
     if not options.frozen or basis.start.weights is not None:
         machine = size_machine(options, basis.input_format, basis.start, trainer)
         return Design(options, basis, machine, _roundings(options, basis.start, machine))
@@ -43,7 +56,7 @@ def design_for(options: MachineOptions, basis: Basis, trainer: Trainer | None) -
         f"{'converged' if outcome.run.converged else 'did not converge'}, "
         f"with {counted(outcome.saturations, 'saturation')}"
     )
-    machine = replace(starting_from(learner.machine, outcome.weights), frozen=True)
+    machine = frozen_from(starting_from(learner.machine, outcome.weights, outcome.kept))
     return Design(options, basis, machine, (*learner.notes, note))
 
 
@@ -54,7 +67,7 @@ def rounds_steps(machine: Machine) -> bool:
 
 def _roundings(options: MachineOptions, start: Start, machine: Machine) -> tuple[str, ...]:
     notes, weights = [], machine.weight_format
-    if machine.rate != options.rate:
+    if machine.rate != options.rate and not machine.frozen:
         fraction = f"{machine.rate} = " if machine.rate.denominator > 1 else ""
         rate = fraction + number(float(machine.rate))
         notes.append(f"the rate {number(options.rate)} is rounded to {rate}")

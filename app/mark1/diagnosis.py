@@ -28,7 +28,7 @@ def diagnose(job: Job) -> Diagnosis:
     deadline = time.monotonic() + SECONDS
     training, settled = job.training, True
     for number in _classes_with_errors(job):
-        finding = settle(training.inputs, training.labels == number, deadline)
+        finding = settle(job.features, training.labels == number, deadline)
         if finding is None:
             settled = False
         elif not finding.separable:
@@ -41,8 +41,14 @@ def diagnose(job: Job) -> Diagnosis:
             "The linear program reached its limit before it could tell whether the classes can be "
             "separated. Try more --epochs: if the updates per epoch stop falling, they overlap.",
         )
-    advice = f"Try --epochs {10 * job.options.epochs}"
-    if job.basis.scaling.kind == "none":
+    if job.outcome.run.gave_up:
+        return Diagnosis(
+            "too_few_epochs",
+            "The classes are linearly separable, but so narrowly that this rule reached its own "
+            "limit first. Try --rule classic with many --epochs.",
+        )
+    advice = f"Try --epochs {min(10 * job.options.epoch_limit, 1_000_000)}"
+    if job.basis.scaling.kind == "none" and not job.machine.association:
         advice += ", or --scale standard, which usually needs fewer"
     if _weights_lose_bits(job):
         advice += ". The weights also saturate or round their steps, so they may need more bits"
@@ -54,7 +60,9 @@ def diagnose(job: Job) -> Diagnosis:
 def _classes_with_errors(job: Job) -> list[int]:
     """Those whose units the final weights do not show to be separable, the worst first."""
     machine, training = job.machine, job.training
-    model = model_of(starting_from(machine, job.outcome.weights))
+    model = model_of(
+        starting_from(replace(machine, rule="classic", kept=None), job.outcome.weights)
+    )
     numbers = np.arange(machine.classes)[-machine.units :]
     errors = np.zeros(machine.units, np.int64)
     for rows in row_blocks(training.inputs):
@@ -64,10 +72,16 @@ def _classes_with_errors(job: Job) -> list[int]:
 
 
 def _inseparable(job: Job, number: int, evidence: str, deadline: float) -> Diagnosis:
-    data, form = job.training.data, job.machine.input_format
+    data, form = job.training.data, job.machine.scaled_format
     sides = "the two classes"
     if job.machine.units > 1:
         sides = f"class {quote(data.classes[number])} and the rest"
+    if job.machine.association:
+        return Diagnosis(
+            "not_separable",
+            f"It never converges: these association units cannot separate {sides} ({evidence}). "
+            "Try more --a-units, or another --seed.",
+        )
     if not job.training.encoded.exact:
         assert data.labels is not None
         unrounded = settle(data.features, data.labels == number, deadline)
@@ -82,10 +96,13 @@ def _inseparable(job: Job, number: int, evidence: str, deadline: float) -> Diagn
             )
         else:
             evidence = unrounded.evidence
+    others = ", or --rule pocket or averaged for the best flat one" * (
+        job.machine.rule == "classic"
+    )
     return Diagnosis(
         "not_separable",
         f"It never converges: {sides} are not linearly separable ({evidence}). More epochs or bits "
-        "cannot help. Try more features, or keep these weights if they are accurate enough.",
+        f"cannot help. Try --a-units for a boundary that bends{others}.",
     )
 
 

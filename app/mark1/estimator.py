@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import assert_all_finite
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -27,10 +28,23 @@ from mark1.outputs import PathLike
 from mark1.scaling import Encoded, InputLossWarning, Reals
 from mark1.schema import options_of
 from mark1.sizing import Extent, Start, widened
-from mark1_golden import InputError, Raw
+from mark1_golden import RULES, InputError, Raw, model_of
 
 EXPECTED_CLIPPING = 0.05
 """Standard scaling clips a few values by design. A larger share than this earns a warning."""
+
+CIRCUIT_OPTIONS = (
+    "frozen",
+    "lanes",
+    "pipeline",
+    "on_chip",
+    "memory",
+    "reshuffle",
+    "seed",
+    "raw_inputs",
+    "raw_bits",
+)
+"""Those that a model does not settle."""
 
 
 class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -51,7 +65,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         *,
         rule: str = MachineOptions.rule,
         rate: float = MachineOptions.rate,
-        epochs: int = MachineOptions.epochs,
+        epochs: int | None = None,
         fire: Literal["gt", "ge"] = MachineOptions.fire,
         margin: float | None = None,
         init: str | ArrayLike | None = None,
@@ -65,6 +79,20 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         weight_frac: int | None = None,
         lanes: int | None = None,
         pipeline: int | None = None,
+        goal: Literal["margin", "count"] | None = None,
+        vectors: int | None = None,
+        count_bits: int | None = None,
+        on_chip: bool = False,
+        memory: int | None = None,
+        reshuffle: bool = False,
+        a_units: int | None = None,
+        retina: str | None = None,
+        window: int | None = None,
+        connections: str | None = None,
+        a_threshold: float | None = None,
+        preset: str | None = None,
+        raw_inputs: bool = False,
+        raw_bits: int | None = None,
     ) -> None:
         # scikit-learn reads the parameters from this signature, and expects them back untouched.
         given = locals()
@@ -77,6 +105,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         data, classes = self._dataset(X, y, reset=True)
         return self._adopt(job_for(options, basis_for(options, data), data, None), classes)
 
+    @available_if(lambda self: self.rule not in RULES or not RULES[self.rule].NEEDS_MEMORY)
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """Present these samples once, in their order unless `shuffle=True`.
 
@@ -96,9 +125,14 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         return self._adopt(job_for(options, basis, data, None), known)
 
     def decision_function(self, X: ArrayLike) -> Reals:
-        """The accumulators' sums: one for two classes, else a column for each class."""
+        """The sums, or voted's votes: one for two classes, else a column for each class."""
         inputs, machine = self._inputs(X), self.model_.machine
-        sums = machine.sum_format.real(sums_of(machine, inputs))
+        raw, count = sums_of(machine, inputs), model_of(machine).answer()[1]
+        sums = (
+            raw.astype(float)
+            if machine.storage.vectors > 1
+            else machine.sum_format.real(raw) / count
+        )
         return sums[:, 0] if machine.units == 1 else sums
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -116,7 +150,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def generate(self, out: PathLike, **options: Any) -> Generated:
         """Write a core that starts from the fitted weights, with `mark1.generate`'s keywords."""
         check_is_fitted(self)
-        circuit = {name: getattr(self, name) for name in ("frozen", "lanes", "pipeline")}
+        circuit = {name: getattr(self, name) for name in CIRCUIT_OPTIONS}
         return generate(out=out, model=self.model_, **circuit | options)
 
     def save(self, path: PathLike) -> None:
@@ -172,15 +206,15 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def _continued(self, options: MachineOptions, data: Dataset) -> Basis:
         machine, scaling = self.model_.machine, self.model_.scaling
-        form = machine.input_format
-        if scaling.kind == "none":
+        form = machine.scaled_format
+        if scaling.kind == "none" and not machine.association:
             form = widened(form, Extent.of(data.features), options)
         return Basis(scaling, form, Start.from_machine(machine))
 
     def _adopt(self, job: Job, classes: NDArray[Any]) -> Self:
         outcome = job.outcome
         self.model_ = Model(
-            starting_from(job.machine, outcome.weights), job.basis.scaling, job.layout
+            starting_from(job.machine, outcome.weights, outcome.kept), job.basis.scaling, job.layout
         )
         weights = self.model_.weights
         self.classes_ = classes
@@ -193,7 +227,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def _inputs(self, features: Any) -> Raw:
         check_is_fitted(self)
         features = validate_data(self, features, reset=False)
-        encoded = self.model_.scaling.encode(features, self.model_.machine.input_format)
+        encoded = self.model_.scaling.encode(features, self.model_.machine.scaled_format)
         self._warn_of_losses(encoded)
         return encoded.inputs
 
@@ -201,5 +235,5 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         model = self.model_
         few = encoded.clipped.sum() <= EXPECTED_CLIPPING * encoded.inputs.size
         if model.scaling.kind == "none" or not few:
-            for loss in losses(encoded, model.scaling, model.machine.input_format, model.layout):
+            for loss in losses(encoded, model.scaling, model.machine.scaled_format, model.layout):
                 warnings.warn(loss, InputLossWarning, stacklevel=4)

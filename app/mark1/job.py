@@ -6,7 +6,8 @@ import numpy as np
 
 from mark1.data import Dataset, Layout
 from mark1.data.wording import counted, listing
-from mark1.design import Basis, Design, design_for
+from mark1.design import Basis, Design, conditioned, design_for
+from mark1.layers import association_for, readings
 from mark1.learning import Outcome, Trainer
 from mark1.model import feature_names
 from mark1.options import MachineOptions
@@ -23,10 +24,12 @@ class Samples:
     data: Dataset
     encoded: Encoded
     labels: Raw
+    readings: Raw | None = None
+    """The values before scaling, for a core that does that itself."""
 
     @property
     def inputs(self) -> Raw:
-        return self.encoded.inputs
+        return self.encoded.inputs if self.readings is None else self.readings
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,11 @@ class Job(Design):
         return self.training.data.layout
 
     @property
+    def features(self) -> Raw:
+        """What the output units see of the training samples."""
+        return self.machine.features_of(self.training.inputs)
+
+    @property
     def outcome(self) -> Outcome:
         """The golden model's run."""
         return self.trainer.outcome(self.machine)
@@ -48,22 +56,26 @@ class Job(Design):
 def basis_for(options: MachineOptions, data: Dataset, scaling: Scaling | None = None) -> Basis:
     """Fit the scaling, unless it is given, and the inputs' format to the training data."""
     if scaling is None:
-        standard = (options.scale or data.default_scale) == "standard"
+        standard = options.scale_for(data.default_scale) == "standard"
         features = data.features
         scaling = Scaling.standard(features) if standard else Scaling.none(features.shape[1])
     if scaling.kind == "standard":
         input_format = standard_format(options)
     else:
         input_format = plain_format(Extent.of(data.features), options)
-    return Basis(scaling, input_format, Start.from_options(options, scaling, len(data.classes)))
+    layer = association_for(options, scaling, input_format, data.features, data.image_width)
+    return Basis(
+        scaling, input_format, Start.from_options(options, scaling, len(data.classes), layer)
+    )
 
 
 def job_for(options: MachineOptions, basis: Basis, data: Dataset, test: Dataset | None) -> Job:
+    basis = conditioned(basis, options, data.features)
     training = _samples(basis, data)
     if basis.scaling.kind == "standard" if options.shuffle is None else options.shuffle:
         training = _shuffled(training, options.seed)
     held_out = None if test is None else _samples(basis, test)
-    trainer = Trainer(training.inputs, training.labels, options.epochs)
+    trainer = Trainer(training.inputs, training.labels, options.epoch_limit)
     design = design_for(options, basis, trainer)
     notes = [
         note
@@ -99,10 +111,13 @@ def losses(encoded: Encoded, scaling: Scaling, form: Format, layout: Layout) -> 
 
 def _samples(basis: Basis, data: Dataset) -> Samples:
     assert data.labels is not None
-    return Samples(data, basis.scaling.encode(data.features, basis.input_format), data.labels)
+    on_chip = basis.start.conditioning
+    raw = readings(data.features, on_chip.format, data.name) if on_chip else None
+    return Samples(data, basis.scaling.encode(data.features, basis.input_format), data.labels, raw)
 
 
 def _shuffled(samples: Samples, seed: int) -> Samples:
     order = seeded.permutation(len(samples.labels), seed)
-    encoded = replace(samples.encoded, inputs=samples.inputs.take(order, axis=0))
-    return Samples(samples.data, encoded, samples.labels[order])
+    encoded = replace(samples.encoded, inputs=samples.encoded.inputs.take(order, axis=0))
+    raw = None if samples.readings is None else samples.readings[order]
+    return Samples(samples.data, encoded, samples.labels[order], raw)

@@ -1,5 +1,6 @@
 """Runs the golden model on a set of samples."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 
 import numpy as np
@@ -13,6 +14,7 @@ from mark1_golden import Machine, Raw, Run, model_of, train
 class Outcome:
     run: Run
     weights: Raw
+    kept: Raw
     saturations: int
     peak: int
 
@@ -37,7 +39,7 @@ class Trainer:
         model = model_of(machine)
         with progress("training", len(self.inputs) * self.epochs) as bar:
             run = train(model, self.inputs, self.labels, self.epochs, bar.advance)
-        outcome = Outcome(run, model.weights, model.saturations, model.peak)
+        outcome = Outcome(run, model.weights, model.kept, model.saturations, model.peak)
         self._outcomes[machine if outcome.saturations else key] = outcome
         return outcome
 
@@ -45,12 +47,17 @@ class Trainer:
 def classify(machine: Machine, inputs: Raw) -> Raw:
     """The class numbers that a machine gives straight after reset."""
     model = model_of(machine)
-    return np.concatenate([model.infer(inputs[rows]).classes for rows in row_blocks(inputs)])
+    return np.concatenate([model.infer(inputs[rows]).classes for rows in _blocks(machine, inputs)])
 
 
 def sums_of(machine: Machine, inputs: Raw) -> Raw:
     """The raw sums behind `classify`, by sample and unit."""
     return model_of(machine).infer(inputs).sums
+
+
+def _blocks(machine: Machine, inputs: Raw) -> Iterator[slice]:
+    """An association layer can make a block far wider than its samples."""
+    return row_blocks(np.broadcast_to(0, (len(inputs), max(machine.inputs, machine.sensors))))
 
 
 def _all_but_weight_bits(machine: Machine) -> object:

@@ -1,28 +1,60 @@
 """A trained machine, with all that it takes to apply it to new data."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from mark1.data import Layout
 from mark1.scaling import Reals, Scaling
-from mark1_golden import Machine, Raw
+from mark1_golden import Format, InputError, Machine, Raw, model_of
+from mark1_golden.machine import Rows
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     machine: Machine
-    """Its initial weights are the trained ones."""
+    """Its state after reset is the trained one, and it takes scaled inputs."""
     scaling: Scaling
     layout: Layout
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "machine", replace(self.machine, conditioning=None))
 
     @property
     def weights(self) -> Reals:
         """In the data's units: a row for each output unit, with the bias last."""
-        real = self.machine.weight_format.real(self.machine.initial_weights)
-        return self.scaling.to_data_units(real)
+        raw, count = model_of(self.machine).answer()
+        return self.in_data_units(self.machine.weight_format.real(raw) / count)
+
+    def in_data_units(self, weights: Reals) -> Reals:
+        """Weights on association units have no other units than their own."""
+        return weights if self.machine.association else self.scaling.to_data_units(weights)
 
 
-def starting_from(machine: Machine, weights: Raw) -> Machine:
-    return replace(machine, init=tuple(map(tuple, weights.tolist())))
+def starting_from(machine: Machine, weights: Raw, kept: Raw | None = None) -> Machine:
+    """The machine whose reset gives this state."""
+    rows = []
+    for working, vectors in zip(
+        weights.tolist(), [] if kept is None else kept.tolist(), strict=False
+    ):
+        # After a reset the first vector is the one that goes on being counted.
+        rows += sorted(vectors, key=lambda vector: vector[:-1] != working)
+    return replace(machine, init=_rows(weights.tolist()), kept=_rows(rows) or None)
+
+
+def frozen_from(machine: Machine) -> Machine:
+    """The machine with fixed weights that gives the same answers as this one after reset."""
+    if machine.storage.vectors > 1:
+        raise InputError(f"{machine.rule} answers with many vectors, so it cannot be --frozen")
+    weights, count = model_of(machine).answer()
+    # Totals are kept whole, and the binary point is moved to bring them near their mean.
+    form = machine.storage.format
+    form = Format(form.bits, form.frac + (count - 1).bit_length())
+    plain = {"rule": "classic", "kept": None, "memory": 0, "margin": None, "rate": Fraction(1)}
+    return replace(machine, weight_format=form, init=_rows(weights.tolist()), frozen=True, **plain)  # type: ignore[arg-type]
+
+
+def _rows(rows: list[list[int]]) -> Rows:
+    return tuple(map(tuple, rows))
 
 
 def feature_names(layout: Layout) -> tuple[str, ...]:

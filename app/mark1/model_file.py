@@ -13,15 +13,22 @@ from mark1.model import Model
 from mark1.options import Scale
 from mark1.outputs import PathLike, write_atomically
 from mark1.scaling import Reals, Scaling
-from mark1_golden import Format, InputError, Machine, model_of
-from mark1_golden.machine import MAX_BITS
+from mark1_golden import Association, Format, InputError, Machine
+from mark1_golden.association import FIRING
+from mark1_golden.machine import MAX_BITS, Rows
 
 KIND = "mark1 model"
 VERSION = 1
 
+_LAYER_FIELDS: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(("units", "seed", "excitatory", "inhibitory", "window"), (int,)),
+    **dict.fromkeys(("threshold", "width"), (int, type(None))),
+    "span": (list,),
+}
+
 
 def save_model(model: Model, path: PathLike) -> None:
-    machine = model.machine
+    machine, layer = model.machine, model.machine.association
     stored = {
         "kind": KIND,
         "version": VERSION,
@@ -29,11 +36,16 @@ def save_model(model: Model, path: PathLike) -> None:
         "rate": float(machine.rate),
         "fire": machine.fire,
         "margin": machine.margin,
-        "input_format": asdict(machine.input_format),
+        "goal": machine.goal,
+        "vectors": machine.vectors,
+        "count_bits": machine.count_bits,
+        "input_format": asdict(machine.scaled_format),
         "weight_format": asdict(machine.weight_format),
         "layout": model.layout.to_json(),
         "scaling": model.scaling.to_json(),
+        "association": layer and {key: getattr(layer, key) for key in _LAYER_FIELDS},
         "weights": machine.initial_weights,
+        "kept": machine.kept or [],
     }
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in stored.items())
     write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
@@ -64,22 +76,42 @@ def _model(stored: dict[str, Any]) -> Model:
     if _field(stored, "version", int) != VERSION:
         raise _invalid("version")
     layout = Layout.from_json(_field(stored, "layout", dict))
-    weights = _field(stored, "weights", list)
-    if not all(type(row) is list and all(type(w) is int for w in row) for row in weights):
-        raise _invalid("weights")
+    sensors, form = len(layout.feature_positions), _format(stored, "input_format")
+    layer = _association(_field(stored, "association", dict, type(None)), sensors, form)
     machine = Machine(
-        inputs=len(layout.feature_positions),
+        inputs=layer.units if layer else sensors,
         classes=len(layout.classes),
-        input_format=_format(stored, "input_format"),
+        input_format=FIRING if layer else form,
+        association=layer,
         weight_format=_format(stored, "weight_format"),
         rate=Fraction(_field(stored, "rate", float, int)),
         fire=_field(stored, "fire", str),
         margin=_field(stored, "margin", int, type(None)),
         rule=_field(stored, "rule", str),
-        init=tuple(map(tuple, weights)),
+        goal=_field(stored, "goal", str),
+        vectors=_field(stored, "vectors", int),
+        count_bits=_field(stored, "count_bits", int),
+        init=_rows(stored, "weights"),
+        kept=_rows(stored, "kept") or None,
     )
-    model_of(machine)  # Refuses a rule that this version lacks.
-    return Model(machine, _scaling(_field(stored, "scaling", dict), machine.inputs), layout)
+    return Model(machine, _scaling(_field(stored, "scaling", dict), sensors), layout)
+
+
+def _rows(stored: dict[str, Any], key: str) -> Rows:
+    rows = _field(stored, key, list)
+    if not all(type(row) is list and all(type(w) is int for w in row) for row in rows):
+        raise _invalid(key)
+    return tuple(map(tuple, rows))
+
+
+def _association(stored: dict[str, Any] | None, sensors: int, form: Format) -> Association | None:
+    if stored is None:
+        return None
+    fields = {key: _field(stored, key, *types) for key, types in _LAYER_FIELDS.items()}
+    if [type(end) for end in fields["span"]] != [int, int]:
+        raise _invalid("span")
+    fields["span"] = tuple(fields["span"])
+    return Association(sensors=sensors, format=form, **fields)
 
 
 def _format(stored: dict[str, Any], key: str) -> Format:

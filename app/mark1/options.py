@@ -1,19 +1,47 @@
 """What a user can say about a machine. Each field is a command-line option and a keyword."""
 
+import re
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mark1.schema import Between, OneOf, check_fields
+from mark1.schema import Between, OneOf, check_fields, flag_of
 from mark1_golden import RULES, InputError
-from mark1_golden.machine import MAX_BITS, MAX_FRAC, MAX_INPUTS, MAX_PIPELINE
+from mark1_golden.machine import (
+    MAX_BITS,
+    MAX_FRAC,
+    MAX_INPUTS,
+    MAX_MEMORY,
+    MAX_PIPELINE,
+    MAX_VECTORS,
+)
 
 LARGEST_VALUE = 1e18
 """Of a weight or a margin: about what the widest register holds."""
 
 Scale = Literal["none", "standard"]
+
+
+RULE_SETTINGS = frozenset(name for rule in RULES.values() for name in rule.SETTINGS)
+
+
+class Preset(NamedTuple):
+    options: dict[str, Any]
+    """For those that are not given."""
+    inputs: int
+    classes: int
+    """With the inputs, which are black or white, these stand in for DATA."""
+
+
+PRESETS = {
+    "mark1": Preset(
+        {"a_units": 512, "retina": "20x20", "scale": "none", "weight_bits": 8},
+        inputs=400,
+        classes=8,
+    )
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +52,13 @@ class MachineOptions:
     """The learning rule."""
     rate: Annotated[float, Between(1e-12, 1e12)] = 1.0
     """The learning rate, rounded to 8 significant bits."""
-    epochs: Annotated[int, Between(1, 1_000_000)] = 100
-    """Stop after this many passes over the data, if none was free of updates."""
+    epochs: Annotated[int | None, Between(1, 1_000_000)] = None
+    """The most passes over the data. Default: 100, and 20,000 for maxover."""
     fire: Literal["gt", "ge"] = "gt"
     """Fire when the sum is greater than 0, or also when it equals 0."""
     margin: Annotated[float | None, Between(0, LARGEST_VALUE)] = None
-    """Update unless the sum is on the right side by more than this. 0 is scikit-learn's rule."""
+    """Update unless the sum is on the right side by more than this. 0 is scikit-learn's rule,
+    and the default for averaged and voted."""
     init: str | ArrayLike | None = None
     """Initial weights in the data's units, as W1,...,WN,BIAS for each output unit, or "random".
     Default: zeros."""
@@ -39,10 +68,10 @@ class MachineOptions:
     shuffle: bool | None = None
     """Shuffle the samples once. Default: with standard scaling only."""
     seed: Annotated[int, Between(0, 2**64 - 1)] = 0
-    """Seeds the shuffle, random weights and the bench's stalls."""
+    """Seeds the shuffles, random weights, the association layer and the bench's stalls."""
     scale: Scale | None = None
     """Centre and scale each feature, or feed values as they are. Default: standard, but none for
-    and, or, xor and watermelon."""
+    shapes, and for and, or, xor and watermelon except under maxover."""
     input_bits: Annotated[int | None, Between(1, MAX_BITS)] = None
     """Bits of an input, sign included. Default: from the data."""
     input_frac: Annotated[int | None, Between(0, MAX_FRAC)] = None
@@ -56,9 +85,81 @@ class MachineOptions:
     pipeline: Annotated[int | None, Between(0, MAX_PIPELINE)] = None
     """Register stages; 0 learns in one clock. Changes cycles and area, never a result."""
 
+    goal: Literal["margin", "count"] | None = None
+    """What maxover makes largest: the margin (the default), or the count of right answers."""
+    vectors: Annotated[int | None, Between(2, MAX_VECTORS)] = None
+    """The weight vectors that voted keeps for each unit. Default: 64."""
+    count_bits: Annotated[int | None, Between(1, 48)] = None
+    """Bits of the counts in averaged and voted. Default: 16, or enough to leave two spare."""
+    on_chip: bool = False
+    """Add the trainer, which stores the samples and runs the epochs on the chip. Pocket and maxover
+    always have it."""
+    memory: Annotated[int | None, Between(1, MAX_MEMORY)] = None
+    """Add a trainer that holds this many samples. Default: the data's, up to a power of two."""
+    reshuffle: bool = False
+    """Take a fresh order each epoch, as the pocket always does."""
+    a_units: Annotated[int | None, Between(1, MAX_INPUTS)] = None
+    """Put this many fixed, random association units before the learning units."""
+    retina: str | None = None
+    """The inputs are an image of WIDTHxHEIGHT, row by row, and each association unit is wired
+    within a window of it."""
+    window: Annotated[int | None, Between(1, MAX_INPUTS)] = None
+    """The side of that window. Default: 8."""
+    connections: str | None = None
+    """An association unit's EXCITATORY,INHIBITORY connections. Default: 4,3, but 4,4 on a
+    black-and-white retina."""
+    a_threshold: Annotated[float | None, Between(-LARGEST_VALUE, LARGEST_VALUE)] = None
+    """The association units' threshold. Default: drawn for each, but 2 on a black-and-white
+    retina."""
+    preset: Annotated[str | None, OneOf(PRESETS)] = None
+    """mark1 is the Mark I: a 20x20 retina, 512 association units and 8 response units."""
+    raw_inputs: bool = False
+    """Scale on the chip, so that the core takes the data's own whole numbers."""
+    raw_bits: Annotated[int | None, Between(1, 48)] = None
+    """Bits of such a number, which is signed. Default: 16, or as many as the data needs."""
+
     def __post_init__(self) -> None:
         check_fields(self)
+        for name, value in PRESETS[self.preset].options.items() if self.preset else ():
+            if getattr(self, name) is None:
+                object.__setattr__(self, name, value)
         self.given_weights()
+        self.pair("retina")
+        self.pair("connections")
+        self._refuse_unused()
+
+    @property
+    def epoch_limit(self) -> int:
+        return self.epochs or RULES[self.rule].EPOCHS
+
+    @property
+    def margin_in_use(self) -> float | None:
+        return RULES[self.rule].MARGIN if self.margin is None else self.margin
+
+    def scale_for(self, default: Scale) -> Scale:
+        needed = self.raw_inputs or (RULES[self.rule].NEEDS_SCALING and not self.a_units)
+        return self.scale or ("standard" if needed else default)
+
+    def pair(self, name: Literal["retina", "connections"]) -> tuple[int, int] | None:
+        text = getattr(self, name)
+        if text is None:
+            return None
+        numbers = re.fullmatch(r"(\d{1,5}) *[x,] *(\d{1,5})", str(text).lower().strip("() "))
+        if not numbers:
+            example = "20x20" if name == "retina" else "4,4"
+            raise InputError(f"{flag_of(name)} must be two numbers, as in {example}, not {text!r}")
+        return int(numbers[1]), int(numbers[2])
+
+    def _refuse_unused(self) -> None:
+        """An option that would do nothing is a mistake."""
+        needs = dict.fromkeys(("retina", "window", "connections", "a_threshold"), "a_units")
+        for name, other in (needs | {"raw_bits": "raw_inputs"}).items():
+            if getattr(self, name) is not None and not getattr(self, other):
+                raise InputError(f"{flag_of(name)} needs {flag_of(other)}")
+        for name in RULE_SETTINGS.difference(RULES[self.rule].SETTINGS):
+            if getattr(self, name) != getattr(MachineOptions, name):
+                rules = " or ".join(key for key, rule in RULES.items() if name in rule.SETTINGS)
+                raise InputError(f"{flag_of(name)} is for --rule {rules}, and not {self.rule}")
 
     @property
     def random_init(self) -> bool:

@@ -4,21 +4,25 @@ import difflib
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from mark1.design import Basis, Design, design_for
+from mark1.data import BUILT_IN
+from mark1.design import Basis, Design, conditioned, design_for
 from mark1.job import Job, basis_for, job_for
-from mark1.model import Model
+from mark1.layers import association_for
+from mark1.model import Model, frozen_from
 from mark1.model_file import load_model
-from mark1.options import MachineOptions
+from mark1.options import PRESETS, RULE_SETTINGS, MachineOptions
 from mark1.outputs import PathLike
 from mark1.scaling import Scaling
 from mark1.schema import Between, check_fields, flag_of, options_of
 from mark1.sizing import Start
 from mark1.sizing.inputs import STANDARD_BITS
 from mark1.sources import Data, read, read_like, take_reading
-from mark1_golden import Format, InputError
+from mark1_golden import RULES, Format, InputError
 from mark1_golden.machine import MAX_CLASSES, MAX_INPUTS
 
 ModelSource = Model | PathLike
+
+SETTLED_BY_A_MODEL = ("init", "scale", "input_bits", "input_frac", "preset", "a_units")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +54,8 @@ def prepare(
         model = as_model(model)
         chosen, basis = _continuing(model, options)
         training = read_like(data, model.layout, reading, need_labels=True)
+    if test is None and isinstance(data, str) and f"{data}-test" in BUILT_IN:
+        test = f"{data}-test"
     held_out = None
     if test is not None:
         # Row numbers belong to the training file alone.
@@ -69,9 +75,11 @@ def describe(data: Data | None, *, model: ModelSource | None = None, **options: 
     if reading := take_reading(options):
         raise InputError(f"{flag_of(next(iter(reading)))} needs DATA")
     if model is not None:
-        return design_for(*_continuing(as_model(model), options), None)
-    chosen = _machine_options(options)
-    return design_for(chosen, _blank(shape, chosen), None)
+        chosen, basis = _continuing(as_model(model), options)
+    else:
+        chosen = _machine_options(options)
+        basis = _blank(shape, chosen)
+    return design_for(chosen, conditioned(basis, chosen, None), None)
 
 
 def as_model(model: ModelSource) -> Model:
@@ -93,24 +101,40 @@ def _machine_options(options: dict[str, Any]) -> MachineOptions:
 
 def _continuing(model: Model, options: dict[str, Any]) -> tuple[MachineOptions, Basis]:
     """The model's settings are the defaults, and its weights the start."""
-    for name in ("init", "scale", "input_bits", "input_frac"):
+    for name in SETTLED_BY_A_MODEL:
         if name in options:
             raise InputError(f"{flag_of(name)} cannot go with --model, which settles it")
-    machine = model.machine
+    machine = frozen_from(model.machine) if options.get("frozen") else model.machine
+    rule = _machine_options({"rule": options.get("rule", machine.rule)}).rule
     margin = None if machine.margin is None else float(machine.sum_format.real(machine.margin))
-    kept = {"rule": machine.rule, "rate": float(machine.rate), "fire": machine.fire}
-    if not options.keys() & {"weight_bits", "weight_frac", "rate", "margin"}:
+    settings = {name: getattr(machine, name) for name in RULE_SETTINGS}
+    settings |= {"rate": float(machine.rate), "margin": margin}
+    kept = {"rule": rule, "fire": machine.fire} | {n: settings[n] for n in RULES[rule].SETTINGS}
+    if rule == machine.rule and not options.keys() & {
+        "weight_bits",
+        "weight_frac",
+        "rate",
+        "margin",
+    }:
         weights = machine.weight_format
         kept |= {"weight_bits": weights.bits, "weight_frac": weights.frac}
-    basis = Basis(model.scaling, machine.input_format, Start.from_machine(machine))
-    return _machine_options({"margin": margin} | kept | options), basis
+    basis = Basis(model.scaling, machine.scaled_format, Start.from_machine(machine))
+    return _machine_options(kept | options), basis
 
 
 def _blank(shape: Shape, options: MachineOptions) -> Basis:
+    bits = options.input_bits or STANDARD_BITS
+    if options.preset and shape.inputs is None:
+        _, inputs, classes = PRESETS[options.preset]
+        shape, bits = (
+            Shape(inputs=inputs, classes=shape.classes or classes, unsigned=True),
+            options.input_bits or 1,
+        )
     if shape.inputs is None:
-        raise InputError("say what the machine is for: give DATA, --model or --inputs")
+        raise InputError("say what the machine is for: give DATA, --model, --inputs or --preset")
     if options.scale == "standard":
         raise InputError("--scale standard needs DATA to measure")
     scaling = Scaling.none(shape.inputs)
-    form = Format(options.input_bits or STANDARD_BITS, options.input_frac or 0, not shape.unsigned)
-    return Basis(scaling, form, Start.from_options(options, scaling, shape.classes or 2))
+    form = Format(bits, options.input_frac or 0, not shape.unsigned)
+    layer = association_for(options, scaling, form, None, None)
+    return Basis(scaling, form, Start.from_options(options, scaling, shape.classes or 2, layer))

@@ -31,6 +31,7 @@ class Result:
     job: Job
     run: Run
     registers: Raw
+    kept: Raw
     saturations: int
     train_classes: Raw
     test_classes: Raw | None
@@ -63,10 +64,17 @@ class Result:
     def columns(self) -> list[str]:
         return list(feature_names(self.job.layout))
 
+    @property
+    def weight_names(self) -> list[str]:
+        machine = self.job.machine
+        return [f"a{n}" for n in range(machine.inputs)] if machine.association else self.columns
+
     @cached_property
     def model(self) -> Model:
         job = self.job
-        return Model(starting_from(job.machine, self.registers), job.basis.scaling, job.layout)
+        return Model(
+            starting_from(job.machine, self.registers, self.kept), job.basis.scaling, job.layout
+        )
 
     @property
     def weights(self) -> list[list[float]]:
@@ -79,7 +87,27 @@ class Result:
     @property
     def raw(self) -> dict[str, Any]:
         weights, bias = self.registers[:, :-1].tolist(), self.registers[:, -1].tolist()
-        return {"weights": weights, "bias": bias, **formats_json(self.job.machine)}
+        kept = {"kept": self.kept.tolist()} if self.kept.size else {}
+        return {"weights": weights, "bias": bias, **kept, **formats_json(self.job.machine)}
+
+    @property
+    def votes(self) -> list[list[dict[str, Any]]] | None:
+        """For the voted rule: each unit's vectors that have a say, in the data's units."""
+        if self.job.machine.storage.vectors < 2:
+            return None
+        real = self.job.machine.weight_format.real
+        return [
+            [
+                {"count": count, "weights": vector[:-1], "bias": vector[-1]}
+                for count, vector in zip(
+                    unit[:, -1].tolist(),
+                    self.model.in_data_units(real(unit[:, :-1])).tolist(),
+                    strict=True,
+                )
+                if count
+            ]
+            for unit in self.kept
+        ]
 
     @property
     def scaling(self) -> dict[str, Any]:
@@ -122,6 +150,8 @@ class Result:
         result = {key: getattr(self, key) for key in self.KEYS}
         if self.test_accuracy is not None:
             result["test_accuracy"] = self.test_accuracy
+        if self.votes is not None:
+            result["votes"] = self.votes
         return result | {"diagnosis": self.diagnosis and asdict(self.diagnosis)}
 
     def summary(self) -> list[tuple[str, str]]:
@@ -151,17 +181,26 @@ class Result:
     def _course(self) -> str:
         if self.job.machine.frozen:
             return "none: the weights are frozen"
+        machine = self.job.machine
+        rule = f"{machine.rule} rule, " * (machine.rule != "classic") + "on the chip, " * bool(
+            machine.memory
+        )
         counts = (
             f"{counted(self.epochs, 'epoch')}, with {counted(self.updates, 'update')} "
             f"and {counted(self.saturations, 'saturation')}"
         )
         if self.diagnosis is None:
-            return f"converged in {counts}"
-        return f"did not converge in {counts}\n{wrapped(self.diagnosis.message)}"
+            return f"{rule}converged in {counts}"
+        return f"{rule}did not converge in {counts}\n{wrapped(self.diagnosis.message)}"
 
     def _boundary(self) -> str:
         shown = self.model.weights[:MOST_EQUATIONS].tolist()
-        sums = [linear_form(row, self.columns) for row in shown]
+        sums = [linear_form(row, self.weight_names) for row in shown]
+        if self.votes is not None:
+            sums = [
+                f"the vote of {counted(len(unit), 'vector')}"
+                for unit in self.votes[:MOST_EQUATIONS]
+            ]
         labels = [printable(label) for label in self.classes]
         if self.job.machine.units == 1:
             test = ">" if self.job.machine.fire == "gt" else ">="
@@ -175,7 +214,7 @@ class Result:
 def job_summary(job: Job) -> list[tuple[str, str]]:
     data, machine = job.training.data, job.machine
     sizes = (
-        f"{counted(len(data.features), 'sample')}, {counted(machine.inputs, 'feature')}, "
+        f"{counted(len(data.features), 'sample')}, {counted(machine.sensors, 'feature')}, "
         f"{machine.classes} classes ({listing(data.classes, 5)})"
     )
     return [("data", f"{printable(data.name)}: {sizes}"), *formats_summary(job)]
@@ -184,16 +223,28 @@ def job_summary(job: Job) -> list[tuple[str, str]]:
 def formats_summary(design: Design) -> list[tuple[str, str]]:
     machine = design.machine
     scaled = ", centred and scaled" * (design.basis.scaling.kind == "standard")
+    inputs, layer = f"{machine.scaled_format}{scaled}", machine.association
+    if machine.conditioning:
+        inputs = f"{machine.sensor_format}, scaled on the chip to {machine.scaled_format}"
+    rows = [("inputs", inputs)]
+    if layer:
+        wiring = f"each with {layer.excitatory} + {layer.inhibitory} connections"
+        rows.append(("layer", f"{counted(layer.units, 'association unit')}, {wiring}"))
     return [
-        ("inputs", f"{machine.input_format}{scaled}"),
+        *rows,
         ("weights", str(machine.weight_format)),
         ("sum", str(machine.sum_format)),
     ]
 
 
 def formats_json(machine: Machine) -> dict[str, Any]:
-    names = ("input_format", "weight_format", "sum_format")
-    return {name: asdict(getattr(machine, name)) for name in names}
+    formats = {
+        "input_format": machine.scaled_format,
+        "weight_format": machine.weight_format,
+        "sum_format": machine.sum_format,
+        "raw_input_format": machine.conditioning and machine.sensor_format,
+    }
+    return {name: asdict(form) for name, form in formats.items() if form}
 
 
 def _accuracy(confusion: Raw) -> float:

@@ -17,6 +17,11 @@ Reals = NDArray[np.float64]
 REACH = 4
 """Standard inputs are clipped this many spreads from their centre."""
 
+SCALE_BITS = 8
+"""Significant bits of a scale."""
+OFFSET_BITS = 6
+"""An offset is a multiple of about 2**-6 spreads."""
+
 _PAST_ANY_FORMAT = 3 << MAX_BITS - 1
 _JUST_UNDER_HALF = math.nextafter(0.5, 0)
 
@@ -54,7 +59,14 @@ class Scaling:
         with np.errstate(over="ignore"):
             pairs = [_centre_and_spread(column.astype(np.float64)) for column in features.T]
         centre, spread = np.array(pairs).T
-        return cls("standard", centre, 1 / spread)
+        # Short binary fractions, so that integer arithmetic on a chip gives the very same inputs.
+        digits, exponent = np.frexp(1 / spread)
+        scale = np.ldexp(np.rint(np.ldexp(digits, SCALE_BITS)), exponent - SCALE_BITS)
+        with np.errstate(over="ignore"):
+            offset = np.ldexp(
+                np.rint(np.ldexp(centre, exponent + OFFSET_BITS)), -exponent - OFFSET_BITS
+            )
+        return cls("standard", np.where(np.isfinite(offset), offset, centre), scale)
 
     def encode(self, features: NDArray[Any], form: Format) -> Encoded:
         """Scale, round to nearest with ties away from zero, and clip."""

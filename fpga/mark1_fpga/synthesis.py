@@ -1,7 +1,7 @@
 """A core's area and clock, after routing."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +16,12 @@ AMBITION_MHZ = "250"
 
 
 def measure(
-    verilog: str, module: str, ports: list[Port], target: Target, seeds: Sequence[int]
+    verilog: str,
+    module: str,
+    ports: list[Port],
+    target: Target,
+    seeds: Sequence[int],
+    synthesised: Callable[[], object] = lambda: None,
 ) -> list[Routed]:
     """One result for each seed. The trace port is for benches, and is left unconnected."""
     traces = [port for port in ports if port.name.startswith("trace_")]
@@ -35,5 +40,6 @@ def measure(
             f"{target.synthesis} -top {TOP} -json netlist.json",
         ]
         yosys(script, folder)
+        synthesised()
         results = [route(target, folder, seed, ["--freq", AMBITION_MHZ]) for seed in seeds]
     return [replace(r, area=r.area._replace(ffs=r.area.ffs - own_ffs)) for r in results]

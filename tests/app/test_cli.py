@@ -45,7 +45,7 @@ def test_small_jobs_import_nothing_heavy(line):
         ("train and --out .", "is a folder"),
         ("train and --out same --report same", "two outputs"),
         ("train absent.csv", "absent.csv"),
-        ("generate --out core", "give DATA, --model or --inputs"),
+        ("generate --out core", "give DATA, --model, --inputs"),
         ("generate and --inputs 2 --out core", "cannot go with"),
         ("generate --inputs 2 --frozen --out core", "needs weights"),
         ("generate --inputs 2 --label y --out core", "--label needs DATA"),

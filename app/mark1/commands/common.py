@@ -69,3 +69,10 @@ def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for decorate in reversed((*first_in_help, machine_options, reading_options)):
         command = decorate(command)
     return command
+
+
+def design_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """For a command that needs a machine, and no samples."""
+    for decorate in (reading_options, machine_options, json_option, shape_options, model_option):
+        command = decorate(command)
+    return command

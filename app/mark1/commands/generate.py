@@ -78,11 +78,7 @@ def _contents(design: Design, name: str) -> dict[str, str]:
 @click.argument("data", required=False)
 @click.option("--out", metavar="DIR", required=True, help="The folder to write to.")
 @click.option("--name", default="mark1", help="Of the module and its file. Default: mark1.")
-@common.model_option
-@common.shape_options
-@common.json_option
-@common.machine_options
-@common.reading_options
+@common.design_options
 def command(data: str | None, as_json: bool, **options: Any) -> None:
     """Write a core's Verilog.
 

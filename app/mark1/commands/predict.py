@@ -45,7 +45,7 @@ def _predictions(
     source: ModelSource, data: Data | ArrayLike, reading: dict[str, Any]
 ) -> Predictions:
     model = as_model(source)
-    form, classes = model.machine.input_format, model.layout.classes
+    form, classes = model.machine.scaled_format, model.layout.classes
     samples = read_like(data, model.layout, reading, need_labels=False)
     encoded = model.scaling.encode(samples.features, form)
     labels = [classes[number] for number in classify(model.machine, encoded.inputs).tolist()]

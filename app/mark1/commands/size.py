@@ -97,7 +97,7 @@ def size(
         raise InputError("size cannot start from a model")
     job = prepare(data, test=test, **options)
     given, machine = job.options, job.machine
-    input_bits = _widths(given.input_bits, INPUT_BITS, machine.input_format.bits)
+    input_bits = _widths(given.input_bits, INPUT_BITS, machine.scaled_format.bits)
     weight_bits = _widths(given.weight_bits, WEIGHT_BITS, machine.weight_format.bits)
     trials = []
     with progress("sizing", len(input_bits) * len(weight_bits), "formats") as bar:
@@ -119,7 +119,7 @@ def _widths(given: int | None, usual: tuple[int, ...], widest: int) -> list[int]
 def _row(full: Job, input_bits: int, weight_bits: list[int]) -> Iterator[Trial]:
     options, data = replace(full.options, input_bits=input_bits), full.training.data
     job = full
-    if input_bits != full.machine.input_format.bits:
+    if input_bits != full.machine.scaled_format.bits:
         basis = basis_for(options, data, full.basis.scaling)
         job = job_for(options, basis, data, full.test.data if full.test else None)
     for bits in weight_bits:
@@ -132,8 +132,8 @@ def _row(full: Job, input_bits: int, weight_bits: list[int]) -> Iterator[Trial]:
 
 def _trial(job: Job, machine: Machine) -> Trial:
     outcome, scored = job.trainer.outcome(machine), job.test or job.training
-    answers = classify(starting_from(machine, outcome.weights), scored.inputs)
-    x, w = machine.input_format, machine.weight_format
+    answers = classify(starting_from(machine, outcome.weights, outcome.kept), scored.inputs)
+    x, w = machine.scaled_format, machine.weight_format
     accuracy, clipped = (answers == scored.labels).mean(), job.training.encoded.clipped.sum()
     return Trial(x.bits, x.frac, w.bits, w.frac, float(accuracy), outcome.saturations, int(clipped))
 

@@ -38,10 +38,12 @@ def train(
 
 def result_of(job: Job) -> Result:
     outcome = job.outcome
-    trained = starting_from(job.machine, outcome.weights)
+    trained = starting_from(job.machine, outcome.weights, outcome.kept)
     answers = classify(trained, job.training.inputs)
     test_answers = None if job.test is None else classify(trained, job.test.inputs)
-    return Result(job, outcome.run, outcome.weights, outcome.saturations, answers, test_answers)
+    return Result(
+        job, outcome.run, outcome.weights, outcome.kept, outcome.saturations, answers, test_answers
+    )
 
 
 @click.command("train")

@@ -95,12 +95,12 @@ def verify(
 
 
 def _simulate(job: Job, sim: str, rtl: PathLike | None, waves: PathLike | None) -> Match | Mismatch:
-    with progress("simulating", len(job.training.labels) * job.options.epochs) as bar:
+    with progress("simulating", len(job.training.labels) * job.options.epoch_limit) as bar:
         verdict = mark1_sim.verify(
             job.machine,
             job.training.inputs,
             job.training.labels,
-            epochs=job.options.epochs,
+            epochs=job.options.epoch_limit,
             test_inputs=None if job.test is None else job.test.inputs,
             simulator=sim,
             rtl=None if rtl is None else Path(rtl),
@@ -116,6 +116,7 @@ def _simulate(job: Job, sim: str, rtl: PathLike | None, waves: PathLike | None) 
         job,
         measured.run,
         measured.weights,
+        measured.kept,
         measured.saturations,
         measured.train_classes,
         measured.test_classes,

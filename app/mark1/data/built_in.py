@@ -8,6 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mark1.data import shapes
+
 
 @dataclass(frozen=True)
 class BuiltIn:
@@ -29,6 +31,11 @@ def _from_sklearn(name: str) -> BuiltIn:
     return BuiltIn(bunch.data, bunch.target_names[bunch.target], bunch.feature_names, "standard")
 
 
+def _shapes(part: str, count: int) -> BuiltIn:
+    columns = [f"pixel_{row}_{column}" for row, column in np.ndindex(shapes.SIDE, shapes.SIDE)]
+    return BuiltIn(*shapes.draw(part, count), columns, "none")
+
+
 CATALOGUE: Mapping[str, Callable[[], BuiltIn]] = {
     "and": partial(_small, (0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 1)),
     "or": partial(_small, (0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 1)),
@@ -42,4 +49,8 @@ CATALOGUE: Mapping[str, Callable[[], BuiltIn]] = {
     "digits": partial(_from_sklearn, "digits"),
     "wine": partial(_from_sklearn, "wine"),
     "breast-cancer": partial(_from_sklearn, "breast_cancer"),
+    "shapes": partial(_shapes, "training", 1200),
+    "shapes-test": partial(_shapes, "test", 400),
 }
+
+IMAGE_WIDTHS = {"digits": 8, "shapes": shapes.SIDE, "shapes-test": shapes.SIDE}

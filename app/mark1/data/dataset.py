@@ -25,3 +25,5 @@ class Dataset:
     layout: Layout
     notes: tuple[str, ...] = ()
     """What the user should hear about: rows left out, spellings merged."""
+    image_width: int | None = None
+    """If the features are known to be an image, row by row."""

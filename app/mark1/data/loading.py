@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mark1.data.arrays import ArrayTable
-from mark1.data.built_in import CATALOGUE
+from mark1.data.built_in import CATALOGUE, IMAGE_WIDTHS
 from mark1.data.columns import Choice, choose, match
 from mark1.data.dataset import Dataset
 from mark1.data.labels import Label, classify, recognise
@@ -33,7 +34,13 @@ def load(data: str | Path, **options: Any) -> Dataset:
     """Read training data by built-in name or from a file. The keywords are `ReadOptions`."""
     reading = ReadOptions(**options)
     with _open(data, reading, "train") as (table, scale):
-        return _training_set(Path(data).name, table, reading, scale)
+        dataset = _training_set(Path(data).name, table, reading, scale)
+    whole = isinstance(data, str) and reading.columns is None and reading.drop is None
+    return (
+        replace(dataset, image_width=IMAGE_WIDTHS.get(dataset.name))
+        if whole and data in CATALOGUE
+        else dataset
+    )
 
 
 BUILT_IN: Mapping[str, Callable[[], Dataset]] = {name: partial(load, name) for name in CATALOGUE}

@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from mark1.outputs import PathLike, write_atomically
-from mark1.report import figures
+from mark1.report import figures, retina
 from mark1.report.waveform import waveform
 from mark1.result import Result
 from mark1.wording import printable
@@ -30,6 +30,7 @@ def write_report(
         match=match,
         failure=failure,
         charts=figures.charts(result),
+        strips=retina.strips(result),
         most_classes=MOST_CLASSES,
         waveform=waveform(result.job),
     )

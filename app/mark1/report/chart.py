@@ -51,7 +51,7 @@ class Axis:
 @dataclass(frozen=True)
 class Mark:
     kind: str
-    """The style sheet's class for it: line, dots or area."""
+    """The style sheet's class for it: line, dots, area or cell."""
     colour: str
     path: str
 
@@ -76,8 +76,8 @@ class Chart:
     def dots(self, xs: ArrayLike, ys: ArrayLike, colour: str) -> None:
         self.marks.append(Mark("dots", colour, "".join(f"M{at}h0" for at in self._points(xs, ys))))
 
-    def area(self, xs: ArrayLike, ys: ArrayLike, colour: str) -> None:
-        self.marks.append(Mark("area", colour, "M" + "L".join(self._points(xs, ys)) + "Z"))
+    def area(self, xs: ArrayLike, ys: ArrayLike, colour: str, kind: str = "area") -> None:
+        self.marks.append(Mark(kind, colour, "M" + "L".join(self._points(xs, ys)) + "Z"))
 
     def x_ticks(self) -> list[tuple[float, str]]:
         return _labelled(self.x, self.LEFT, self.RIGHT)

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.job import Job
+from mark1.learning import classify
+from mark1.model import Model
 from mark1.report.chart import COLOURS, Axis, Chart, colour
 from mark1.result import Result
 from mark1.scaling import Reals
@@ -14,11 +16,12 @@ from mark1_golden import model_of
 MOST_STEPS = 400
 MOST_DOTS = 2000
 MOST_LINES = 8
+CELLS = 80
 
 
 def charts(result: Result) -> list[Chart]:
     learning = [] if result.job.machine.frozen else [_errors(result), _weights(result)]
-    return learning + ([_boundary(result)] if result.job.machine.inputs == 2 else [])
+    return learning + ([_boundary(result)] if result.job.machine.sensors == 2 else [])
 
 
 def _errors(result: Result) -> Chart:
@@ -36,15 +39,16 @@ def _errors(result: Result) -> Chart:
 
 
 def _weights(result: Result) -> Chart:
-    times, history = _history(result.job, result.samples)
-    columns = [*result.columns, "bias"]
+    in_order = not (result.job.machine.shuffles or result.job.machine.memory)
+    times, history = (_history if in_order else _history_by_block)(result.job, result.samples)
+    columns = [*result.weight_names, "bias"]
     names = columns
     if result.job.machine.units > 1:
         names = [f"{label}: {column}" for label in result.classes for column in columns]
     shown = np.sort(np.argsort(-abs(history[-1]), kind="stable")[:MOST_LINES])
     chart = Chart(
         "Weights over time",
-        Axis("samples presented", 0, result.samples, whole=True),
+        Axis("samples presented", 0, times[-1], whole=True),
         Axis.around("weight, as the core holds it", history[:, shown]),
         f"The {len(shown)} largest of {len(names):,}." if len(shown) < len(names) else "",
     )
@@ -69,6 +73,21 @@ def _history(job: Job, samples: int) -> tuple[list[int], Reals]:
     return times, job.machine.weight_format.real(history)
 
 
+def _history_by_block(job: Job, samples: int) -> tuple[list[int], Reals]:
+    """For a rule that chooses its own order, and can be looked at only where it pauses."""
+    model, now = model_of(job.machine), 0
+    times, history, gap = [0], [model.weights.ravel().astype(np.float32)], samples / MOST_STEPS
+    for trace in model.course(job.training.inputs, job.training.labels, job.options.epoch_limit):
+        now += len(trace.sums)
+        if now >= times[-1] + gap:
+            times.append(now)
+            history.append(model.weights.ravel().astype(np.float32))
+        if len(times) > 2 * MOST_STEPS:
+            times, history, gap = times[::2], history[::2], 2 * gap
+    history.append(model.weights.ravel().astype(np.float32))
+    return [*times, now], job.machine.weight_format.real(history)
+
+
 def _boundary(result: Result) -> Chart:
     data, clipped = result.job.training.data, result.clipped["train"]
     assert data.labels is not None
@@ -76,7 +95,7 @@ def _boundary(result: Result) -> Chart:
     points, labels = data.features[shown].astype(np.float64), data.labels[shown]
     remarks = [f"{len(shown):,} of the samples."] * (len(shown) < len(data.features))
     if clipped:  # A stray value would squeeze all the others into one corner.
-        scaling, form = result.job.basis.scaling, result.job.machine.input_format
+        scaling, form = result.job.basis.scaling, result.job.machine.scaled_format
         ends = form.real([[form.lowest], [form.highest]]) / scaling.scale + scaling.offset
         points = points.clip(*ends)
         remarks.append("Clipped values are drawn where the core sees them.")
@@ -85,7 +104,17 @@ def _boundary(result: Result) -> Chart:
     )
     chart = Chart("Decision boundary", x, y, " ".join(remarks))
 
-    planes = result.model.weights
+    flat = not result.job.machine.association and result.votes is None
+    (_flat_regions if flat else _sampled_regions)(chart, result.model)
+    for number, label in enumerate(result.classes):
+        chart.dots(points[labels == number, 0], points[labels == number, 1], colour(number))
+        if len(result.classes) <= len(COLOURS):
+            chart.legend.append((str(label), colour(number)))
+    return chart
+
+
+def _flat_regions(chart: Chart, model: Model) -> None:
+    x, y, planes = chart.x, chart.y, model.weights
     if len(planes) == 1:  # The first class wins where the only sum is below zero.
         planes = np.vstack([np.zeros(3), planes])
     frame = np.array([[x.low, y.low], [x.high, y.low], [x.high, y.high], [x.low, y.high]])
@@ -95,11 +124,19 @@ def _boundary(result: Result) -> Chart:
             region = _part_above(region, plane - rival)
         if len(region):
             chart.area(region[:, 0], region[:, 1], colour(number))
-    for number, label in enumerate(result.classes):
-        chart.dots(points[labels == number, 0], points[labels == number, 1], colour(number))
-        if len(result.classes) <= len(COLOURS):
-            chart.legend.append((str(label), colour(number)))
-    return chart
+
+
+def _sampled_regions(chart: Chart, model: Model) -> None:
+    """Asks the machine for its answer in each cell of a grid."""
+    xs, ys = (np.linspace(axis.low, axis.high, CELLS + 1) for axis in (chart.x, chart.y))
+    centres = np.meshgrid((xs[:-1] + xs[1:]) / 2, (ys[:-1] + ys[1:]) / 2)
+    points = np.column_stack([axis.ravel() for axis in centres])
+    inputs = model.scaling.encode(points, model.machine.scaled_format).inputs
+    for row, answers in enumerate(classify(model.machine, inputs).reshape(CELLS, CELLS)):
+        edges = [0, *np.flatnonzero(np.diff(answers)) + 1, CELLS]
+        for left, right in pairwise(edges):
+            corners = xs[[left, right, right, left]], ys[[row, row, row + 1, row + 1]]
+            chart.area(*corners, colour(answers[left]), kind="cell")
 
 
 def _part_above(polygon: Reals, plane: Reals) -> Reals:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,11 +11,14 @@ from mark1.learning import Trainer
 from mark1.options import LARGEST_VALUE, MachineOptions
 from mark1.scaling import Reals, Scaling, round_half_away
 from mark1.sizing.precision import faithful_frac, to_significant_bits
-from mark1_golden import Format, InputError, Machine, seeded
-from mark1_golden.machine import MAX_BITS, MAX_FRAC
+from mark1_golden import RULES, Association, Conditioning, Format, InputError, Machine, seeded
+from mark1_golden.association import FIRING
+from mark1_golden.fixed import nearest
+from mark1_golden.machine import MAX_BITS, MAX_FRAC, MAX_MEMORY
 
 RATE_BITS = 8
 USUAL_BITS = 16
+USUAL_MEMORY = 256
 SPARE_BITS = 2
 """Left above the largest weight of the run, because a deployed core keeps learning."""
 
@@ -33,15 +36,26 @@ class Start:
     """The fraction bits that the weights need."""
     registers: Registers | None = None
     """The same weights, raw, if they come from a machine: a float holds only 53 bits of each."""
+    source: Machine | None = None
+    """That machine, for what its rule has kept."""
+    association: Association | None = None
+    conditioning: Conditioning | None = None
 
     @classmethod
-    def from_options(cls, options: MachineOptions, scaling: Scaling, classes: int) -> Self:
+    def from_options(
+        cls,
+        options: MachineOptions,
+        scaling: Scaling,
+        classes: int,
+        layer: Association | None = None,
+    ) -> Self:
+        scaling = Scaling.none(layer.units) if layer else scaling
         inputs, units = len(scaling.scale), 1 if classes == 2 else classes
         count = units * (inputs + 1)
         if options.random_init:
             weights = seeded.weights(count, options.seed).reshape(units, -1)
         elif (given := options.given_weights()) is None:
-            return cls(inputs, classes)
+            return cls(inputs, classes, association=layer)
         elif len(given) == count:
             weights = scaling.to_machine_units(given.reshape(units, -1))
         else:
@@ -52,12 +66,20 @@ class Start:
             )
         if not (abs(weights) <= LARGEST_VALUE).all():
             raise InputError("--init is too large for features of this size")
-        return cls(inputs, classes, weights, faithful_frac(weights))
+        return cls(inputs, classes, weights, faithful_frac(weights), association=layer)
 
     @classmethod
     def from_machine(cls, machine: Machine) -> Self:
         form, raw = machine.weight_format, machine.initial_weights
-        return cls(machine.inputs, machine.classes, form.real(raw), form.frac, raw)
+        return cls(
+            machine.inputs,
+            machine.classes,
+            form.real(raw),
+            form.frac,
+            raw,
+            machine,
+            machine.association,
+        )
 
     def raw(self, form: Format) -> Registers | None:
         if self.weights is None:
@@ -67,12 +89,24 @@ class Start:
         steps = round_half_away(np.ldexp(self.weights, form.frac))
         return tuple(tuple(map(int, row)) for row in steps.tolist())
 
+    def kept(self, rule: str, form: Format) -> Registers | None:
+        """What the same rule had kept, in the new format."""
+        if self.source is None or self.source.kept is None or self.source.rule != rule:
+            return None
+        factor = Fraction(2) ** (form.frac - self.frac)
+        return tuple(
+            (*(nearest(w * factor) for w in row[:-1]), row[-1]) for row in self.source.kept
+        )
+
 
 def size_machine(
     options: MachineOptions, input_format: Format, start: Start, trainer: Trainer | None
 ) -> Machine:
     """Size the weights by a run with the widest that the model holds, or without data by a step."""
-    rate = to_significant_bits(options.rate, RATE_BITS)
+    rate, margin = to_significant_bits(options.rate, RATE_BITS), options.margin_in_use
+    rule = "classic" if options.frozen else options.rule
+    input_format = FIRING if start.association else input_format
+    settings = _rule_settings(options, rule, start, trainer)
 
     def machine_with(bits: int, frac: int) -> Machine:
         weight_format, sums = Format(bits, frac), Format(1, frac + input_format.frac)
@@ -83,12 +117,18 @@ def size_machine(
             weight_format=weight_format,
             rate=rate,
             fire=options.fire,
-            margin=None if options.margin is None else sums.raw(options.margin),
+            margin=None if margin is None else sums.raw(margin),
             init=start.raw(weight_format),
             frozen=options.frozen,
-            rule=options.rule,
+            conditioning=start.conditioning,
+            association=start.association,
+            rule=rule,
+            kept=start.kept(rule, weight_format),
+            reshuffle=options.reshuffle,
+            seed=options.seed,
             lanes=options.lanes,
             pipeline=options.pipeline,
+            **settings,
         )
 
     bits, frac = options.weight_bits, options.weight_frac
@@ -96,11 +136,17 @@ def size_machine(
         return machine_with(bits, frac)
     if frac is None:
         frac = _ideal_frac(options, rate, input_format, start)
-    widest = _widest_bits(start.inputs, input_format)
+    # What the rule keeps may be wider than the weights, and must fit the model too.
+    narrow = Machine(inputs=1, input_format=FIRING, weight_format=Format(1), rule=rule, **settings)
+    widest = max(2, _widest_bits(start.inputs, input_format) - (narrow.storage.format.bits - 1))
     needed = _needed_bits(machine_with(widest, frac), trainer)
+    if start.source and start.source.kept:
+        needed = max(needed, start.source.weight_format.bits - start.frac + frac - SPARE_BITS)
     if bits is not None:
         # Give up fraction bits to make room, but not those that a step of the bias needs.
         fewest = 0 if options.frozen else min(frac, (math.ceil(1 / rate) - 1).bit_length())
+        if "rate" not in RULES[rule].SETTINGS:
+            fewest = input_format.frac
         return machine_with(bits, max(fewest, frac - max(0, needed - bits)))
     if needed > widest:
         raise InputError(
@@ -111,11 +157,34 @@ def size_machine(
     return machine_with(min(max(USUAL_BITS, needed + SPARE_BITS), widest), frac)
 
 
+def _rule_settings(
+    options: MachineOptions, rule: str, start: Start, trainer: Trainer | None
+) -> dict[str, Any]:
+    rows = len(trainer.inputs) if trainer else USUAL_MEMORY
+    earlier = max(row[-1] for row in start.source.kept) if start.source and start.source.kept else 0
+    counted = (earlier + rows * options.epoch_limit).bit_length() + SPARE_BITS
+    memory = options.memory or 0
+    if not memory and (options.on_chip or RULES[rule].NEEDS_MEMORY):
+        memory = min(1 << (rows - 1).bit_length(), MAX_MEMORY)
+    if trainer and 0 < memory < rows:
+        raise InputError(
+            f"the trainer holds {memory:,} samples, and there are {rows:,}. Its limit is "
+            f"{MAX_MEMORY:,}; the classic, averaged and voted rules can do without it."
+        )
+    return {
+        "goal": options.goal or Machine.goal,
+        "vectors": options.vectors or Machine.vectors,
+        "count_bits": options.count_bits or max(USUAL_BITS, counted),
+        "memory": memory,
+    }
+
+
 def _ideal_frac(options: MachineOptions, rate: Fraction, input_format: Format, start: Start) -> int:
     """Enough for the initial weights, the smallest step and the margin."""
     frac = start.frac
     if not options.frozen:
         frac = max(frac, (rate / 2**input_format.frac).denominator.bit_length() - 1)
+        frac = max(frac, RULES[options.rule].least_weight_frac(input_format))
         if options.margin:
             frac = max(frac, faithful_frac(np.array([options.margin])) - input_format.frac)
     return min(frac, MAX_FRAC)

@@ -1,0 +1,105 @@
+"""`mark1 synth`: a core's area and clock on an FPGA, after routing."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mark1.commands import common
+from mark1.design import Design
+from mark1.prepare import ModelSource, describe
+from mark1.progress import progress
+from mark1.result import formats_json, formats_summary
+from mark1.sources import Data
+from mark1.wording import table
+from mark1_fpga.targets import TARGETS, target_named
+from mark1_golden import Machine
+
+if TYPE_CHECKING:
+    from mark1_fpga.route import CriticalPath
+
+DEFAULT_TARGET = "ecp5-25k"
+TIMING_FACTS = ("sample", "pipeline", "throughput", "update")
+
+
+@dataclass(frozen=True, eq=False)
+class Synthesis:
+    design: Design
+    machine: Machine
+    target: str
+    fmax_mhz: float
+    luts: int
+    ffs: int
+    dsps: int
+    brams: int
+    critical_path: "CriticalPath"
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.design.notes)
+
+    def to_json(self) -> dict[str, Any]:
+        from mark1_hdl import Schedule
+
+        keys = ("target", "fmax_mhz", "luts", "ffs", "dsps", "brams", "notes")
+        return {key: getattr(self, key) for key in keys} | {
+            "critical_path": asdict(self.critical_path),
+            "lanes": self.machine.lane_count,
+            "pipeline": Schedule.of(self.machine).pipeline,
+            **formats_json(self.machine),
+        }
+
+    def __str__(self) -> str:
+        from mark1_hdl.verilog.header import facts
+
+        path, stated = self.critical_path, facts(self.machine)
+        return table([
+            *formats_summary(self.design),
+            *((key, stated[key]) for key in TIMING_FACTS if key in stated),
+            ("part", self.target),
+            ("area", f"{self.luts:,} LUTs, {self.ffs:,} flip-flops, "
+             f"{self.dsps} DSPs, {self.brams} block RAMs"),
+            ("clock", f"{self.fmax_mhz:.1f} MHz after routing"),
+            ("slowest", f"from {path.start}\nto {path.end}\n"
+             f"{path.logic_ns:.1f} ns in logic and {path.routing_ns:.1f} ns in routing"),
+        ])  # fmt: skip
+
+
+def synth(
+    data: Data | None = None,
+    *,
+    target: str | None = None,
+    model: ModelSource | None = None,
+    **options: Any,
+) -> Synthesis:
+    """Synthesise, place and route a core. The keywords are the command line's options."""
+    from mark1_fpga.fit import fitted, with_advice
+    from mark1_fpga.route import DoesNotFitError
+    from mark1_fpga.synthesis import measure
+    from mark1_hdl import core_ports, to_verilog
+
+    part = target_named(target or DEFAULT_TARGET)
+    design = describe(data, model=model, **options)
+    machine = fitted(design.machine, part) if target else design.machine
+    with progress("synthesising, then routing", 2, "steps") as bar:
+        try:
+            (routed,) = measure(
+                to_verilog(machine), "mark1", core_ports(machine), part, [1], bar.advance
+            )
+        except DoesNotFitError as error:
+            raise with_advice(error, machine) from None
+    fmax = round(routed.fmax_mhz, 2)
+    return Synthesis(design, machine, part.name, fmax, *routed.area, routed.critical_path)
+
+
+@click.command("synth")
+@click.argument("data", required=False)
+@click.option(
+    "--target",
+    type=click.Choice(list(TARGETS)),
+    help=f"The part, whose DSPs then set the default lanes. Default: {DEFAULT_TARGET}.",
+)
+@common.design_options
+def command(data: str | None, as_json: bool, **options: Any) -> None:
+    """Report a core's area and clock on an FPGA."""
+    common.show(synth(data, **options), as_json)
