@@ -10,8 +10,6 @@ from machines import random_weights
 from mark1_golden import RULES, Association, Conditioning, Format, InputError, Machine
 from mark1_golden.association import FIRING
 
-ROWS = 6
-
 
 def formats(widths, signed):
     return st.builds(Format, st.sampled_from(widths), st.sampled_from([0, 0, 1, 4]), signed)
@@ -77,7 +75,7 @@ def machines(draw):
     else:
         w = Format(w.bits, w.frac + x.frac)
     if not frozen and (RULES[rule].NEEDS_MEMORY or draw(st.integers(0, 3)) == 3):
-        options["memory"] = draw(st.integers(ROWS, 3 * ROWS))
+        options["memory"] = draw(st.integers(6, 24))
     if frozen or draw(st.booleans()):
         options["init"] = random_weights(inputs, units, w, options["seed"])
     try:
@@ -97,13 +95,14 @@ def machines(draw):
 
 def extreme_samples(machine):
     """Half of the values are the lowest or the highest of their format."""
+    rows = machine.memory or 6
     random, x, shape = (
         np.random.default_rng(machine.seed),
         machine.sensor_format,
-        (ROWS, machine.sensors),
+        (rows, machine.sensors),
     )
     anywhere = random.integers(x.lowest, x.highest, shape, endpoint=True)
     values = np.where(
         random.random(shape) < 0.5, anywhere, random.choice([x.lowest, x.highest], shape)
     )
-    return values.astype(x.dtype), random.integers(machine.classes, size=ROWS)
+    return values.astype(x.dtype), random.integers(machine.classes, size=rows)

@@ -45,7 +45,7 @@ def save_model(model: Model, path: PathLike) -> None:
         "scaling": model.scaling.to_json(),
         "association": layer and {key: getattr(layer, key) for key in _LAYER_FIELDS},
         "weights": machine.initial_weights,
-        "kept": machine.kept or [],
+        "kept": machine.kept,
     }
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in stored.items())
     write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
@@ -92,7 +92,7 @@ def _model(stored: dict[str, Any]) -> Model:
         vectors=_field(stored, "vectors", int),
         count_bits=_field(stored, "count_bits", int),
         init=_rows(stored, "weights"),
-        kept=_rows(stored, "kept") or None,
+        kept=_rows(stored, "kept") if _field(stored, "kept", list, type(None)) is not None else None,
     )
     return Model(machine, _scaling(_field(stored, "scaling", dict), sensors), layout)
 

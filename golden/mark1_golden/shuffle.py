@@ -8,6 +8,8 @@ from mark1_golden import seeded
 from mark1_golden.fixed import Raw
 
 KEY_BITS = 32
+FEWEST_BITS = 5
+"""Of the counter. With fewer, a handful of rows would come in only some of their orders."""
 SECOND_KEY = 11
 """An epoch's key is used twice, the second time from this bit up."""
 
@@ -21,7 +23,7 @@ def epoch_orders(rows: int, seed: int) -> Iterator[Raw]:
 
     The values past the last row are skipped. The key is Marsaglia's xorshift32.
     """
-    mask, key = (1 << (rows - 1).bit_length()) - 1, first_key(seed)
+    mask, key = (1 << max((rows - 1).bit_length(), FEWEST_BITS)) - 1, first_key(seed)
     while True:
         order = (np.arange(mask + 1) + key) & mask
         order ^= order >> 1

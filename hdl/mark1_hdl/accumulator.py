@@ -20,7 +20,7 @@ def multiplier(weight: Sig, feature: Sig, product: Sig, binary: bool) -> Logic:
 
     @always_comb
     def gate() -> None:
-        product.next = weight if feature else 0
+        product.next = weight if feature[0] else 0
 
     return gate if binary else multiply
 

@@ -10,7 +10,7 @@ from mark1_hdl.parts.delay import flag_delay, register
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, between, bit, word
 from mark1_hdl.parts.wiring import pack
 
-GROUP = 18
+GROUP = 6
 """Flags that are counted in one clock."""
 
 

@@ -48,7 +48,8 @@ def frozen_unit(
     """Applies the shift and sign that the adder network left over, adds the bias, and compares."""
     offset = bias << machine.input_format.frac
     ends = [offset + (term.sign * end << term.shift) for end in (term.node.low, term.node.high)]
-    scaled, whole, total = (between(min(ends), max(ends)) for _ in range(3))
+    scaled = between(term.node.low << term.shift, term.node.high << term.shift)
+    whole, total = between(min(ends), max(ends)), between(min(ends), max(ends))
     aligned_bias = constant(offset, len(whole))
 
     @always_comb

@@ -3,6 +3,7 @@
 from myhdl import always_comb, always_seq, block, concat
 
 from mark1_golden import Machine
+from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.ram import ram
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, below, bit, like, word
 from mark1_hdl.schedule import Schedule
@@ -30,7 +31,7 @@ def sample_buffer(
     data_bits = len(io.sample_data)
     label_end = data_bits + len(io.sample_label)
     last_bits = (machine.inputs - last * machine.lane_count) * machine.input_format.bits
-    row, next_row, used = below(machine.beats), below(machine.beats), like(ring.head)
+    row, at_end, used = below(machine.beats), bit(), like(ring.head)
     taken, data = bit(), word(data_bits)
     entry, fetched = word(label_end + 1), word(label_end + 1)
 
@@ -39,19 +40,22 @@ def sample_buffer(
         taken.next = io.sample_valid and io.sample_ready
         used.next = ring.head - ring.tail
         # Zeros in the lanes past the last input keep them out of the sum and the update.
-        data.next = io.sample_data[last_bits:] if row == last else io.sample_data
+        data.next = io.sample_data[last_bits:] if at_end else io.sample_data
 
     @always_comb
     def form_entry() -> None:
         entry.next = concat(io.sample_learn, io.sample_label, data)
-        next_row.next = row if not taken else 0 if row == last else row + 1
+
+    @always_comb
+    def follow_head() -> None:
+        row.next = ring.head & last
+        at_end.next = ring.head & last == last
 
     @always_seq(clock.clk.posedge, clock.rst)
     def fill() -> None:
-        row.next = next_row
         if taken:
             ring.head.next = ring.head + 1
-        giving_way = io.weight_valid and next_row == 0
+        giving_way = io.weight_valid and ((taken and at_end) or (not taken and row == 0))
         io.sample_ready.next = used < nearly_full and not giving_way and not ring.restoring
 
     @always_comb
@@ -64,6 +68,10 @@ def sample_buffer(
         watch,
         form_entry,
         fill,
+        # With a power of two beats to a sample, the head counts them already.
+        follow_head
+        if machine.beats & last == 0
+        else counter(clock.clk, clock.rst, taken, machine.beats, row, at_end),
         ram(
             clock.clk,
             depth,

@@ -65,6 +65,7 @@ WIDE = Format(40, 10)
         machine(3, classes=3, pipeline=0),
         machine(2, classes=5, lanes=1, init=random_weights(2, 5, Format(16))),
         machine(17, lanes=1),
+        machine(4, lanes=1, rule="averaged", count_bits=3),
         machine(4, classes=3, frozen=True, init=random_weights(4, 3, Format(16)), lanes=3),
         machine(2, frozen=True, pipeline=0),
     ],
@@ -92,3 +93,11 @@ def test_a_run_of_several_blocks_reports_its_progress():
     verdict = verify(core, *noise(core, 200), epochs=90, progress=lambda *done: seen.append(done))
     assert (verdict.failure, verdict.cycles) == (None, 18_000)
     assert seen[-1] == (18_200, 18_200)
+
+
+@pytest.mark.parametrize(("rule", "goal"), [("pocket", "margin"), ("maxover", "count")])
+def test_a_trainer_on_many_noisy_samples_matches_over_several_records(rule, goal):
+    core = machine(3, weight_format=Format(24, 8), rule=rule, goal=goal, memory=300)
+    verdict = verify(core, *noise(core, 300), epochs=30)
+    assert verdict.failure is None
+    assert verdict.run.epochs == 30

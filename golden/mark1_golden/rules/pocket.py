@@ -3,6 +3,10 @@
 The classic rule runs on. When its weights have gone longer without an update than the pocket's
 did, they are tried on every sample, and go into the pocket if they get more of them right.
 Training ends with the pocket's weights.
+
+A shuffled epoch, unlike Gallant's independent draws, puts a limit on a run, so one lucky run could
+keep better weights out for good. So they are also tried at the start and after each epoch, and
+after every update where the samples are few.
 """
 
 from collections.abc import Iterator
@@ -12,6 +16,8 @@ import numpy as np
 from mark1_golden.fixed import Raw
 from mark1_golden.rules.classic import Classic
 from mark1_golden.trace import Trace
+
+FEW = 16
 
 
 class Pocket(Classic):
@@ -24,18 +30,18 @@ class Pocket(Classic):
         features = self.machine.features_of(inputs)
         self._streak, self._tried = 0, False
         self._pocket_streak, self._pocket_correct = 0, -1
+        yield from self._try(features, labels)
         yield from super().course(features, labels, epochs, history)
         if not self.run.converged:
-            if not self._tried:
-                yield from self._try(features, labels)
             self.weights[:] = self._pocket
 
     def _epoch(self, inputs: Raw, labels: Raw, order: Raw | None, history: bool) -> Iterator[Trace]:
         waiting = np.arange(len(inputs)) if order is None else order
         longest = next(self._blocks(len(inputs), history)).stop
+        few = len(inputs) <= FEW
         while len(waiting):
             # No trial can fall due before the last of these samples.
-            safe = self._pocket_streak + 1 - (0 if self._tried else self._streak)
+            safe = 1 if few else self._pocket_streak + 1 - (0 if self._tried else self._streak)
             rows, waiting = waiting[: min(safe, longest)], waiting[min(safe, longest) :]
             trace = self._present(inputs[rows], labels[rows], True, history)
             yield trace
@@ -43,7 +49,7 @@ class Pocket(Classic):
                 self._streak, self._tried = int(trace.updated[::-1].argmax()), False
             else:
                 self._streak += len(rows)
-            if self._streak > self._pocket_streak and not self._tried:
+            if (few or self._streak > self._pocket_streak or not len(waiting)) and not self._tried:
                 yield from self._try(inputs, labels)
 
     def _try(self, features: Raw, labels: Raw) -> Iterator[Trace]:
@@ -54,4 +60,5 @@ class Pocket(Classic):
             yield trace
         if correct > self._pocket_correct:
             self._pocket = self.weights.copy()
-            self._pocket_streak, self._pocket_correct = self._streak, correct
+            self._pocket_streak = max(self._pocket_streak, self._streak)
+            self._pocket_correct = correct

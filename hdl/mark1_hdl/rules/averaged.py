@@ -68,12 +68,12 @@ def averaged_core(machine: Machine, io: Bundle) -> Logic:
     def watch() -> None:
         any_wrong.next = flow.wrong != 0
         flow.counted.update.next = flow.write.update and mistaken
-        once.update.next = write.update and write.row == last
+        once.update.next = write.update and write.row == 0
         halve.next = count == most
 
     @always_seq(io.clk.posedge, io.rst)
     def count_samples() -> None:
-        if clock.advance and once.update:
+        if clock.advance and write.update and write.row == last:
             count.next = half if halve else count + 1
 
     totals = []

@@ -7,6 +7,7 @@ full and the trial still sees the very weights that earned it.
 from myhdl import Signal, always_comb, always_seq, block, enum
 
 from mark1_golden import Machine
+from mark1_golden.rules.pocket import FEW
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.ram import ram
 from mark1_hdl.parts.signals import Bundle, Logic, below, bit, like
@@ -15,7 +16,7 @@ from mark1_hdl.trainer.cursor import cursor, cursor_signals
 from mark1_hdl.trainer.epochs import epochs
 from mark1_hdl.trainer.walk import walk
 
-State = enum("IDLE", "LEARN", "TRY", "POCKET", "END", "UNPOCKET")
+State = enum("IDLE", "LEARN", "TRY", "POCKET", "UNPOCKET")
 
 
 @block
@@ -43,12 +44,14 @@ def pocket_program(machine: Machine, io: Bundle, run: Bundle) -> Logic:
     # A streak spans less than two epochs, since a clean one ends the run.
     streak, pocket_streak, room = (below(2 * machine.memory + 2) for _ in range(3))
     correct, to_beat = below(machine.memory + 2), below(machine.memory + 2)
-    tried, due, allowed, busy, over, ending, walked = (bit() for _ in range(7))
+    tried, due, allowed, busy, over, walked = (bit() for _ in range(6))
 
     @always_comb
     def watch() -> None:
-        due.next = streak > pocket_streak and not tried
-        room.next = pocket_streak if tried else pocket_streak - streak
+        epoch_done = run.idle and not (order.start or order.busy)
+        few = io.memory_count <= FEW
+        due.next = (streak > pocket_streak or epoch_done or few or to_beat == 0) and not tried
+        room.next = 0 if few else pocket_streak if tried else pocket_streak - streak
 
     @always_comb
     def allow() -> None:
@@ -75,7 +78,6 @@ def pocket_program(machine: Machine, io: Bundle, run: Bundle) -> Logic:
             pocket_streak.next = 0
             to_beat.next = 0
             tried.next = False
-            ending.next = False
             if run.start:
                 state.next = State.LEARN
         elif state == State.LEARN:
@@ -86,8 +88,8 @@ def pocket_program(machine: Machine, io: Bundle, run: Bundle) -> Logic:
                 trial.start.next = True
                 state.next = State.TRY
             elif over:
-                ending.next = True
-                state.next = State.END
+                run.finished.next = io.train_converged
+                state.next = State.IDLE if io.train_converged else State.UNPOCKET
         elif state == State.TRY:
             if trial.start:
                 correct.next = 0
@@ -95,20 +97,13 @@ def pocket_program(machine: Machine, io: Bundle, run: Bundle) -> Logic:
                 correct.next = correct + 1
             elif run.idle and not trial.busy:
                 tried.next = True
-                state.next = (
-                    State.POCKET if correct >= to_beat else State.END if ending else State.LEARN
-                )
+                state.next = State.POCKET if correct >= to_beat else State.LEARN
         elif state == State.POCKET:
-            pocket_streak.next = streak
+            if streak > pocket_streak:
+                pocket_streak.next = streak
             to_beat.next = correct + 1
             if walked:
-                state.next = State.END if ending else State.LEARN
-        elif state == State.END:
-            run.finished.next = io.train_converged
-            trial.start.next = not (io.train_converged or tried)
-            state.next = (
-                State.IDLE if io.train_converged else State.UNPOCKET if tried else State.TRY
-            )
+                state.next = State.LEARN
         else:
             if walked:
                 run.finished.next = True

@@ -2,7 +2,7 @@
 
 from myhdl import always, always_comb, always_seq, block, modbv
 
-from mark1_golden.shuffle import KEY_BITS, SECOND_KEY, first_key
+from mark1_golden.shuffle import FEWEST_BITS, KEY_BITS, SECOND_KEY, first_key
 from mark1_hdl.parts.signals import Bundle, Logic, Sig, bit, like, word
 from mark1_hdl.parts.wiring import wire
 
@@ -46,9 +46,9 @@ def scrambler(
 @block
 def cursor(io: Bundle, out: Bundle, seed: int | None = None, restart: Sig = False) -> Logic:
     """With a `seed`, each pass takes a new order, and `restart` goes back to the first."""
-    place, last, end, number = (like(out.number) for _ in range(4))
+    bits = len(out.number) if seed is None else max(len(out.number), FEWEST_BITS)
+    place, last, end, number, drawn = (word(bits) for _ in range(5))
     running, held, moving = bit(), bit(), bit()
-    bits = len(place)
 
     @always_comb
     def find_last() -> None:
@@ -58,12 +58,13 @@ def cursor(io: Bundle, out: Bundle, seed: int | None = None, restart: Sig = Fals
     def round_up() -> None:
         ones = modbv(0)[bits:]
         for i in range(bits):
-            ones[i] = last >> i != 0
+            ones[i] = i < FEWEST_BITS or last >> i != 0
         end.next = ones
 
     @always_comb
     def offer() -> None:
-        out.valid.next = held and out.number <= last
+        out.valid.next = held and drawn <= last
+        out.number.next = drawn
         out.busy.next = running or held
 
     @always_comb
@@ -78,7 +79,7 @@ def cursor(io: Bundle, out: Bundle, seed: int | None = None, restart: Sig = Fals
         elif moving:
             held.next = running
             if running:
-                out.number.next = number
+                drawn.next = number
                 place.next = place + 1
                 running.next = place != end
 

@@ -22,10 +22,10 @@ def epochs(machine: Machine, io: Bundle, run: Bundle, order: Bundle, wait: Sig, 
 
     @always_seq(io.clk.posedge, io.rst)
     def sequence() -> None:
-        final = run.last_epoch or (stops_early and not updated)
-        order.start.next = run.start or (ending and not final)
-        over.next = ending and final
-        active.next = run.start or (active and not (ending and final))
+        last = run.last_epoch or (stops_early and not updated)
+        order.start.next = run.start or (ending and not last)
+        over.next = ending and last
+        active.next = run.start or (active and not (ending and last))
         updated.next = not order.start and (updated or (run.seen.valid and run.seen.updated))
 
     @always_comb

@@ -5,14 +5,16 @@ from myhdl._extractHierarchy import _UserVerilogCode
 from mark1_hdl.parts.signals import Logic
 
 
-class _Banner(_UserVerilogCode):  # type: ignore[misc]
-    name = "banner"
+class Comment(_UserVerilogCode):  # type: ignore[misc]
+    """Text that the converter writes out among the processes."""
+
+    name = "comment"
 
     def __init__(self, text: str) -> None:
         self.text = text
 
     def __str__(self) -> str:
-        return f"// {f'---- {self.text} ':-<96}\n\n"
+        return self.text
 
 
 def add_banners(instance: Logic, path: str = "") -> None:
@@ -23,7 +25,7 @@ def add_banners(instance: Logic, path: str = "") -> None:
             add_banners(sub, f"{path} / {sub.name}" if path else sub.name)
             heading = None
         elif heading is None:
-            heading = _Banner(path or instance.func.__name__)
+            heading = Comment(f"// ---- {path or instance.func.__name__} ".ljust(99, "-") + "\n\n")
             subs.append(heading)
         subs.append(sub)
     instance.subs = subs

@@ -13,10 +13,12 @@ from myhdl.conversion._toVerilog import _ToVerilogConvertor
 
 from mark1_hdl.parts.ram import Memory
 from mark1_hdl.parts.signals import Bundle, Logic
-from mark1_hdl.verilog.banners import add_banners
+from mark1_hdl.verilog.banners import Comment, add_banners
 from mark1_hdl.verilog.layout import tidy
+from mark1_hdl.verilog.lint import END_OF_WIDENING, WIDENING, with_waivers
 from mark1_hdl.verilog.naming import name_hierarchy
 from mark1_hdl.verilog.quick import quick_elaboration
+from mark1_hdl.verilog.usage import prune
 
 
 def convert(top: Logic, ports: Bundle, name: str) -> str:
@@ -44,7 +46,8 @@ def convert(top: Logic, ports: Bundle, name: str) -> str:
     def with_attributes(declaration: re.Match[str]) -> str:
         return converter.attributes.get(declaration[1], "") + declaration[0]
 
-    return tidy(re.sub(r"^reg .* (\w+) \[0:", with_attributes, text, flags=re.MULTILINE))
+    text = re.sub(r"^reg .* (\w+) \[0:", with_attributes, text, flags=re.MULTILINE)
+    return tidy(f"{WIDENING}{text}\n{END_OF_WIDENING}")
 
 
 class _Converter(_ToVerilogConvertor):  # type: ignore[misc]
@@ -55,11 +58,13 @@ class _Converter(_ToVerilogConvertor):  # type: ignore[misc]
         self.attributes = {
             m.name: f"(* {m.mem.attributes} *) " for m in memories if isinstance(m.mem, Memory)
         }
+        unread = prune(trees, signals, memories, list(top.argdict.values()))
         # Icarus works an `assign` out bit by bit, but an `always` block a word at a time.
         for tree in filter(_is_assigned_arithmetic, trees):
             tree.kind = _kind.ALWAYS_COMB
             for output in tree.outputs:
                 tree.sigdict[output]._driven = "reg"
+        trees[:] = [*(part for tree in trees for part in with_waivers(tree)), Comment(unread)]
 
 
 def _is_assigned_arithmetic(tree: Any) -> bool:
