@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from mark1.commands.board import board, virtual_board
+from mark1.commands.build import build
 from mark1.commands.generate import generate
 from mark1.commands.predict import predict
 from mark1.commands.size import size
@@ -22,6 +24,8 @@ __all__ = [
     "InputLossWarning",
     "Mark1Error",
     "MissingToolError",
+    "board",
+    "build",
     "generate",
     "load_model",
     "predict",
@@ -31,6 +35,7 @@ __all__ = [
     "synth",
     "train",
     "verify",
+    "virtual_board",
 ]
 
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from mark1.schema import Between, OneOf, check_fields, flag_of
 from mark1_golden import RULES, InputError
 from mark1_golden.machine import (
+    BUSES,
     MAX_BITS,
     MAX_FRAC,
     MAX_INPUTS,
@@ -84,6 +85,8 @@ class MachineOptions:
     """Inputs handled per clock. Changes cycles and area, never a result."""
     pipeline: Annotated[int | None, Between(0, MAX_PIPELINE)] = None
     """Register stages; 0 learns in one clock. Changes cycles and area, never a result."""
+    bus: Annotated[str, OneOf(BUSES)] = "none"
+    """Put the core behind AXI4-Stream and AXI4-Lite, or behind a serial line."""
 
     goal: Literal["margin", "count"] | None = None
     """What maxover makes largest: the margin (the default), or the count of right answers."""

@@ -43,8 +43,8 @@ def check_folder(folder: Path) -> None:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from None
 
 
-def write_atomically(output: PathLike, text: str) -> None:
-    content = text.encode(errors="backslashreplace")
+def write_atomically(output: PathLike, text: str | bytes) -> None:
+    content = text if isinstance(text, bytes) else text.encode(errors="backslashreplace")
     if _is_stream(Path(output)):
         Path(output).write_bytes(content)
         return

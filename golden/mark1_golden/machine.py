@@ -25,6 +25,10 @@ MAX_BITS = 62
 
 MULTIPLIER_BUDGET = 16
 
+BUSES = ("none", "axi", "uart")
+RATE_SHIFT_BITS = 4
+MAX_RATE_SHIFT = (1 << RATE_SHIFT_BITS) - 1
+
 Rows = tuple[tuple[int, ...], ...]
 
 
@@ -66,6 +70,8 @@ class Machine:
     reshuffle: bool = False
     seed: int = 0
 
+    bus: str = "none"
+
     def __post_init__(self) -> None:
         self._check_shape()
         self._check_learning()
@@ -84,6 +90,11 @@ class Machine:
     @property
     def learns_from_stream(self) -> bool:
         return self.learning.LEARNS_FROM_STREAM and not self.frozen
+
+    @property
+    def has_rate_shift(self) -> bool:
+        """Whether a register can divide the rate by a power of two."""
+        return self.bus != "none" and self.learns_from_stream
 
     @property
     def shuffles(self) -> bool:
@@ -183,6 +194,8 @@ class Machine:
 
     def _check_shape(self) -> None:
         require_range("inputs", self.inputs, 1, MAX_INPUTS)
+        if self.bus not in BUSES:
+            raise InputError(f"the bus must be one of {', '.join(BUSES)}, not {self.bus!r}")
         require_range("classes", self.classes, 2, MAX_CLASSES)
         if self.lanes is not None:
             require_range("lanes", self.lanes, 1, self.inputs)
@@ -232,7 +245,8 @@ class Machine:
         widths = {
             "the sum": self.sum_format.bits,
             "the rate times an input": (self.gain.numerator << x.bits).bit_length(),
-            "the rate's fraction": self.gain.denominator.bit_length(),
+            "the rate's fraction": self.gain.denominator.bit_length()
+            + MAX_RATE_SHIFT * self.has_rate_shift,
             "the bias's step": w.raw(self.rate).bit_length() + 1,
             "the margin": (self.margin or 0).bit_length() + 1,
         }

@@ -25,15 +25,15 @@ class Constants(NamedTuple):
     highest: int
 
     @classmethod
-    def of(cls, machine: Machine) -> Self:
+    def of(cls, machine: Machine, rate_shift: int = 0) -> Self:
         return cls(
             one=1 << machine.input_format.frac,
             fires_on_zero=machine.fire == "ge",
             has_margin=machine.margin is not None,
             margin=machine.margin or 0,
             gain=machine.gain.numerator,
-            gain_frac=machine.gain.denominator.bit_length() - 1,
-            bias_step=machine.weight_format.raw(machine.rate),
+            gain_frac=machine.gain.denominator.bit_length() - 1 + rate_shift,
+            bias_step=machine.weight_format.raw(machine.rate / (1 << rate_shift)),
             lowest=machine.weight_format.lowest,
             highest=machine.weight_format.highest,
         )

@@ -7,11 +7,36 @@ from mark1_hdl.counters import counters
 from mark1_hdl.flow import direct_flow, replay_flow
 from mark1_hdl.output_unit import output_unit
 from mark1_hdl.parts.delay import delay
-from mark1_hdl.parts.signals import Bundle, Clock, Logic, between, like, signed
+from mark1_hdl.parts.signals import Bundle, Clock, Logic, Sig, between, like, signed
 from mark1_hdl.parts.wiring import pack, unpack
 from mark1_hdl.schedule import Schedule
-from mark1_hdl.step import step_signal, step_size
+from mark1_hdl.step import (
+    bias_step_signal,
+    shifted_bias_step,
+    shifted_step,
+    step_signal,
+    step_size,
+)
 from mark1_hdl.weight_port import weight_port
+
+
+@block
+def shifted_steps(
+    clock: Clock,
+    machine: Machine,
+    schedule: Schedule,
+    features: list[Sig],
+    rate_shift: Sig,
+    steps: list[Sig],
+) -> Logic:
+    """A step for each lane, and then the bias's."""
+    return (
+        [
+            shifted_step(clock, machine, schedule.step_latency, feature, rate_shift, step)
+            for feature, step in zip(features, steps, strict=False)
+        ],
+        shifted_bias_step(clock, machine, int(schedule.buffered), rate_shift, steps[-1]),
+    )
 
 
 @block
@@ -28,6 +53,8 @@ def datapath(
     features = [between(x.lowest, x.highest) for _ in range(machine.lane_count)]
     operands = [like(feature) for feature in features]
     steps = [step_signal(machine) for _ in features]
+    if machine.has_rate_shift:
+        steps.append(bias_step_signal(machine))
     loaded = signed(len(io.weight_wdata))
 
     return (
@@ -39,7 +66,9 @@ def datapath(
             delay(clock, f, o, schedule.operand_stages)
             for f, o in zip(features, operands, strict=True)
         ],
-        [
+        shifted_steps(clock, machine, schedule, features, io.rate_shift, steps)
+        if machine.has_rate_shift
+        else [
             step_size(clock, machine, schedule.step_stages, feature, step)
             for feature, step in zip(features, steps, strict=True)
         ],

@@ -101,7 +101,9 @@ def output_unit(
     *initial, initial_bias = machine.initial_weights[number]
     initial += [0] * (-len(initial) % lanes)
     raw_rate = machine.weight_format.raw(machine.rate)
-    bias_step = constant(raw_rate, raw_rate.bit_length() + 1)
+    bias_step = (
+        steps[-1] if machine.has_rate_shift else constant(raw_rate, raw_rate.bit_length() + 1)
+    )
 
     @always_comb
     def read_label() -> None:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from myhdl import ResetSignal
 
 from mark1_golden import Format, Machine
+from mark1_golden.machine import RATE_SHIFT_BITS
 from mark1_hdl.parts.signals import Bundle, Sig, bit, index_bits, word
 
 COUNTER_BITS = 32
@@ -19,15 +20,18 @@ class Port(NamedTuple):
     meaning: str
 
 
+CLOCK_PORTS = [
+    Port("clk", "in", None, "all ports follow its rising edge"),
+    Port("rst", "in", None, "synchronous, active high; restores the initial weights"),
+]
+
+
 def core_ports(machine: Machine) -> list[Port]:
+    """Of the bare core, which a bus hides."""
     units, lanes, entering = machine.units, machine.lane_count, machine.port_lanes
     x, w, s = machine.sensor_format.bits, machine.weight_format.bits, machine.result_format.bits
     vectors = machine.storage.vectors
     label = index_bits(machine.classes)
-    clock = [
-        Port("clk", "in", None, "all ports follow its rising edge"),
-        Port("rst", "in", None, "synchronous, active high; restores the initial weights"),
-    ]
     sample = [
         Port("sample_valid", "in", None, "a beat is on offer"),
         Port("sample_ready", "out", None, "the beat is taken if both are high"),
@@ -40,9 +44,9 @@ def core_ports(machine: Machine) -> list[Port]:
         Port("result_sums", "out", units * s, f"{units} x {s} bits, unit 0 lowest"),
     ]
     if machine.frozen:
-        return clock + sample + result
+        return CLOCK_PORTS + sample + result
     return [
-        *clock,
+        *CLOCK_PORTS,
         *sample,
         Port("sample_label", "in", label, "the right answer, the same on all of a sample's beats"),
         Port("sample_learn", "in", None, "learn from this sample; likewise"),
@@ -78,6 +82,12 @@ def core_ports(machine: Machine) -> list[Port]:
         Port("saturation_count", "out", COUNTER_BITS, "weight steps clipped, since reset"),
         Port("trace_valid", "out", None, "for benches: a beat of an update was just written"),
         Port("trace_weights", "out", units * (lanes + 1) * w, "each unit's lanes, then its bias"),
+        *[
+            Port(
+                "rate_shift", "in", RATE_SHIFT_BITS, "halves the rate so often; change it when idle"
+            )
+        ]
+        * machine.has_rate_shift,
         *(_trainer_ports(machine.memory) if machine.memory else []),
     ]
 

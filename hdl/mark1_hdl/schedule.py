@@ -7,7 +7,7 @@ from typing import Self
 
 from mark1_golden import Machine
 from mark1_hdl.constant_sums import constant_sums
-from mark1_hdl.step import scaling_graph
+from mark1_hdl.step import scaling_graph, shifted_step_stages
 
 # Rough delays in nanoseconds, routing included, on a small FPGA. Only their ratios matter.
 BLOCK_RAM, MULTIPLIER, GATE, ADDER, COMPARATOR = 5.0, 5.5, 1.0, 2.5, 2.5
@@ -36,6 +36,8 @@ class Schedule:
     total_stages: int
     step_stages: int
     winner_stages: int
+    early_steps: bool = False
+    """A sample's steps are worked out beside its sum, and are ready when it comes round again."""
 
     @classmethod
     def of(cls, machine: Machine) -> Self:
@@ -56,6 +58,11 @@ class Schedule:
         ]
         cuts = place_registers(path, machine.pipeline)
         step_stages = bool(scaling_graph(x, machine.gain).depth) + (machine.gain.denominator > 1)
+        step_stages = max(step_stages, slow_fetch)
+        # A rate shift takes more stages. With one beat to a sample, they need cost no clock.
+        early_steps = machine.has_rate_shift and bool(cuts) and not folded
+        if machine.has_rate_shift:
+            step_stages = 0 if early_steps else shifted_step_stages(machine)
         return cls(
             beats=machine.beats,
             pipeline=len(cuts),
@@ -65,8 +72,9 @@ class Schedule:
             operand_stages=int(0 in cuts),
             tree_cuts=tuple(cut - 1 for cut in cuts if 1 <= cut <= levels + 1),
             total_stages=int(folded or levels + 2 in cuts),
-            step_stages=max(step_stages, slow_fetch) if cuts else 0,
+            step_stages=step_stages if cuts else 0,
             winner_stages=(machine.units - 1).bit_length() if cuts else 0,
+            early_steps=early_steps,
         )
 
     @classmethod
@@ -91,6 +99,11 @@ class Schedule:
     @property
     def sum_stages(self) -> int:
         return self.operand_stages + len(self.tree_cuts) + self.total_stages
+
+    @property
+    def step_latency(self) -> int:
+        """Clocks from fetching a feature to needing its step."""
+        return self.sum_stages + 2 if self.early_steps else self.step_stages
 
     @property
     def decision_latency(self) -> int:

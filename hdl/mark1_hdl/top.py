@@ -1,6 +1,7 @@
 """A machine's whole circuit, as a MyHDL instance or as Verilog.
 
-From the ports inward: conditioner, association layer, trainer and core. Only the last is a must.
+From the ports inward: bus, conditioner, association layer, trainer and core. Only the last
+is a must.
 """
 
 from collections.abc import Callable
@@ -11,10 +12,11 @@ from myhdl import block
 from mark1_golden import Machine
 from mark1_hdl import front
 from mark1_hdl.association_layer import association_layer
+from mark1_hdl.buses import BUSES
 from mark1_hdl.conditioner import conditioner
 from mark1_hdl.frozen_core import frozen_core
 from mark1_hdl.parts.signals import Bundle, Logic
-from mark1_hdl.ports import core_ports, port_signals
+from mark1_hdl.ports import Port, core_ports, port_signals
 from mark1_hdl.rules import RULES
 from mark1_hdl.trainer import trainer
 from mark1_hdl.verilog.convert import convert
@@ -55,14 +57,26 @@ def circuit_of(machine: Machine) -> Circuit:
     return with_conditioner if machine.conditioning else scaled
 
 
+@block
+def with_bus(machine: Machine, io: Bundle) -> Logic:
+    core = port_signals(core_ports(machine)).replace(clk=io.clk)
+    return BUSES[machine.bus].circuit(machine, io, core), circuit_of(machine)(machine, core)
+
+
+def top_ports(machine: Machine) -> list[Port]:
+    """Of the generated module: the bus's if there is one, and else the core's."""
+    return BUSES[machine.bus].ports(machine) if machine.bus in BUSES else core_ports(machine)
+
+
 def elaborate(machine: Machine) -> tuple[Logic, Bundle]:
     """The circuit and its ports."""
-    io = port_signals(core_ports(machine))
+    io = port_signals(top_ports(machine))
+    top = with_bus if machine.bus in BUSES else circuit_of(machine)
     with quick_elaboration():
-        return circuit_of(machine)(machine, io), io
+        return top(machine, io), io
 
 
 def to_verilog(machine: Machine, name: str = "mark1") -> str:
     """One Verilog-2005 module. The same machine always gives the same text."""
     check_module_name(name)
-    return header(machine, name, core_ports(machine)) + convert(*elaborate(machine), name)
+    return header(machine, name, top_ports(machine)) + convert(*elaborate(machine), name)

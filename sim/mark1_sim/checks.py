@@ -10,17 +10,21 @@ from mark1_golden import Raw, Run
 from mark1_golden.shuffle import epoch_orders
 from mark1_sim.job import Job, Verdict
 from mark1_sim.scoreboard import MismatchError, Scoreboard
-from mark1_sim.script import Access, Ending, Link, Script, Stalls
+from mark1_sim.script import Access, BusError, Ending, Link, Script, Stalls
 from mark1_sim.stress import stress_phases
 
 BLOCK_SAMPLES = 1 << 14
 BLOCK_WEIGHTS = 1 << 21
 """A block is kept short enough that its trace holds at most this many weights."""
+BUS_BEATS = 1 << 11
+"""A bus is slow, and progress is told once a block."""
 
 LIGHT_STALLS = Stalls(source=16, sink=16)
 
 
-async def check(job: Job, link: Link, simulator: str, progress: Callable[[int], object]) -> Verdict:
+async def check(
+    job: Job, link: Link, simulator: str, progress: Callable[[int], object], stress: bool = True
+) -> Verdict:
     """Train, read back, classify, and then stress. `progress` is told how many samples are done."""
     bench = Bench(job, link, progress)
     try:
@@ -31,8 +35,9 @@ async def check(job: Job, link: Link, simulator: str, progress: Callable[[int], 
         kept = await bench.read_kept()
         train_classes = (await bench.infer("classifying the training data", job.inputs))[:, 1]
         test_classes = (await bench.infer("classifying the test data", job.test_inputs))[:, 1]
-        await bench.stress()
-    except MismatchError as mismatch:
+        if stress:
+            await bench.stress()
+    except (MismatchError, BusError) as mismatch:
         return Verdict(simulator, failure=str(mismatch))
     return Verdict(
         simulator, None, run, weights, kept, saturations, cycles, train_classes, test_classes
@@ -44,7 +49,8 @@ class Bench:
         self._job, self._machine, self._progress = job, job.machine, progress
         self._board = Scoreboard(job.machine, link)
         self._done = 0
-        self._block = max(1, min(BLOCK_SAMPLES, BLOCK_WEIGHTS // self._board.model.weights.size))
+        traced = min(BLOCK_SAMPLES, BLOCK_WEIGHTS // self._board.model.weights.size)
+        self._block = max(1, traced if link.traced else BUS_BEATS // job.machine.port_beats)
 
     async def train(self) -> Run:
         """With no stall and no gap, so that the clocks counted are the core's own."""

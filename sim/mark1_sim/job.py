@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mark1_golden import Machine, Raw, Run
+from mark1_golden import InputError, Machine, Raw, Run, model_of, train
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,22 @@ class Job:
     def samples(self) -> int:
         """The measure of the job's progress."""
         return len(self.inputs) * (self.epochs + 1) + len(self.test_inputs)
+
+
+def job_of(
+    machine: Machine, inputs: Raw, labels: Raw, epochs: int, test_inputs: Raw | None, seed: int
+) -> Job:
+    if not machine.memory and machine.learning.NEEDS_MEMORY:
+        raise InputError(f"the {machine.rule} rule runs only in an on-chip trainer")
+    if 0 < machine.memory < len(inputs):
+        raise InputError(
+            f"the trainer holds {machine.memory:,} samples, and there are {len(inputs):,}"
+        )
+    if not machine.memory:
+        # Knowing the number of epochs lets the bench stream them with no pause between.
+        epochs = train(model_of(machine), inputs, labels, epochs).epochs
+    held_out = inputs[:0] if test_inputs is None else test_inputs
+    return Job(machine, inputs, labels, epochs, held_out, seed)
 
 
 @dataclass(frozen=True)

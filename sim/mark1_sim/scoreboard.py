@@ -1,5 +1,6 @@
 """Runs the model in step with a core, and compares all that the core puts out."""
 
+from collections import deque
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, replace
 
@@ -79,9 +80,12 @@ class Scoreboard:
             return
         inputs, labels = self._memory
         worth_it = len(inputs) and epochs
-        course = self.model.course(inputs, labels, epochs, history=True) if worth_it else iter(())
+        traced = self._link.traced
+        course = self.model.course(inputs, labels, epochs, traced) if worth_it else iter(())
         while True:
             record = await self._link.play(script)
+            if not traced:
+                deque(course, maxlen=0)  # only the end of the run will show
             while len(self._results.rows) < len(record.results) + AHEAD and (
                 trace := next(course, None)
             ):
@@ -96,6 +100,10 @@ class Scoreboard:
         )
 
     def _remember(self, script: Script) -> None:
+        self._accepted += len(script.labels)
+        self._spoiled += len(script.labels) * script.spoiled
+        if script.rate_shift is not None:
+            self.model.shift_rate(script.rate_shift)
         keep = np.full(len(script.labels), script.keep)
         self._memory = tuple(
             np.concatenate([old[: 0 if script.clear else None], new[keep]])[: self.machine.memory]
@@ -120,11 +128,16 @@ class Scoreboard:
                 await self._compare_ports(update_count=counts[0], saturation_count=counts[1])
             if self.machine.memory:
                 await self._compare_ports(memory_count=len(self._memory[0]))
+            if self.machine.bus != "none":
+                await self._compare_ports(sample_count=self._accepted)
+            if self._spoiled:  # a real line may spoil frames of its own
+                await self._compare_ports(dropped_count=self._spoiled)
 
     def _restart(self) -> None:
         units, slots = self.machine.units, self.machine.inputs + 1
         results = [*(f"the sum of unit {unit}" for unit in range(units)), "the class", "updated"]
         self.model = model_of(self.machine)
+        self._accepted = self._spoiled = 0
         nothing = Script.empty(self.machine)
         self._memory = (nothing.inputs, nothing.labels)
         self._results = Awaited(len(results), results.__getitem__)
@@ -151,7 +164,7 @@ class Scoreboard:
             return
         rows = slice(start, end)
         trace = self.model.present(
-            script.inputs[rows], script.labels[rows], script.learn[rows], history=True
+            script.inputs[rows], script.labels[rows], script.learn[rows], history=self._link.traced
         )
         self._expect(trace)
 
@@ -159,8 +172,9 @@ class Scoreboard:
         samples = np.arange(self._sent, self._sent + len(trace.sums))
         self._sent += len(samples)
         self._results.expect(samples, np.column_stack([trace.sums, trace.classes, trace.updated]))
-        history = trace.history.reshape(-1, self.model.weights.size)
-        self._weights.expect(samples[trace.updated], history)
+        if self._link.traced:
+            history = trace.history.reshape(-1, self.model.weights.size)
+            self._weights.expect(samples[trace.updated], history)
 
     def _access(self, access: Access, value: int) -> str | None:
         tables = [self.model.weights, *self.model.kept.swapaxes(0, 1)]

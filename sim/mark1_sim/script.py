@@ -1,13 +1,16 @@
 """What a bench asks of a core, what it sees in return, and the link that carries both."""
 
+from collections.abc import Coroutine
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mark1_golden import Machine, Raw
+
+T = TypeVar("T")
 
 
 class Ending(IntEnum):
@@ -53,6 +56,10 @@ class Script:
     clear: bool = False
     train: int | None = None
     """Begin, or go on with, a run of at most this many epochs. Such a script has no samples."""
+    rate_shift: int | None = None
+    """For a bus: set this before the samples."""
+    spoiled: bool = False
+    """For a bus: before each sample goes a damaged copy, which must be dropped and counted."""
 
     @classmethod
     def empty(cls, machine: Machine) -> Self:
@@ -103,8 +110,15 @@ FAULTS = (
 )
 
 
+class BusError(Exception):
+    """The other side of a bus refused a good request, or gave no proper answer."""
+
+
 class Link(Protocol):
     """A way to reach a core that has just been reset."""
+
+    traced: bool
+    """It sees the weights after each update, and the results within a trainer's run."""
 
     async def play(self, script: Script) -> Record: ...
 
@@ -113,3 +127,13 @@ class Link(Protocol):
 
     async def busy_clocks(self) -> int:
         """From the first beat after reset to the latest result, or those of the trainer's run."""
+
+
+def finish(work: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine on a link that blocks, and so needs no event loop."""
+    try:
+        work.send(None)
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+    raise RuntimeError("a bench with no event loop tried to wait for an event")

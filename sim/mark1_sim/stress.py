@@ -6,15 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from mark1_golden import Format, Machine, Raw
+from mark1_golden.machine import MAX_RATE_SHIFT
 from mark1_sim.job import Job
 from mark1_sim.script import Access, Ending, Script, Stalls
 
 STALLS = (Stalls(100, 100), Stalls(0, 190), Stalls(190, 0), Stalls(0, 0))
 REPLAYED_BEATS = 1024
 RANDOM_BEATS = 48
+ACCESSES = 8
 KEPT_SAMPLES = 4
 MOST_LOADS = 256
 MOST_CLASSES = 16
+SERIAL_THINNING = 8
+"""On a serial line each sample or load takes hundreds of clocks, so there are fewer of them."""
 
 
 def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
@@ -33,6 +37,12 @@ def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
     if not (machine.frozen or machine.association or machine.conditioning):
         for script in _limits(machine):
             yield "extreme weights and inputs", script
+    if machine.bus != "none":
+        for stalls in STALLS[0], STALLS[-1]:
+            yield "damaged samples among good ones", replace(draw.samples(stalls), spoiled=True)
+    if machine.has_rate_shift:
+        for script in draw.rate_shifts():
+            yield "learning at a shifted rate", script
     if machine.memory:
         for script in draw.training_runs():
             yield "training on random samples", script
@@ -42,13 +52,19 @@ def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
 
 
 def _clocks(machine: Machine) -> int:
-    return max(machine.beats, machine.port_beats)
+    return max(machine.beats, machine.port_beats) * _thinning(machine)
+
+
+def _thinning(machine: Machine) -> int:
+    return SERIAL_THINNING if machine.bus == "uart" else 1
 
 
 def _limits(machine: Machine) -> Iterator[Script]:
     """The largest sums, and then each lane's weight and the bias pushed against both limits."""
     x, w = machine.input_format, machine.weight_format
-    everything = list(np.ndindex(machine.units, machine.inputs + 1))[:MOST_LOADS]
+    everything = list(np.ndindex(machine.units, machine.inputs + 1))[
+        : MOST_LOADS // _thinning(machine)
+    ]
     extremes = np.repeat(np.array([[x.lowest], [x.highest]], x.dtype), machine.inputs, axis=1)
     lanes = range(min(machine.inputs, max(2, machine.lane_count)))
     labels = np.arange(min(machine.classes, MOST_CLASSES))
@@ -84,11 +100,12 @@ class _Draw:
         unsent = int(self._random.integers(self._machine.port_beats))
         return replace(self.samples(stalls), ending=Ending.RESET, unsent=unsent)
 
-    def with_accesses(self, stalls: Stalls, count: int = 8) -> Script:
+    def with_accesses(self, stalls: Stalls) -> Script:
         """Reads and loads, asked for at any beat. A few addresses lie past the end."""
         m, random, script = self._machine, self._random, self.samples(stalls)
         if m.frozen:
             return script
+        count = max(3, ACCESSES // _thinning(m))
         places = np.sort(random.integers(len(script.inputs) * m.port_beats + 1, size=count))
         units = random.integers(m.units, size=count)
         indices = random.integers(m.inputs + 1, size=count)
@@ -105,6 +122,12 @@ class _Draw:
             Access, places.tolist(), units.tolist(), indices.tolist(), loads, kept.tolist()
         )
         return replace(script, accesses=tuple(accesses))
+
+    def rate_shifts(self) -> Iterator[Script]:
+        """Each is set while earlier samples may still be on their way."""
+        for shift in MAX_RATE_SHIFT, int(self._random.integers(2, MAX_RATE_SHIFT)), 1:
+            yield replace(self.samples(STALLS[1]), rate_shift=shift, ending=Ending.TAKEN)
+        yield self.with_accesses(Stalls())
 
     def training_runs(self) -> Iterator[Script]:
         """On an empty memory, on one filled in two goes, for no epochs, and cut off by a reset."""

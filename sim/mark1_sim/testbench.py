@@ -8,7 +8,7 @@ import cocotb
 from cocotb.triggers import Timer
 
 from mark1_sim.checks import check
-from mark1_sim.links.player import PlayerLink
+from mark1_sim.links import link_for
 
 
 @cocotb.test()
@@ -16,7 +16,7 @@ async def core_equals_model(player: Any) -> None:
     job, simulator = pickle.loads(Path("job").read_bytes())
     await Timer(1, "ns")  # let the player's registers take their initial values
     with Path("progress").open("w", buffering=1) as log:
-        link = PlayerLink(player, job.machine, job.seed)
+        link = await link_for(job.machine).connect(player, job.machine, job.seed)
         verdict = await check(job, link, simulator, lambda done: print(done, file=log))
     Path("verdict").write_bytes(pickle.dumps(verdict))
     assert verdict.match, verdict.failure

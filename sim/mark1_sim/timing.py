@@ -12,10 +12,19 @@ def settling_clocks(machine: Machine) -> int:
     return schedule.update_cost + schedule.latency + machine.beats + 24
 
 
+def _busy_clocks(machine: Machine) -> int:
+    votes = 4 * machine.storage.vectors * machine.beats
+    return 4 * settling_clocks(machine) + votes + 1000
+
+
 def patience(machine: Machine) -> int:
     """Clocks without a handshake after which a core has hung, whatever the bench's own stalls."""
     weights = machine.units * (machine.inputs + 1)
-    votes = 4 * machine.storage.vectors * machine.beats
     # A trainer's program may go through every weight for each sample before its first pass.
     preparation = 64 * weights * (machine.memory + 64) if machine.memory else 0
-    return 4 * settling_clocks(machine) + votes + preparation + 1000
+    return _busy_clocks(machine) + preparation
+
+
+def reply_clocks(machine: Machine) -> int:
+    """The longest that a serial reply can take to begin. It never waits for the trainer."""
+    return _busy_clocks(machine) + 4 * machine.port_beats

@@ -7,8 +7,8 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from mark1_golden import InputError, Machine, Raw, model_of, train
-from mark1_sim.job import Job, Verdict
+from mark1_golden import InputError, Machine, Raw
+from mark1_sim.job import Verdict, job_of
 
 SIMULATORS = ("icarus", "verilator", "myhdl")
 
@@ -31,24 +31,15 @@ def verify(
         raise InputError(f"the simulator must be one of {', '.join(SIMULATORS)}, not {simulator!r}")
     if rtl and simulator == "myhdl":
         raise InputError("MyHDL's simulator cannot run Verilog. Use --rtl with --sim icarus.")
+    if machine.bus != "none" and simulator == "myhdl":
+        raise InputError(f"the bench for --bus {machine.bus} needs cocotb. Use --sim icarus.")
     if waves and waves.suffix.lower() != ".vcd":
         raise InputError(f"waveforms are written as VCD, so {waves.name} should end in .vcd")
     backend = import_module(f"mark1_sim.simulators.{simulator}")
     if simulator != "myhdl":
         backend.require()
 
-    if not machine.memory and machine.learning.NEEDS_MEMORY:
-        raise InputError(f"the {machine.rule} rule runs only in an on-chip trainer")
-    if 0 < machine.memory < len(inputs):
-        raise InputError(
-            f"the trainer holds {machine.memory:,} samples, and there are {len(inputs):,}"
-        )
-    if not machine.memory:
-        # Knowing the number of epochs lets the bench stream them with no pause between.
-        epochs = train(model_of(machine), inputs, labels, epochs).epochs
-    job = Job(
-        machine, inputs, labels, epochs, inputs[:0] if test_inputs is None else test_inputs, seed
-    )
+    job = job_of(machine, inputs, labels, epochs, test_inputs, seed)
 
     def report(done: int) -> None:
         progress(done, job.samples)

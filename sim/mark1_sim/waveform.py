@@ -1,9 +1,11 @@
 """A core's ports, clock by clock, around one update."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mark1_golden import Machine, Raw, model_of
-from mark1_sim.script import Script
+from mark1_sim.script import Script, finish
 
 CONTROL = ["sample_valid", "sample_ready", "sample_label", "result_valid", "result_class"]
 LEARNING = ["result_updated", "trace_valid", "update_count"]
@@ -17,8 +19,9 @@ def waveform_of_update(machine: Machine, inputs: Raw, labels: Raw) -> dict[str, 
     """
     from mark1_hdl import core_ports
     from mark1_sim.links.edge import EdgeLink
-    from mark1_sim.simulators.myhdl import finish, running
+    from mark1_sim.simulators.myhdl import running
 
+    machine = replace(machine, bus="none")
     first = int(model_of(machine).present(inputs[:MOST_ROWS], labels[:MOST_ROWS]).updated.argmax())
     rows = np.arange(first, first + (3 if machine.beats < 4 else 1)) % len(inputs)
     present = {port.name for port in core_ports(machine)}

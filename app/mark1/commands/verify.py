@@ -17,7 +17,7 @@ from mark1.progress import progress
 from mark1.result import Result, job_summary
 from mark1.sources import Data
 from mark1.wording import table
-from mark1_golden import InputError
+from mark1_golden import InputError, Raw, Run
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,6 +94,12 @@ def verify(
     return result
 
 
+def measurements(verdict: Any) -> tuple[Run, Raw, Raw, int, Raw, Raw]:
+    """What a `Result` takes after its job. A match has them all, which the types do not say."""
+    learned = verdict.run, verdict.weights, verdict.kept, verdict.saturations
+    return *learned, verdict.train_classes, verdict.test_classes
+
+
 def _simulate(job: Job, sim: str, rtl: PathLike | None, waves: PathLike | None) -> Match | Mismatch:
     with progress("simulating", len(job.training.labels) * job.options.epoch_limit) as bar:
         verdict = mark1_sim.verify(
@@ -110,19 +116,8 @@ def _simulate(job: Job, sim: str, rtl: PathLike | None, waves: PathLike | None) 
         )
     if not verdict.match:
         return Mismatch(job, verdict.simulator, str(verdict.failure))
-    # A match has every measurement, which the types do not say.
-    measured: Any = verdict
-    return Match(
-        job,
-        measured.run,
-        measured.weights,
-        measured.kept,
-        measured.saturations,
-        measured.train_classes,
-        measured.test_classes,
-        verdict.simulator,
-        measured.cycles,
-    )
+    assert verdict.cycles is not None
+    return Match(job, *measurements(verdict), verdict.simulator, verdict.cycles)
 
 
 @click.command("verify")

@@ -128,6 +128,7 @@ def size_machine(
             seed=options.seed,
             lanes=options.lanes,
             pipeline=options.pipeline,
+            bus=options.bus,
             **settings,
         )
 

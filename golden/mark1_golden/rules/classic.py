@@ -117,6 +117,10 @@ class Classic:
         """The largest magnitude that any weight has had, from which formats are sized."""
         self.constants = Constants.of(machine)
 
+    def shift_rate(self, shift: int) -> None:
+        """From the next sample on, learn at the machine's rate over 2**shift."""
+        self.constants = Constants.of(self.machine, shift)
+
     def present(
         self, inputs: Raw, labels: Raw, learn: Flags | bool = True, *, history: bool = False
     ) -> Trace:

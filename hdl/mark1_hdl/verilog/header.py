@@ -3,6 +3,7 @@
 from mark1_golden import Machine
 from mark1_hdl import conditioner
 from mark1_hdl.association_layer import layer_stages
+from mark1_hdl.buses import BUSES
 from mark1_hdl.ports import Port
 from mark1_hdl.rules import RULES
 from mark1_hdl.schedule import Schedule
@@ -45,6 +46,8 @@ def facts(machine: Machine) -> dict[str, str]:
             "trainer": f"holds {_count(machine.memory, 'sample')}; {order}" * bool(machine.memory),
             "weight access": f"{access_clocks(machine, schedule)} clocks, after earlier samples",
         } | rule.facts(machine)
+    if machine.bus in BUSES:
+        table |= BUSES[machine.bus].facts(machine)
     return {subject: fact for subject, fact in table.items() if fact}
 
 

@@ -34,6 +34,8 @@ def split(word: int, form: Format, count: int) -> list[int]:
 
 
 class EdgeLink:
+    traced = True
+
     def __init__(self, pins: Pins, machine: Machine, seed: int) -> None:
         self._pins, self._machine, self._random = pins, machine, random.Random(seed)
         self._now = 0
@@ -73,9 +75,9 @@ class EdgeLink:
         if script.clear:
             self._pins["memory_clear"] = 0
         return Record(
-            _table(self._results, 3 + m.units),
-            _table(self._trace, m.units * (m.lane_count + 1)),
-            _table(self._answers, 2),
+            table(self._results, 3 + m.units),
+            table(self._trace, m.units * (m.lane_count + 1)),
+            table(self._answers, 2),
             self._fault,
             self._training,
         )
@@ -183,5 +185,5 @@ class EdgeLink:
         pins["weight_wdata"] = join([access.load or 0], self._machine.weight_format.bits)
 
 
-def _table(rows: list[list[int]], columns: int) -> Raw:
+def table(rows: list[list[int]], columns: int) -> Raw:
     return np.array(rows, np.int64).reshape(-1, columns)

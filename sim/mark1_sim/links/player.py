@@ -7,7 +7,17 @@ from mark1_sim.links.player_files import PlayerFiles
 from mark1_sim.script import FAULTS, Record, Script
 
 
+def harness(machine: Machine, module: str) -> str:
+    return PlayerFiles(machine).verilog(module)
+
+
+async def connect(top: Any, machine: Machine, seed: int) -> "PlayerLink":
+    return PlayerLink(top, machine, seed)
+
+
 class PlayerLink:
+    traced = True
+
     def __init__(self, player: Any, machine: Machine, seed: int) -> None:
         self._player, self._files, self._seed = player, PlayerFiles(machine), seed
         self._blocks = 0

@@ -5,18 +5,15 @@ reads and prints its highest bits first, so the fields below run from high to lo
 """
 
 import binascii
-from importlib.resources import files
 from pathlib import Path
 
-import jinja2
 import numpy as np
 
 from mark1_golden import Format, Machine, Raw
 from mark1_hdl import core_ports, readback_format
+from mark1_sim.links.templates import render
 from mark1_sim.script import RECORD_ROWS, Record, Script
-from mark1_sim.timing import CLOCK_NS, patience, settling_clocks
-
-TOP = "mark1_player"
+from mark1_sim.timing import patience, settling_clocks
 
 
 def _room(form: Format) -> np.dtype[np.generic]:
@@ -59,15 +56,12 @@ class PlayerFiles:
             inputs=1, input_format=Format(1), weight_format=Format(1), rule="voted", memory=1
         )
         ports = list({port.name: port for port in core_ports(fullest) + connected}.values())
-        source = files(__package__).joinpath("player.v.j2").read_text()
-        jinja = jinja2.Environment(trim_blocks=True, undefined=jinja2.StrictUndefined)
-        template = jinja.from_string(source)
-        return template.render(
+        return render(
+            "player.v.j2",
             module=module,
             ports=ports,
             connected=connected,
             status=[port for port in ports if port.name.endswith(("_count", "_converged"))],
-            public=" /*verilator public_flat_rw*/",
             beat=self._beat,
             access=self._access,
             units=m.units,
@@ -83,7 +77,6 @@ class PlayerFiles:
             sum_room=self._sum.itemsize * 8,
             weight_bits=m.weight_format.bits,
             weight_room=self._weight.itemsize * 8,
-            clock_ns=CLOCK_NS,
             patience=patience(m),
             settling=settling_clocks(m),
         )

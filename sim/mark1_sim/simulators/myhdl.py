@@ -1,9 +1,9 @@
 """MyHDL's own simulator. It runs the Python blocks and not their Verilog, and needs no tool."""
 
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from myhdl import Simulation, delay, traceSignals
 
@@ -14,9 +14,8 @@ from mark1_hdl.verilog.naming import name_hierarchy
 from mark1_sim.checks import check
 from mark1_sim.job import Job, Verdict
 from mark1_sim.links.edge import EdgeLink
+from mark1_sim.script import finish
 from mark1_sim.timing import CLOCK_NS
-
-T = TypeVar("T")
 
 
 class MyhdlPins:
@@ -65,16 +64,6 @@ def running(machine: Machine, waves: Path | None = None) -> Iterator[MyhdlPins]:
         simulation.quit()
         if waves:
             waves.with_suffix(".vcd").replace(waves)
-
-
-def finish(work: Coroutine[Any, Any, T]) -> T:
-    """Run a coroutine that only ever awaits `MyhdlPins`, and so needs no event loop."""
-    try:
-        work.send(None)
-    except StopIteration as stop:
-        result: T = stop.value
-        return result
-    raise RuntimeError("a bench on MyHDL's simulator tried to wait for an event")
 
 
 def simulate(job: Job, folder: Path, waves: bool, progress: Callable[[int], object]) -> Verdict:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Protocol
 
 from mark1_golden import InputError, Mark1Error
-from mark1_hdl import to_verilog
+from mark1_hdl import to_verilog, top_ports
 from mark1_sim.job import Job, Verdict
-from mark1_sim.links.player_files import TOP, PlayerFiles
+from mark1_sim.links import TOP, link_for
 from mark1_sim.simulators.cocotb_run import run_tests
 
 STUCK_SECONDS = 60
@@ -40,7 +40,8 @@ def simulate(
     """Works in `folder`, and leaves `waves.dump` there if asked."""
     verilog = rtl.read_bytes() if rtl else to_verilog(job.machine).encode()
     (folder / "core.v").write_bytes(verilog)
-    (folder / "player.v").write_text(PlayerFiles(job.machine).verilog(_core_module(verilog, rtl)))
+    module = _core_module(verilog, rtl, top_ports(job.machine)[2].name)
+    (folder / "player.v").write_text(link_for(job.machine).harness(job.machine, module))
     (folder / "job").write_bytes(pickle.dumps((job, name)))
     try:
         command = simulator.build(["player.v", "core.v"], TOP, folder, waves)
@@ -65,12 +66,12 @@ def simulate(
     return Verdict(name, f"the simulation ended before the bench did:\n{outcome.process.tail()}")
 
 
-def _core_module(verilog: bytes, rtl: Path | None) -> str:
-    """The last module in the file that has a sample port."""
+def _core_module(verilog: bytes, rtl: Path | None, port: str) -> str:
+    """The last module in the file that has this port, which is the first after clock and reset."""
     code = re.sub(rb"//[^\n]*|/\*.*?\*/", b"", verilog, flags=re.DOTALL)
-    names: list[bytes] = re.findall(rb"\bmodule\s+(\w+)[^;]*\bsample_valid\b", code)
+    names: list[bytes] = re.findall(rb"\bmodule\s+(\w+)[^;]*\b%b\b" % port.encode(), code)
     if not names:
-        raise InputError(f"{rtl} has no Verilog module with a sample_valid port")
+        raise InputError(f"{rtl} has no Verilog module with a port named {port}")
     return names[-1].decode()
 
 

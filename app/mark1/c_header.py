@@ -1,0 +1,34 @@
+"""A C header for one core: its registers, its input scaling, and its data in bytes."""
+
+import jinja2
+
+from mark1.design import Design
+from mark1_hdl.buses import layout, registers
+from mark1_hdl.buses.axi.stream_in import beat_bytes
+from mark1_hdl.buses.uart import protocol
+from mark1_hdl.verilog.identifiers import check_module_name
+
+
+def c_header(design: Design, name: str) -> str:
+    """C99, and C++ too. Its names begin with `name`. A core with no bus has only the scaling."""
+    check_module_name(name)
+    machine, scaling = design.machine, design.basis.scaling
+    jinja = jinja2.Environment(
+        loader=jinja2.PackageLoader("mark1", "."),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    return jinja.get_template("c_header.h.j2").render(
+        name=name,
+        NAME=name.upper(),
+        machine=machine,
+        form=machine.sensor_format,
+        scaled=scaling.kind != "none" and not machine.conditioning,
+        offsets=scaling.offset.tolist(),
+        scales=scaling.scale.tolist(),
+        registers=registers,
+        layout=layout,
+        protocol=protocol,
+        beat_bytes=beat_bytes(machine),
+    )

@@ -1,0 +1,162 @@
+"""`mark1 board`: train a board over its serial port, and hold it against the model."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal
+
+import click
+
+from mark1.commands import common
+from mark1.commands.build import on_serial_line
+from mark1.commands.verify import Mismatch, measurements
+from mark1.data.wording import counted
+from mark1.job import Job
+from mark1.prepare import ModelSource, describe, prepare
+from mark1.progress import progress
+from mark1.result import Result, job_summary
+from mark1.sources import Data
+from mark1.wording import printable
+from mark1_fpga.boards.board import BAUD
+from mark1_fpga.boards.icebreaker import ICEBREAKER
+from mark1_golden import InputError, Machine, Mark1Error
+
+VIRTUAL = "virtual"
+TIMEOUT, VIRTUAL_TIMEOUT = 0.25, 10.0
+VIRTUAL_BIT_CLOCKS = 2
+"""A pseudo-terminal has no baud rate, so a simulated line may as well be quick."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BoardMatch(Result):
+    """The board agreed with the model. Weights and counts are read from the board."""
+
+    KEYS: ClassVar[tuple[str, ...]] = ("match", "port", "retries", *Result.KEYS)
+
+    port: str
+    retries: int
+    """Requests that had to be sent again."""
+    match: Literal[True] = True
+
+    def summary(self) -> list[tuple[str, str]]:
+        work = f"{counted(self.samples, 'sample')}, {counted(self.retries, 'request')} sent again"
+        return [*super().summary(), ("board", f"matches the model: {work}, {_on(self.port)}")]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BoardMismatch(Mismatch):
+    """Its `simulator` is the port."""
+
+    def to_json(self) -> dict[str, Any]:
+        known = {"match": False, "port": self.simulator, "failure": self.failure}
+        return dict.fromkeys(BoardMatch.KEYS) | known | {"notes": self.notes}
+
+    def summary(self) -> list[tuple[str, str]]:
+        verdict = f"DOES NOT MATCH the model, {_on(self.simulator)}"
+        return [*job_summary(self.job), ("board", verdict)]
+
+
+def _on(port: str) -> str:
+    return "simulated by icarus" if port == VIRTUAL else f"on {printable(port)}"
+
+
+def board(
+    data: Data,
+    *,
+    port: str,
+    baud: int = BAUD,
+    timeout: float | None = None,
+    test: Data | None = None,
+    model: ModelSource | None = None,
+    **options: Any,
+) -> BoardMatch | BoardMismatch:
+    """Reset a board, train it, and compare every result and its weights with the model's.
+
+    The keywords are the command line's options.
+    """
+    if baud < 1 or not (timeout is None or 0 < timeout <= 3600):
+        raise InputError("--baud must be positive, and --timeout from above 0 to 3,600 seconds")
+    job = prepare(data, test=test, model=model, **on_serial_line(options))
+    with ExitStack() as stack:
+        device = stack.enter_context(_simulated(job.machine)) if port == VIRTUAL else port
+        seconds = timeout or (VIRTUAL_TIMEOUT if port == VIRTUAL else TIMEOUT)
+        return _train(job, port, device, baud, seconds)
+
+
+@contextmanager
+def virtual_board(
+    data: Data | None = None, *, model: ModelSource | None = None, **options: Any
+) -> Iterator[str]:
+    """Simulate the board that `build` would make, and yield the name of its serial port."""
+    with _simulated(describe(data, model=model, **on_serial_line(options)).machine) as port:
+        yield port
+
+
+@contextmanager
+def _simulated(machine: Machine) -> Iterator[str]:
+    from mark1_fpga.boards.board_top import MODULE, PORTS, board_verilog
+    from mark1_sim.virtual_board import virtual_board
+
+    quick = replace(ICEBREAKER, baud=ICEBREAKER.clock_hz // VIRTUAL_BIT_CLOCKS)
+    with virtual_board(board_verilog(machine, quick), MODULE, PORTS, quick.bit_clocks) as port:
+        yield port
+
+
+def _train(
+    job: Job, port: str, device: str, baud: int, timeout: float
+) -> BoardMatch | BoardMismatch:
+    from mark1_sim.host import Host
+    from mark1_sim.job import job_of
+    from mark1_sim.on_board import as_built, check_board, identify
+    from mark1_sim.script import BusError, finish
+    from mark1_sim.serial_line import opened
+
+    training, test = job.training, None if job.test is None else job.test.inputs
+    values = [training.inputs, *([] if test is None else [test])]
+    span = min(int(v.min()) for v in values), max(int(v.max()) for v in values)
+    with opened(device, baud, timeout) as line:
+        host = Host(line)
+        try:
+            machine = as_built(job.machine, finish(identify(host, job.machine)), *span)
+            epochs, seed = job.options.epoch_limit, job.options.seed
+            work = job_of(machine, training.inputs, training.labels, epochs, test, seed)
+            with progress("training the board", work.samples) as bar:
+                verdict = finish(check_board(work, host, lambda n: bar.reach(n, work.samples)))
+        except BusError as error:
+            raise Mark1Error(
+                f"{port}: {error}. Is this the board's port, with a bitstream from `mark1 build` "
+                f"loaded, and is it at {baud:,} baud?"
+            ) from None
+    job = replace(job, machine=machine)
+    if not verdict.match:
+        return BoardMismatch(job, port, str(verdict.failure))
+    return BoardMatch(job, *measurements(verdict), port=port, retries=host.retries)
+
+
+@click.command("board")
+@click.argument("data")
+@click.option(
+    "--port",
+    metavar="PORT",
+    required=True,
+    help=f"The board's serial port, such as /dev/ttyUSB1, or {VIRTUAL} for a simulated board.",
+)
+@click.option("--baud", type=int, default=BAUD, metavar="N", help=f"Default: {BAUD}, as built.")
+@click.option(
+    "--timeout",
+    type=float,
+    metavar="SECONDS",
+    help=f"Silence after which a request is sent again. Default: {TIMEOUT}.",
+)
+@common.test_option
+@common.model_option
+@common.json_option
+@common.machine_options
+@common.reading_options
+def command(data: str, as_json: bool, **options: Any) -> None:
+    """Train a board over its serial port and compare it with the model."""
+    result = board(data, **options)
+    common.show(result, as_json)
+    if not result.match:
+        click.echo(result.failure, err=True)
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,126 @@
+"""`mark1 build`: a bitstream for a board."""
+
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mark1.commands import common
+from mark1.design import Design
+from mark1.outputs import PathLike, check_folder, check_outputs, write_atomically
+from mark1.prepare import ModelSource, describe
+from mark1.progress import progress
+from mark1.result import formats_json, formats_summary
+from mark1.sources import Data
+from mark1.wording import printable, table
+from mark1_fpga.boards import BOARDS, board_named
+from mark1_golden import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    design: Design
+    board: str
+    target: str
+    files: tuple[Path, ...]
+    clock_mhz: float
+    fmax_mhz: float
+    luts: int
+    ffs: int
+    dsps: int
+    brams: int
+
+    @property
+    def bitstream(self) -> Path:
+        return self.files[0]
+
+    @property
+    def load(self) -> str:
+        """The command that puts the bitstream on the board."""
+        path = str(self.bitstream)
+        return shlex.join([*board_named(self.board).loader, "./" * path.startswith("-") + path])
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.design.notes)
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("board", "target", "clock_mhz", "fmax_mhz", "luts", "ffs", "dsps", "brams", "load")
+        return {
+            "bitstream": str(self.bitstream),
+            "files": [str(path) for path in self.files],
+            **{key: getattr(self, key) for key in keys},
+            **formats_json(self.design.machine),
+            "notes": self.notes,
+        }
+
+    def __str__(self) -> str:
+        return table([
+            *formats_summary(self.design),
+            ("board", f"{self.board}, with the {self.target}"),
+            ("area", f"{self.luts:,} LUTs, {self.ffs:,} flip-flops, "
+             f"{self.dsps} DSPs, {self.brams} block RAMs"),
+            ("clock", f"{self.clock_mhz:g} MHz, and it would meet {self.fmax_mhz:.1f} MHz"),
+            ("wrote", "\n".join(map(printable, self.files))),
+            ("load it", printable(self.load)),
+            ("then", "mark1 board DATA --port PORT, with the same options"),
+        ])  # fmt: skip
+
+
+def on_serial_line(options: dict[str, Any]) -> dict[str, Any]:
+    if options.get("bus") not in (None, "uart"):
+        raise InputError(f"a board is reached by --bus uart, and not {options['bus']}")
+    return options | {"bus": "uart"}
+
+
+def build(
+    data: Data | None = None,
+    *,
+    board: str,
+    out: PathLike,
+    device: str | None = None,
+    model: ModelSource | None = None,
+    **options: Any,
+) -> Built:
+    """Write a bitstream into the folder `out`. The keywords are the command line's options."""
+    from mark1_fpga.bitstream import STEPS, bitstream
+    from mark1_fpga.boards.board_top import MODULE
+    from mark1_fpga.fit import fitted, with_advice
+    from mark1_fpga.route import DoesNotFitError
+
+    chosen, folder = board_named(board), Path(out)
+    target, family = chosen.target(device), chosen.family
+    paths = [folder / f"{MODULE}.{suffix}" for suffix in (family.suffix, "v", family.pin_format)]
+    check_folder(folder)
+    check_outputs(paths if folder.exists() else [], sources=[data, model])
+    design = describe(data, model=model, **on_serial_line(options))
+    machine = fitted(design.machine, target)
+    with progress("synthesising, routing, then packing", STEPS, "steps") as bar:
+        try:
+            made = bitstream(machine, chosen, target, bar.advance)
+        except DoesNotFitError as error:
+            raise with_advice(error, machine) from None
+    folder.mkdir(parents=True, exist_ok=True)
+    contents: list[str | bytes] = [made.bits, made.verilog, chosen.pin_file()]
+    for path, content in zip(paths, contents, strict=True):
+        write_atomically(path, content)
+    clocks = chosen.clock_hz / 1e6, round(made.routed.fmax_mhz, 2)
+    return Built(design, board, target.name, tuple(paths), *clocks, *made.routed.area)
+
+
+@click.command("build")
+@click.argument("data", required=False)
+@click.option("--board", type=click.Choice(list(BOARDS)), required=True, help="The board.")
+@click.option("--out", metavar="DIR", required=True, help="The folder to write to.")
+@click.option(
+    "--device",
+    metavar="CHIP",
+    help="The board's chip. Default: the first of its own. "
+    + " ".join(f"{name}: {', '.join(board.devices)}." for name, board in BOARDS.items()),
+)
+@common.design_options
+def command(data: str | None, as_json: bool, **options: Any) -> None:
+    """Build a bitstream of a core with a serial line, for a board."""
+    common.show(build(data, **options), as_json)

@@ -1,0 +1,16 @@
+"""The ULX3S. Its pins are those of the makers' constraint file for version 2.0 and later."""
+
+from mark1_fpga.boards.board import ECP5, Board
+from mark1_fpga.targets import ecp5
+
+DSPS = {"25k": 28, "12k": 28, "45k": 72, "85k": 156}
+
+ULX3S = Board(
+    name="ulx3s",
+    family=ECP5,
+    devices={size: ecp5(size, dsps) for size, dsps in DSPS.items()},
+    clock_hz=25_000_000,
+    pins={"clk": "G2", "button_n": "D6", "rx": "M1", "tx": "L4", "led_on": "B2", "led_reply": "C2"},
+    lit=True,
+    loader=("openFPGALoader", "--board", "ulx3s"),
+)

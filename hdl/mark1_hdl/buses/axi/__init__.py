@@ -1,0 +1,1 @@
+"""AXI4-Stream for samples and results, and AXI4-Lite for the registers."""

@@ -1,0 +1,211 @@
+"""The register map: the one table behind the decoder, the C header, the docs and the benches.
+
+A register has the same offset in every core. One that a core has no use for is not mapped.
+A field that is named after a port of the core is that port.
+"""
+
+import zlib
+from dataclasses import astuple, replace
+from enum import Enum, IntEnum
+from typing import NamedTuple
+
+from mark1_golden import Format, Machine
+from mark1_hdl.ports import COUNTER_BITS, core_ports, readback_format
+
+MAGIC = 0x4D4B3101
+"""The letters MK1, and the version of this map."""
+ADDRESS_BITS = 8
+WORD_BITS = 32
+
+
+class Kind(Enum):
+    CONSTANT = "constant"
+    STATUS = "read"
+    SETTING = "read, write"
+    ARGUMENT = "read, write unless busy"
+    EVENT = "read, write 1 to clear"
+    TRIGGER = "write 1"
+
+
+class Command(IntEnum):
+    READ_WEIGHT = 0
+    LOAD_WEIGHT = 1
+    SET_RATE = 2
+    TRAIN = 3
+    FORGET = 4
+
+
+class Field(NamedTuple):
+    name: str
+    low: int
+    bits: int
+    meaning: str
+    value: int = 0
+    """After reset."""
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.bits) - 1 << self.low
+
+
+class Register(NamedTuple):
+    offset: int
+    name: str
+    kind: Kind
+    fields: tuple[Field, ...]
+
+    @property
+    def value(self) -> int:
+        return sum(field.value << field.low for field in self.fields)
+
+
+def commands_of(machine: Machine) -> list[Command]:
+    needs = {
+        Command.SET_RATE: machine.has_rate_shift,
+        Command.TRAIN: machine.memory,
+        Command.FORGET: machine.memory,
+    }
+    return [command for command in Command if needs.get(command, not machine.frozen)]
+
+
+def fingerprint(machine: Machine) -> int:
+    """A checksum of all that decides the results."""
+    in_trainer = bool(machine.memory and machine.shuffles)
+    essence = replace(
+        machine,
+        init=machine.initial_weights,
+        kept=machine.initial_kept or None,
+        lanes=None,
+        pipeline=None,
+        bus="none",
+        reshuffle=in_trainer,
+        seed=machine.seed * in_trainer,
+    )
+    return zlib.crc32(repr(astuple(essence)).encode())
+
+
+def registers(machine: Machine) -> list[Register]:
+    return [r for r in (*identity(machine), *_control(machine), *_work(machine)) if r.fields]
+
+
+def identity(machine: Machine) -> list[Register]:
+    """The registers that every core has, with the same fields."""
+
+    def constant(offset: int, name: str, *fields: Field) -> Register:
+        return Register(offset, name, Kind.CONSTANT, fields)
+
+    def format_of(offset: int, name: str, form: Format) -> Register:
+        return constant(
+            offset,
+            f"{name}_format",
+            Field(f"{name}_bits", 0, 8, "sign included", form.bits),
+            Field(f"{name}_frac", 8, 8, "bits below the binary point", form.frac),
+            Field(f"{name}_signed", 16, 1, "two's complement", int(form.signed)),
+        )
+
+    checksum = "a checksum of all that decides the results"
+    return [
+        constant(0x00, "id", Field("id", 0, 32, "MK1 in ASCII, and the map's version", MAGIC)),
+        constant(0x04, "fingerprint", Field("fingerprint", 0, 32, checksum, fingerprint(machine))),
+        constant(
+            0x08,
+            "sample",
+            Field("inputs", 0, 16, "values in a sample", machine.sensors),
+            Field("lanes", 16, 16, "values in a beat", machine.port_lanes),
+        ),
+        constant(
+            0x0C,
+            "size",
+            Field("classes", 0, 12, "classes told apart", machine.classes),
+            Field("capacity", 12, 20, "samples that the trainer can hold", machine.memory),
+        ),
+        format_of(0x10, "input", machine.sensor_format),
+        format_of(0x14, "weight", machine.weight_format),
+        format_of(0x18, "sum", machine.result_format),
+    ]
+
+
+def _register(offset: int, name: str, kind: Kind, *fields: Field) -> Register:
+    """Leaves out the fields that have no bits in this core."""
+    return Register(offset, name, kind, tuple(field for field in fields if field.bits > 0))
+
+
+def _whole(offset: int, name: str, kind: Kind, bits: int, meaning: str, value: int = 0) -> Register:
+    return _register(offset, name, kind, Field(name, 0, bits, meaning, value))
+
+
+def _control(machine: Machine) -> list[Register]:
+    learns, trains = int(not machine.frozen), int(machine.memory > 0)
+    events = [
+        Field("done", 0, learns, "a command has ended"),
+        Field("dropped", 1, 1, "a damaged sample or frame was dropped"),
+        Field("saturated", 2, learns, "a weight step was clipped"),
+    ]
+    enables = [e._replace(name=f"on_{e.name}", meaning=f"raise irq on `{e.name}`") for e in events]
+    return [
+        _whole(0x20, "reset", Kind.TRIGGER, 1, "restore the weights and every register"),
+        _whole(0x24, "learning", Kind.SETTING, learns, "0: no sample learns, whatever its flag", 1),
+        _register(
+            0x28,
+            "status",
+            Kind.STATUS,
+            Field("busy", 0, learns, "a command is under way"),
+            Field("train_converged", 1, trains, "the last epoch had nothing left to learn"),
+        ),
+        _register(0x2C, "events", Kind.EVENT, *events),
+        _register(0x30, "irq_enable", Kind.SETTING, *enables),
+    ]
+
+
+def _work(machine: Machine) -> list[Register]:
+    ports = {port.name: port.bits or 1 for port in core_ports(machine)}
+    learns = int(not machine.frozen)
+    weight, readback = ports.get("weight_wdata", 0), readback_format(machine).bits * learns
+    wide = WORD_BITS * (readback > WORD_BITS)
+    codes = ", ".join(f"{command.value} {command.name}" for command in commands_of(machine))
+
+    def port(offset: int, name: str, kind: Kind, meaning: str) -> Register:
+        return _whole(offset, name, kind, ports.get(name, 0), meaning)
+
+    argument, status = Kind.ARGUMENT, Kind.STATUS
+    return [
+        _whole(0x34, "command", argument, 3 * learns, f"a write starts it: {codes}"),
+        _register(
+            0x38,
+            "weight_address",
+            argument,
+            Field("weight_index", 0, ports.get("weight_index", 0), "the input; then the bias"),
+            Field("weight_unit", 16, ports.get("weight_unit", 0), "the output unit"),
+        ),
+        port(0x3C, "weight_vector", argument, "0: the working weights; else a kept vector"),
+        _whole(0x40, "weight_in", argument, min(weight, WORD_BITS), "the weight to load"),
+        _whole(0x44, "weight_in_high", argument, weight - WORD_BITS, "its bits from 32 up"),
+        _whole(0x48, "weight_out", status, WORD_BITS * learns, "the weight read, sign-extended"),
+        _whole(0x4C, "weight_out_high", status, wide, "its bits from 32 up"),
+        _whole(0x50, "new_rate_shift", argument, ports.get("rate_shift", 0), "for SET_RATE"),
+        port(0x54, "rate_shift", status, "the rate is divided by 2 to this power"),
+        port(0x58, "train_epochs", argument, "the most epochs that TRAIN runs"),
+        port(0x5C, "epoch_count", status, "epochs of the latest run"),
+        port(0x60, "memory_count", status, "samples that the trainer holds"),
+        _whole(0x64, "sample_count", status, COUNTER_BITS, "samples accepted"),
+        _whole(0x68, "dropped_count", status, COUNTER_BITS, "damaged samples or frames"),
+        port(0x6C, "update_count", status, "samples that updated"),
+        port(0x70, "saturation_count", status, "weight steps clipped"),
+    ]
+
+
+def register_table(machine: Machine) -> str:
+    """This core's registers, in Markdown."""
+    lines = ["| offset | register | access | bits | field | meaning |", "|---|---|---|---|---|---|"]
+    for register in registers(machine):
+        head = f"0x{register.offset:02X} | {register.name.upper()} | {register.kind.value}"
+        for field in register.fields:
+            bits = f"{field.low + field.bits - 1}:" * (field.bits > 1) + str(field.low)
+            meaning = field.meaning
+            if register.kind is Kind.CONSTANT:
+                meaning += f": 0x{field.value:08X}" if field.bits == 32 else f": {field.value}"
+            elif field.value:
+                meaning += f"; {field.value} after reset"
+            lines.append(f"| {head} | {bits} | `{field.name}` | {meaning} |")
+            head = " | | ".strip()
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,1 @@
+"""A serial line that carries framed requests, and a reply to each."""

@@ -1,0 +1,120 @@
+"""Reads requests out of frames. A sample goes into the queue as it comes, to be judged after."""
+
+from myhdl import ResetSignal, always, always_comb, always_seq, block, concat
+
+from mark1_golden import Machine
+from mark1_hdl.buses.uart.protocol import (
+    CHECK_BYTES,
+    FLAGS_AT,
+    REQUEST_HEAD,
+    SAMPLE,
+    WORD_BYTES,
+    request_bodies,
+)
+from mark1_hdl.parts.counter import counter
+from mark1_hdl.parts.signals import Bundle, Logic, Sig, below, bit, word
+
+
+def request_signals() -> Bundle:
+    """`arrived` pulses for a good request, whose parts then stand still until `listening`."""
+    parts = Bundle(number=word(8), operation=word(FLAGS_AT), argument=word(8))
+    return parts.replace(listening=bit(), arrived=bit())
+
+
+@block
+def unpacker(machine: Machine, io: Bundle, frame: Bundle, take: Sig, intake: Bundle) -> Logic:
+    """Cuts bytes into beats, one bit a clock, which is faster than the line can bring them."""
+    bits, top = len(intake.data), len(intake.data) - 1
+    byte, left, place, column = word(8), word(4), below(bits), below(machine.port_beats)
+    shifting, beat_ends, sample_ends, filling, full = (bit() for _ in range(5))
+    anew = ResetSignal(False, active=True, isasync=False)
+
+    @always_comb
+    def steer() -> None:
+        shifting.next = left != 0 and not full
+        filling.next = left != 0 and not full and beat_ends
+
+    @always_seq(io.clk.posedge, io.rst)
+    def follow() -> None:
+        intake.put.next = filling
+        full.next = not frame.ended and (full or (filling and sample_ends))
+        if take:
+            left.next = 8
+        elif left != 0:
+            left.next = left - 1
+
+    @always(io.clk.posedge)
+    def shift() -> None:
+        if take:
+            byte.next = frame.data
+        elif shifting:
+            byte.next = byte >> 1
+            intake.data.next = intake.data >> 1
+            intake.data.next[top] = byte[0]
+
+    @always_comb
+    def restart() -> None:
+        anew.next = io.rst or frame.ended
+
+    return (
+        steer,
+        follow,
+        shift,
+        restart,
+        counter(io.clk, anew, shifting, bits, place, beat_ends),
+        counter(io.clk, anew, filling, machine.port_beats, column, sample_ends),
+    )
+
+
+@block
+def request_parser(
+    machine: Machine, io: Bundle, frame: Bundle, request: Bundle, wdata: Sig, intake: Bundle
+) -> Logic:
+    """A good request has the right CRC and length, and began while the server was `listening`."""
+    bodies = request_bodies(machine)
+    too_long = REQUEST_HEAD + max(bodies.values()) + CHECK_BYTES + 1
+    lengths = tuple(
+        REQUEST_HEAD + bodies[code] + CHECK_BYTES if code in bodies else 0
+        for code in range(1 << FLAGS_AT)
+    )
+    position, length = below(too_long + 1), below(too_long + 1)
+    missed, heard, good, in_sample = bit(), bit(), bit(), bit()
+    word_end, flags_end = REQUEST_HEAD + WORD_BYTES, FLAGS_AT + len(intake.flags)
+
+    @always_comb
+    def look_up() -> None:
+        length.next = lengths[int(request.operation)]
+
+    @always_comb
+    def listen() -> None:
+        heard.next = frame.valid and request.listening and not missed
+        good.next = frame.intact and position == length and not missed
+
+    @always_comb
+    def route() -> None:
+        in_sample.next = heard and position >= REQUEST_HEAD and request.operation == SAMPLE
+        intake.label.next = request.argument
+
+    @always_seq(io.clk.posedge, io.rst)
+    def parse() -> None:
+        request.arrived.next = frame.ended and good
+        intake.dropped.next = frame.ended and position != 0 and not good
+        if frame.ended:
+            position.next = 0
+            missed.next = False
+        elif frame.valid:
+            missed.next = not heard
+            if position != too_long:
+                position.next = position + 1
+        if heard:
+            if position == 0:
+                request.number.next = frame.data
+            elif position == 1:
+                request.operation.next = frame.data[FLAGS_AT:]
+                intake.flags.next = frame.data[flags_end:FLAGS_AT]
+            elif position == 2:
+                request.argument.next = frame.data
+            elif position < word_end:
+                wdata.next = concat(frame.data, wdata[32:8])
+
+    return look_up, listen, route, parse, unpacker(machine, io, frame, in_sample, intake)

@@ -1,0 +1,109 @@
+"""Carries out each request once, and replies.
+
+A request with the same number as the one before is the host trying again, and only gets the same
+reply. A read changes nothing and so is always carried out, which lets a new host find its place.
+"""
+
+from myhdl import Signal, always_comb, always_seq, block, enum
+
+from mark1_golden import Machine
+from mark1_hdl.buses.layout import result_bytes
+from mark1_hdl.buses.peripheral import result_in_bytes
+from mark1_hdl.buses.uart.protocol import (
+    FLAGS_AT,
+    OK,
+    READ,
+    REFUSED,
+    REPLY_HEAD,
+    SAMPLE,
+    WRITE,
+    reply_bodies,
+)
+from mark1_hdl.parts.select import multiplexer
+from mark1_hdl.parts.signals import Bundle, Logic, Sig, below, bit, like, word
+from mark1_hdl.parts.wiring import unpack
+
+State = enum("LISTEN", "ACCESS", "CLASSIFY", "REPLY")
+
+
+@block
+def server(
+    machine: Machine,
+    io: Bundle,
+    core: Bundle,
+    request: Bundle,
+    reply: Bundle,
+    intake: Bundle,
+    access: Bundle,
+    busy: Sig,
+) -> Logic:
+    """A sample is refused while a command is under way, since its reply might take long."""
+    bodies = reply_bodies(machine)
+    lasts = tuple(REPLY_HEAD + bodies.get(code, 0) - 1 for code in range(1 << FLAGS_AT))
+    state, fresh, any_yet = Signal(State.LISTEN), bit(), bit()
+    number, status, body_bytes = word(8), word(8), [word(8) for _ in range(max(bodies.values()))]
+    result, body = word(8 * result_bytes(machine)), word(8 * len(body_bytes))
+    place = below(REPLY_HEAD + len(body_bytes))
+    last = like(place)
+
+    @always_comb
+    def look_up() -> None:
+        last.next = lasts[int(request.operation)]
+
+    @always_comb
+    def steer() -> None:
+        request.listening.next = state == State.LISTEN
+        core.result_ready.next = state == State.CLASSIFY
+        reply.valid.next = state == State.REPLY
+        reply.last.next = place == last
+        fresh.next = request.number != number or request.operation == READ or not any_yet
+        access.write.next = request.operation == WRITE
+        access.index.next = request.argument[8:2]
+        access.strobes.next = 0b1111
+
+    @always_seq(io.clk.posedge, io.rst)
+    def serve() -> None:
+        access.start.next = False
+        intake.commit.next = False
+        intake.discard.next = intake.dropped
+        if state == State.LISTEN:
+            if request.arrived:
+                number.next = request.number
+                any_yet.next = True
+                if not fresh:
+                    intake.discard.next = True
+                    state.next = State.REPLY
+                elif request.operation != SAMPLE:
+                    access.start.next = True
+                    state.next = State.ACCESS
+                elif busy:
+                    intake.discard.next = True
+                    status.next = REFUSED
+                    state.next = State.REPLY
+                else:
+                    intake.commit.next = True
+                    state.next = State.CLASSIFY
+        elif state == State.ACCESS:
+            if access.done:
+                status.next = REFUSED if access.refused else OK
+                body.next = access.rdata
+                state.next = State.REPLY
+        elif state == State.CLASSIFY:
+            if core.result_valid:
+                status.next = OK
+                body.next = result
+                state.next = State.REPLY
+        else:
+            if reply.taken:
+                place.next = 0 if reply.last else place + 1
+                if reply.last:
+                    state.next = State.LISTEN
+
+    return (
+        look_up,
+        steer,
+        serve,
+        result_in_bytes(machine, core, result),
+        unpack(body, body_bytes, 8),
+        multiplexer(place, [number, status, *body_bytes], reply.data),
+    )

@@ -1,0 +1,91 @@
+"""The host's side of the serial protocol, the same for a simulated line and a real one."""
+
+import zlib
+from typing import Protocol
+
+from mark1_hdl.buses.uart import protocol
+from mark1_sim.script import BusError
+
+END, ESCAPE = bytes([protocol.END]), bytes([protocol.ESCAPE])
+FOR_END = ESCAPE + bytes([protocol.ESCAPED_END])
+FOR_ESCAPE = ESCAPE + bytes([protocol.ESCAPED_ESCAPE])
+
+ATTEMPTS = 8
+MOST_NOISE = 1 << 13
+"""Bytes to listen to for one reply, which is several times the longest."""
+
+
+class Line(Protocol):
+    async def send(self, data: bytes) -> None: ...
+
+    async def receive(self) -> bytes:
+        """Some bytes, or none if the line has been quiet for too long."""
+
+    async def pause(self, clocks: int) -> None: ...
+
+    def now(self) -> int:
+        """In the core's clocks."""
+
+
+def sealed(content: bytes) -> bytes:
+    return content + zlib.crc32(content).to_bytes(protocol.CHECK_BYTES, "little")
+
+
+def framed(data: bytes) -> bytes:
+    return data.replace(ESCAPE, FOR_ESCAPE).replace(END, FOR_END) + END
+
+
+class Deframer:
+    def __init__(self) -> None:
+        self._unfinished = b""
+
+    def feed(self, data: bytes) -> list[bytes]:
+        """The content of each intact frame that `data` completes."""
+        *frames, self._unfinished = (self._unfinished + data).split(END)
+        plain = [frame.replace(FOR_END, END).replace(FOR_ESCAPE, ESCAPE) for frame in frames]
+        contents = [frame[: -protocol.CHECK_BYTES] for frame in plain]
+        return [c for c, frame in zip(contents, plain, strict=True) if c and sealed(c) == frame]
+
+
+class Host:
+    """Asks one thing at a time, and asks again under the same number until it has the reply.
+
+    Its first request must be a read, which the board carries out whatever number it last saw.
+    """
+
+    def __init__(self, line: Line, attempts: int = ATTEMPTS) -> None:
+        self.line, self._attempts = line, attempts
+        self.retries = self._number = 0
+        self._unsure = True
+        """The board may hold part of a frame, which an END of its own will flush."""
+
+    async def read(self, offset: int) -> int:
+        body = await self.ask(bytes([protocol.READ, offset]), protocol.WORD_BYTES)
+        return int.from_bytes(body, "little")
+
+    async def write(self, offset: int, value: int) -> None:
+        word = value.to_bytes(protocol.WORD_BYTES, "little")
+        await self.ask(bytes([protocol.WRITE, offset]) + word, 0)
+
+    def next_request(self, request: bytes) -> bytes:
+        """With the number and the checksum that `ask` would give it."""
+        return sealed(bytes([(self._number + 1) % 256]) + request)
+
+    async def ask(self, request: bytes, body_bytes: int) -> bytes:
+        data = self.next_request(request)
+        self._number, heard = data[0], 0
+        for _ in range(self._attempts):
+            await self.line.send(END * self._unsure + framed(data))
+            deframer, limit = Deframer(), heard + MOST_NOISE
+            while heard < limit and (received := await self.line.receive()):
+                heard += len(received)
+                for reply in deframer.feed(received):
+                    if reply[0] == data[0] and len(reply) == protocol.REPLY_HEAD + body_bytes:
+                        self._unsure = False
+                        if reply[1] != protocol.OK:
+                            raise BusError(f"the board refused the request {request[:2].hex(' ')}")
+                        return reply[protocol.REPLY_HEAD :]
+            self._unsure, self.retries = True, self.retries + 1
+        if heard:
+            raise BusError(f"the board sent {heard:,} bytes, and no intact reply among them")
+        raise BusError("the board does not answer")

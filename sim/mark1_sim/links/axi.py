@@ -1,0 +1,182 @@
+"""The link through AXI, by cocotbext-axi's manager, source and sink."""
+
+import logging
+import random
+from collections.abc import Awaitable, Iterator
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import cocotb
+from cocotb.clock import Clock
+from cocotb.simtime import get_sim_time
+from cocotb.triggers import (
+    ClockCycles,
+    Event,
+    First,
+    RisingEdge,
+    SimTimeoutError,
+    Timer,
+    with_timeout,
+)
+from cocotbext import axi  # type: ignore[import-untyped]
+
+from mark1_golden import Machine
+from mark1_hdl import top_ports
+from mark1_hdl.buses.layout import room
+from mark1_sim.links.bus import BusLink
+from mark1_sim.links.edge import EXTRA_RESULT, HUNG, UNSTEADY, join
+from mark1_sim.links.templates import render
+from mark1_sim.script import BusError, Script, Stalls
+from mark1_sim.timing import CLOCK_NS
+
+T = TypeVar("T")
+
+
+def harness(machine: Machine, module: str) -> str:
+    return render("pins.v.j2", module=module, ports=top_ports(machine))
+
+
+async def connect(top: Any, machine: Machine, seed: int) -> "AxiLink":
+    Clock(top.clk, CLOCK_NS, "ns", impl="gpi").start(start_high=False)
+    await RisingEdge(top.clk)
+    top.rst.value = 0
+    await RisingEdge(top.clk)
+    return AxiLink(top, machine, seed)
+
+
+class AxiLink(BusLink):
+    def __init__(self, top: Any, machine: Machine, seed: int) -> None:
+        super().__init__(machine)
+        self._top, self._random = top, random.Random(seed)
+        logging.getLogger(f"cocotb.{top._name}").setLevel(logging.ERROR)
+
+        def stream(kind: Any, prefix: str) -> Any:
+            bus = axi.AxiStreamBus.from_prefix(top, prefix)
+            return kind(bus, top.clk, top.rst, byte_lanes=1)  # so a beat is one number
+
+        self.source = stream(axi.AxiStreamSource, "s_axis")
+        self.sink = stream(axi.AxiStreamSink, "m_axis")
+        self.manager = axi.AxiLiteMaster(
+            axi.AxiLiteBus.from_prefix(top, "s_axil"), top.clk, top.rst
+        )
+        self._stalls, self._owed, self._heard, self._all_heard = Stalls(), 0, 0, Event()
+        self._fault: str | None = None
+        cocotb.start_soon(self._collect())
+        cocotb.start_soon(self._watch_held("m_axis_t", "data"))
+        cocotb.start_soon(self._watch_held("s_axil_b", "resp"))
+        cocotb.start_soon(self._watch_held("s_axil_r", "resp", "data"))
+
+    def now(self) -> int:
+        return int(get_sim_time("ns")) // CLOCK_NS
+
+    async def pause(self, clocks: int) -> None:
+        await First(Timer(clocks * CLOCK_NS, "ns"), RisingEdge(self._top.irq))
+        if self._fault:
+            raise BusError(self._fault)
+
+    async def read_word(self, offset: int) -> int:
+        response = await self._in_time(self.manager.read(offset, 4))
+        if response.resp != axi.AxiResp.OKAY:
+            raise BusError(f"a read of register {offset:#04x} was refused")
+        return int.from_bytes(response.data, "little")
+
+    async def write_word(self, offset: int, value: int) -> None:
+        response = await self._in_time(self.manager.write(offset, value.to_bytes(4, "little")))
+        if response.resp != axi.AxiResp.OKAY:
+            raise BusError(f"a write to register {offset:#04x} was refused")
+
+    async def send(self, script: Script) -> None:
+        self.offer(script)
+        await self._in_time(self.source.wait())
+
+    async def drain(self) -> None:
+        if self._owed:
+            self._all_heard.clear()
+            await self._in_time(self._all_heard.wait())
+
+    async def reset(self, last: Script) -> None:
+        self.offer(last)
+        beats = len(last.labels) * self.machine.port_beats - last.unsent
+        await ClockCycles(self._top.clk, beats + 1)
+        self.source.clear()
+        self._top.rst.value = 1
+        await RisingEdge(self._top.clk)
+        self._top.rst.value = self._owed = 0
+        await RisingEdge(self._top.clk)
+
+    def offer(self, script: Script) -> None:
+        """Queue the samples, and do not wait."""
+        m, bits = self.machine, room(self.machine.sensor_format)
+        self.stall(script.stalls)
+        lanes, labels, flags = (part.tolist() for part in replace(script, unsent=0).beats(m))
+        beats = [join(values, bits) for values in lanes]
+        for n, start in enumerate(range(0, len(beats), m.port_beats)):
+            packet = beats[start : start + m.port_beats]
+            if not m.frozen:  # only on the first beat, since no other should count
+                packet[0] |= (labels[start] | flags[start] << 8) << m.port_lanes * bits
+            if script.spoiled:
+                early = n % 2 and len(packet) > 1
+                extra = (
+                    -self._random.randrange(1, len(packet)) if early else 1 + n % 3 * len(packet)
+                )
+                self.source.send_nowait((packet * 4)[: len(packet) + extra])
+            self.source.send_nowait(packet)
+            self._owed += 1
+
+    def stall(self, stalls: Stalls) -> None:
+        """On all seven channels, each at its own random."""
+        if stalls == self._stalls:
+            return
+        self._stalls, write, read = stalls, self.manager.write_if, self.manager.read_if
+        sources = [self.source, write.aw_channel, write.w_channel, read.ar_channel]
+        sinks = [self.sink, write.b_channel, read.r_channel]
+        for channels, share in zip((sources, sinks), stalls, strict=True):
+            for channel in channels:
+                channel.set_pause_generator(self._pauses(share) if share else None)
+                channel.pause = False
+
+    def _pauses(self, share: int) -> Iterator[bool]:
+        while True:
+            yield self._random.getrandbits(8) < share
+
+    async def _in_time(self, work: Awaitable[T]) -> T:
+        """Wait for as long as results keep coming."""
+
+        async def waiting() -> T:
+            return await work
+
+        task, limit = cocotb.start_soon(waiting()), self._patience + 64 * self.machine.port_beats
+        while not task.done():
+            heard = self._heard
+            try:
+                await with_timeout(task.complete, limit * CLOCK_NS, "ns")
+            except SimTimeoutError:
+                if heard == self._heard:
+                    raise BusError(self._fault or HUNG) from None
+        return task.result()
+
+    async def _collect(self) -> None:
+        while True:
+            packet = await self.sink.recv()
+            if not self._owed:
+                self._fault = EXTRA_RESULT
+                continue
+            self.take_result(packet.tdata[0])
+            self._owed, self._heard = self._owed - 1, self._heard + 1
+            if not self._owed:
+                self._all_heard.set()
+
+    async def _watch_held(self, prefix: str, *payload: str) -> None:
+        """What is on offer must stay, unchanged, until it is taken."""
+        valid, ready, *data = (getattr(self._top, prefix + n) for n in ("valid", "ready", *payload))
+        held = None
+        while True:
+            if held is None and not valid.value:
+                await RisingEdge(valid)
+            await RisingEdge(self._top.clk)
+            refused = valid.value and not ready.value and not self._top.rst.value
+            if held is not None or refused:
+                offer = [signal.value for signal in (valid, *data)]
+                if held not in (None, offer):
+                    self._fault = f"on {prefix}valid, {UNSTEADY}"
+                held = offer if refused else None

@@ -1,0 +1,177 @@
+"""What the links through a bus share: all but the samples goes through the registers."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+import numpy as np
+
+from mark1_golden import Format, Machine
+from mark1_hdl.buses.layout import RESULT_HEAD, room
+from mark1_hdl.buses.registers import WORD_BITS, Command, Kind, registers
+from mark1_sim.links.edge import HUNG, split, table
+from mark1_sim.script import Access, BusError, Ending, Record, Script
+from mark1_sim.timing import patience, settling_clocks
+
+LONGEST_PAUSE = 1 << 14
+
+
+class BusLink(ABC):
+    traced = False
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self._places = {f.name: (r, f) for r in registers(machine) for f in r.fields}
+        self._results: list[list[int]] = []
+        self._began: int | None = None
+        self._ended, self._training = 0, False
+        self._patience, self._settling = patience(machine), settling_clocks(machine)
+
+    @abstractmethod
+    async def read_word(self, offset: int) -> int: ...
+
+    @abstractmethod
+    async def write_word(self, offset: int, value: int) -> None: ...
+
+    @abstractmethod
+    async def send(self, script: Script) -> None:
+        """Return once the samples are accepted. Each result goes to `take_result` as it comes."""
+
+    @abstractmethod
+    async def drain(self) -> None:
+        """Wait for every result."""
+
+    @abstractmethod
+    async def pause(self, clocks: int) -> None:
+        """Let the core work. This may end early."""
+
+    @abstractmethod
+    def now(self) -> int:
+        """In clocks."""
+
+    async def reset(self, last: Script) -> None:
+        """Reset the core, in the middle of these samples if the bus can."""
+        await self.send(last)
+        await self.write(reset=1)
+
+    def take_result(self, word: int) -> None:
+        m = self.machine
+        sums = split(word >> 8 * RESULT_HEAD, Format(room(m.result_format)), m.units)
+        self._ended = self.now()
+        self._results.append([self._ended, word & 0xFF, word >> 8 & 0xFF, *sums])
+
+    async def read(self, port: str) -> int:
+        """Any field of any register."""
+        register, field = self._places[port]
+        return (await self.read_word(register.offset) & field.mask) >> field.low
+
+    async def write(self, **values: int) -> None:
+        """Whole registers, in order, with zeros in other fields. Skips fields that are absent."""
+        words: dict[int, int] = {}
+        for name in filter(self._places.__contains__, values):
+            register, field = self._places[name]
+            bits = values[name] << field.low & field.mask
+            words[register.offset] = words.get(register.offset, 0) | bits
+        for offset, word in words.items():
+            await self.write_word(offset, word)
+
+    async def command(self, command: Command, **arguments: int) -> None:
+        await self.write(**arguments, command=command)
+        waited = 0
+        while await self.read("busy"):
+            if waited > 8 * self._patience:
+                raise BusError(HUNG)
+            await self.pause(self._settling)
+            waited += self._settling
+
+    async def check_identity(self) -> None:
+        for name, (register, field) in self._places.items():
+            if register.kind is Kind.CONSTANT and (value := await self.read(name)) != field.value:
+                raise BusError(f"the register field {name}: expected {field.value}, got {value}")
+
+    async def busy_clocks(self) -> int:
+        return self._ended - (self._began or 0)
+
+    async def play(self, script: Script) -> Record:
+        answers: list[list[int]] = []
+        fault = None
+        try:
+            if script.train is None:
+                await self._play(script, answers)
+            else:
+                await self._train(script, script.train)
+            if script.ending is Ending.DRAIN and not self._training:
+                await self.drain()
+                await self.pause(self._settling)
+        except BusError as error:
+            fault = str(error)
+        m, results, self._results = self.machine, self._results, []
+        trace = table([], m.units * (m.lane_count + 1))
+        return Record(table(results, 3 + m.units), trace, table(answers, 2), fault, self._training)
+
+    async def _play(self, script: Script, answers: list[list[int]]) -> None:
+        if self._began is None:
+            await self.check_identity()
+            self._began = self.now()
+        if script.clear:
+            await self.command(Command.FORGET)
+        if script.rate_shift is not None:
+            await self.command(Command.SET_RATE, new_rate_shift=script.rate_shift)
+        start, beats = 0, self.machine.port_beats
+        for access in script.accesses:
+            end = -(-access.after // beats)
+            await self.send(_part(script, start, end))
+            answers.append([end * beats, await self._access(access)])
+            start = end
+        finish = self.reset if script.ending is Ending.RESET else self.send
+        await finish(_part(script, start, None))
+
+    async def _access(self, access: Access) -> int:
+        place = {"weight_unit": access.unit, "weight_index": access.input}
+        place["weight_vector"] = access.vector
+        if access.load is None:
+            await self.command(Command.READ_WEIGHT, **place)
+        else:
+            halves = {"weight_in": access.load, "weight_in_high": access.load >> WORD_BITS}
+            await self.command(Command.LOAD_WEIGHT, **place, **halves)
+        names = [name for name in ("weight_out", "weight_out_high") if name in self._places]
+        word = sum([await self.read(name) << i * WORD_BITS for i, name in enumerate(names)])
+        return split(word, Format(WORD_BITS * len(names)), 1)[0]
+
+    async def _train(self, script: Script, epochs: int) -> None:
+        """Begin a run or go on with it, for about an epoch or more."""
+        if not self._training:
+            await self.write(done=1, on_done=1, train_epochs=epochs, command=Command.TRAIN)
+            self._training, self._began, self._pause = True, self.now(), 64
+        if script.ending is Ending.RESET:
+            await self.pause(self._settling)
+            await self.reset(Script.empty(self.machine))
+            self._training = False
+            return
+        # The pocket may try its weights on every sample after every sample.
+        allowed = self._patience + self._settling * (self.machine.memory + 2) ** 2
+        epoch = await self.read("epoch_count")
+        while await self.read("busy"):
+            if allowed < 0:
+                raise BusError(HUNG)
+            await self.pause(self._pause)
+            allowed -= self._pause
+            self._pause = min(2 * self._pause, LONGEST_PAUSE)
+            if await self.read("epoch_count") != epoch:
+                return
+        self._training, self._ended = False, self.now()
+        await self.drain()
+        if not await self.read("done"):
+            raise BusError("the run ended, and the event `done` is not set")
+        await self.write(on_done=0)
+
+
+def _part(script: Script, start: int, end: int | None) -> Script:
+    keep = np.full(len(script.labels), script.keep)
+    rows = slice(start, end)
+    return replace(
+        script,
+        inputs=script.inputs[rows],
+        labels=script.labels[rows],
+        learn=script.learn[rows],
+        keep=keep[rows],
+    )

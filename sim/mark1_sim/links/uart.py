@@ -1,0 +1,53 @@
+"""The link through the serial protocol, over any line."""
+
+import random
+from dataclasses import replace
+
+from mark1_golden import Machine
+from mark1_hdl.buses.uart.protocol import FLAGS_AT, SAMPLE, reply_bodies, request_bodies
+from mark1_sim.host import Host, framed
+from mark1_sim.links.bus import BusLink
+from mark1_sim.links.edge import join
+from mark1_sim.script import Script
+
+
+class UartLink(BusLink):
+    def __init__(self, host: Host, machine: Machine, seed: int) -> None:
+        super().__init__(machine)
+        self.host, self._random = host, random.Random(seed)
+
+    def now(self) -> int:
+        return self.host.line.now()
+
+    async def pause(self, clocks: int) -> None:
+        await self.host.line.pause(clocks)
+
+    async def read_word(self, offset: int) -> int:
+        return await self.host.read(offset)
+
+    async def write_word(self, offset: int, value: int) -> None:
+        await self.host.write(offset, value)
+
+    async def send(self, script: Script) -> None:
+        m, host = self.machine, self.host
+        size, reply_size = request_bodies(m)[SAMPLE], reply_bodies(m)[SAMPLE]
+        lanes, labels, flags = replace(script, unsent=0).beats(m)
+        for start in range(0, len(lanes), m.port_beats):
+            values = join(
+                lanes[start : start + m.port_beats].ravel().tolist(), m.sensor_format.bits
+            )
+            head = bytes([SAMPLE | int(flags[start]) << FLAGS_AT, int(labels[start])])
+            request = head + values.to_bytes(size, "little")
+            if script.spoiled:
+                await host.line.send(framed(self._spoil(host.next_request(request))))
+            self.take_result(int.from_bytes(await host.ask(request, reply_size), "little"))
+
+    async def drain(self) -> None:
+        """Each result came as the reply to its sample."""
+
+    def _spoil(self, data: bytes) -> bytes:
+        """Lose one byte, change it, or double it."""
+        at = self._random.randrange(len(data))
+        byte = data[at]
+        other = self._random.choice([[], [byte ^ 1 << self._random.randrange(8)], [byte, byte]])
+        return data[:at] + bytes(other) + data[at + 1 :]

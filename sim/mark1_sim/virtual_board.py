@@ -1,0 +1,46 @@
+"""A simulated board behind a pseudo-terminal, which any serial program can open."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from pathlib import Path
+
+from mark1_golden import InputError, Mark1Error
+from mark1_hdl import Port
+from mark1_hdl.tools.process import POLL_SECONDS
+from mark1_sim.links import TOP
+from mark1_sim.links.terminal import terminal_around
+from mark1_sim.simulators import icarus
+from mark1_sim.simulators.cocotb_run import run_tests
+
+
+@contextmanager
+def virtual_board(verilog: str, module: str, ports: list[Port], bit_clocks: int) -> Iterator[str]:
+    """Runs a board's top under Icarus, and yields the name of its serial port."""
+    if not hasattr(os, "openpty"):
+        raise InputError("a virtual board needs pseudo-terminals, and this system has none")
+    icarus.require()
+    stop = threading.Event()
+
+    def watch() -> None:
+        if stop.is_set():
+            raise CancelledError
+
+    with tempfile.TemporaryDirectory(prefix="mark1-") as name, ThreadPoolExecutor(1) as pool:
+        folder = Path(name)
+        (folder / "board.v").write_text(verilog)
+        (folder / "terminal.v").write_text(terminal_around(module, ports))
+        command = icarus.build(["terminal.v", "board.v"], TOP, folder)
+        command.append(f"+bit_clocks={bit_clocks}")
+        running = pool.submit(run_tests, command, TOP, "mark1_sim.virtual_cable", folder, watch)
+        try:
+            while not (folder / "port").is_symlink():
+                if wait([running], POLL_SECONDS).done:
+                    log = running.result().process.tail()
+                    raise Mark1Error(f"the virtual board did not start:\n{log}")
+            yield str((folder / "port").readlink())
+        finally:
+            stop.set()

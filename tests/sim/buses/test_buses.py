@@ -1,0 +1,87 @@
+"""Whole cores behind each bus, judged by the same bench as the bare core."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from machines import machine, noise, table
+from mark1_golden import RULES, Format, InputError
+from mark1_hdl import Schedule, to_verilog
+from mark1_sim import verify
+from random_machines import extreme_samples, machines
+
+BUSES = ["axi", "uart"]
+
+
+@pytest.mark.parametrize("bus", BUSES)
+@pytest.mark.parametrize("rule", RULES)
+def test_every_rule_matches(bus, rule):
+    memory = 8 * RULES[rule].NEEDS_MEMORY
+    core = machine(bus=bus, rule=rule, memory=memory, vectors=2, weight_format=Format(20, 2))
+    verdict = verify(core, *table("watermelon"), epochs=8)
+    assert verdict.failure is None
+    assert verdict.weights.any()
+
+
+@pytest.mark.parametrize("bus", BUSES)
+def test_verilator_agrees(bus):
+    verdict = verify(machine(bus=bus), *table("watermelon"), epochs=100, simulator="verilator")
+    assert verdict.failure is None
+    assert verdict.weights.tolist() == [[15, -148, -8]]
+
+
+@pytest.mark.parametrize("bus", BUSES)
+def test_several_beats_odd_widths_and_weights_past_one_register(bus):
+    formats = {"input_format": Format(11, 2), "weight_format": Format(37, 3)}
+    core = machine(3, bus=bus, lanes=2, rate=Fraction(77, 256), **formats)
+    assert verify(core, *noise(core, 6), epochs=1).failure is None
+
+
+@settings(max_examples=5)
+@given(machines(), st.sampled_from(BUSES))
+def test_random_machines(core, bus):
+    try:
+        core = replace(core, bus=bus)
+    except InputError:
+        assume(False)  # the shifted rate is too fine for the model
+    assert verify(core, *extreme_samples(core), epochs=2).failure is None
+
+
+@pytest.mark.parametrize("lanes", [4, 1])
+def test_axi_takes_no_more_clocks_a_sample_than_the_bare_core(lanes):
+    bare = machine(4, lanes=lanes)
+    inputs, labels = noise(bare, 300)
+    alone, behind = (verify(m, inputs, labels, epochs=1) for m in (bare, replace(bare, bus="axi")))
+    assert Schedule.of(replace(bare, bus="axi")).update_cost == Schedule.of(bare).update_cost
+    assert 0 < behind.cycles - alone.cycles < 16
+
+
+FAULTS = {
+    "an early TLAST is accepted": ("axi", r"(intake_commit = .*)\(\w+column == 1\)", r"\g<1>1"),
+    "a result is not held": ("axi", r"(stream_out_moving = ).*;", r"\g<1>1;"),
+    "a response is not held": ("axi", r"\(s_axil_rvalid && \(!s_axil_rready\)\)", "0"),
+    "a command overtakes samples": ("axi", r"(peripheral_drained = ).*;", r"\g<1>1;"),
+    "the rate is not shifted": ("axi", r"(core_rate_shift <= )\w+new_rate_shift", r"\g<1>0"),
+    "the CRC is not checked": ("uart", r"(frame_intact = ).*;", r"\g<1>1;"),
+    "no reply": ("uart", r"(assign tx = ).*;", r"\g<1>1;"),
+}
+
+
+@pytest.mark.parametrize(("bus", "pattern", "replacement"), FAULTS.values(), ids=FAULTS)
+def test_a_planted_fault_is_found(tmp_path, bus, pattern, replacement):
+    core = machine(bus=bus, lanes=1)
+    text, edits = re.subn(pattern, replacement, to_verilog(core))
+    assert edits == 1
+    (tmp_path / "edited.v").write_text(text)
+    verdict = verify(core, *table("and"), epochs=2, rtl=tmp_path / "edited.v")
+    assert not verdict.match
+    assert "ended before the bench" not in verdict.failure
+
+
+def test_myhdl_is_refused_with_the_reason():
+    with pytest.raises(InputError, match="needs cocotb"):
+        verify(machine(bus="axi"), *table("and"), epochs=1, simulator="myhdl")
