@@ -5,6 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from mark1.data import Layout
 from mark1.data.wording import counted
 from mark1.layers import conditioning_for
 from mark1.learning import Trainer
@@ -24,6 +25,7 @@ class Basis:
     input_format: Format
     """Of the scaled inputs."""
     start: Start
+    layout: Layout | None = None
 
 
 @dataclass(frozen=True, eq=False)

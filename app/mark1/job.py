@@ -64,9 +64,8 @@ def basis_for(options: MachineOptions, data: Dataset, scaling: Scaling | None = 
     else:
         input_format = plain_format(Extent.of(data.features), options)
     layer = association_for(options, scaling, input_format, data.features, data.image_width)
-    return Basis(
-        scaling, input_format, Start.from_options(options, scaling, len(data.classes), layer)
-    )
+    start = Start.from_options(options, scaling, len(data.classes), layer)
+    return Basis(scaling, input_format, start, data.layout)
 
 
 def job_for(options: MachineOptions, basis: Basis, data: Dataset, test: Dataset | None) -> Job:

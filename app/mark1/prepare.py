@@ -118,7 +118,7 @@ def _continuing(model: Model, options: dict[str, Any]) -> tuple[MachineOptions, 
     }:
         weights = machine.weight_format
         kept |= {"weight_bits": weights.bits, "weight_frac": weights.frac}
-    basis = Basis(model.scaling, machine.scaled_format, Start.from_machine(machine))
+    basis = Basis(model.scaling, machine.scaled_format, Start.from_machine(machine), model.layout)
     return _machine_options(kept | options), basis
 
 

@@ -1,6 +1,5 @@
-"""`mark1 generate`: the Verilog of a core."""
+"""`mark1 generate`: a core's Verilog, with its data sheet, bench and driver."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,27 +50,21 @@ def generate(
     **options: Any,
 ) -> Generated:
     """Write a core into the folder `out`. The keywords are the command line's options."""
+    from mark1 import package
+
     folder = Path(out)
     check_folder(folder)
     design = describe(data, model=model, **options)
-    texts = {folder / file: text for file, text in _contents(design, name).items()}
+    texts = {folder / file: text for file, text in package.contents(design, name).items()}
+    package.check_replaceable([path for path, text in texts.items() if text])
     folder.mkdir(parents=True, exist_ok=True)
     check_outputs(texts, sources=[data, model])
     for path, text in texts.items():
-        write_atomically(path, text)
-    return Generated(design, tuple(texts))
-
-
-def _contents(design: Design, name: str) -> dict[str, str]:
-    from mark1_hdl import to_verilog
-
-    contents = {f"{name}.v": to_verilog(design.machine, name)}
-    scaling = design.basis.scaling
-    if scaling.kind != "none":
-        # The core expects scaled inputs, so whoever feeds it needs these.
-        recipe = scaling.to_json() | formats_json(design.machine)
-        contents[f"{name}.scaling.json"] = json.dumps(recipe, indent=2) + "\n"
-    return contents
+        if text:
+            write_atomically(path, text)
+        elif path.is_file() and package.is_ours(path):
+            path.unlink()  # left by an earlier core, and wrong for this one
+    return Generated(design, tuple(path for path, text in texts.items() if text))
 
 
 @click.command("generate")
@@ -80,7 +73,7 @@ def _contents(design: Design, name: str) -> dict[str, str]:
 @click.option("--name", default="mark1", help="Of the module and its file. Default: mark1.")
 @common.design_options
 def command(data: str | None, as_json: bool, **options: Any) -> None:
-    """Write a core's Verilog.
+    """Write a core's Verilog, data sheet, bench and C header.
 
     DATA only sizes a learning core, which starts from its initial weights. For a trained core,
     give --model or --frozen.

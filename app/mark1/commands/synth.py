@@ -76,7 +76,7 @@ def synth(
     from mark1_fpga.fit import fitted, with_advice
     from mark1_fpga.route import DoesNotFitError
     from mark1_fpga.synthesis import measure
-    from mark1_hdl import core_ports, to_verilog
+    from mark1_hdl import to_verilog, top_ports
 
     part = target_named(target or DEFAULT_TARGET)
     design = describe(data, model=model, **options)
@@ -84,7 +84,7 @@ def synth(
     with progress("synthesising, then routing", 2, "steps") as bar:
         try:
             (routed,) = measure(
-                to_verilog(machine), "mark1", core_ports(machine), part, [1], bar.advance
+                to_verilog(machine), "mark1", top_ports(machine), part, [1], bar.advance
             )
         except DoesNotFitError as error:
             raise with_advice(error, machine) from None

@@ -16,7 +16,9 @@ def tidy(text: str) -> str:
     # Icarus starts a thread whenever it enters a named block, so only those that need a scope
     # for their variables keep the name.
     text = re.sub(r"begin: (\w+)\n(?! +(?:reg|integer) )", r"begin  // \1\n", text)
-    text = re.sub(r"(?s)initial begin\n.*?\nend", _rom_contents, text)
+    text = re.sub(r"(?s)initial begin\n.*?\nend", lambda rom: rom[0].replace(" <= ", " = "), text)
+    # MyHDL gives a large constant a sign bit, even where the target has no room for it.
+    text = re.sub(r"(?<== )\d+'h(\w+);", _trimmed, text)
     text = text.replace("\n\n/* verilator lint_on WIDTHTRUNC", "\n/* verilator lint_on WIDTHTRUNC")
     text = re.sub(r"// ----.*\n+(?=// ----)", "", text)  # the banner of a block that was pruned
     paragraphs: list[str] = []
@@ -26,10 +28,8 @@ def tidy(text: str) -> str:
     return "\n\n".join(paragraphs) + "\n"
 
 
-def _rom_contents(block: re.Match[str]) -> str:
-    """Blocking assignments of constants no wider than they need be, as every tool accepts."""
-    text = block[0].replace(" <= ", " = ")
-    return re.sub(r"\d+'h(\w+)", lambda word: f"{int(word[1], 16).bit_length()}'h{word[1]}", text)
+def _trimmed(constant: re.Match[str]) -> str:
+    return f"{int(constant[1], 16).bit_length() or 1}'h{constant[1]};"
 
 
 def _join(above: str, below: str) -> str | None:

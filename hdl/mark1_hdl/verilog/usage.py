@@ -43,10 +43,12 @@ def prune(trees: list[Tree], signals: list[Sig], memories: list[Any], ports: lis
 
     trees[:] = [tree for tree in trees if id(tree) in live or not isinstance(tree, ast.AST)]
     kept = {id(target) for tree in processes if id(tree) in live for target in _targets(tree)}
-    kept |= read.keys() | set(map(id, ports))
+    outside = set(map(id, ports))
+    kept |= read.keys() | outside
     signals[:] = [signal for signal in signals if id(signal) in kept]
     memories[:] = [memory for memory in memories if id(memory.mem) in kept]
-    unread = [bits for signal in signals for bits in _unread(signal, read.get(id(signal), 0))]
+    declared = [s for s in signals if (s._used and not s._inList) or id(s) in outside]
+    unread = [bits for signal in declared for bits in _unread(signal, read.get(id(signal), 0))]
     if not unread:
         return ""
     names = "".join(f"    {bits},\n" for bits in unread)
@@ -100,8 +102,6 @@ def _mask(tree: Tree, place: ast.expr) -> int:
 
 
 def _unread(signal: Sig, mask: int) -> Iterator[str]:
-    if signal._inList or not signal._used:
-        return
     for is_read, run in groupby(range(len(signal)), lambda place: mask >> place & 1):
         places = list(run)
         if len(places) == len(signal) and not is_read:

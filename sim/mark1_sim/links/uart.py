@@ -1,6 +1,7 @@
 """The link through the serial protocol, over any line."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import replace
 
 from mark1_golden import Machine
@@ -9,6 +10,15 @@ from mark1_sim.host import Host, framed
 from mark1_sim.links.bus import BusLink
 from mark1_sim.links.edge import join
 from mark1_sim.script import Script
+
+
+def sample_requests(machine: Machine, script: Script) -> Iterator[bytes]:
+    beats, size = machine.port_beats, request_bodies(machine)[SAMPLE]
+    lanes, labels, flags = replace(script, unsent=0).beats(machine)
+    for start in range(0, len(lanes), beats):
+        values = join(lanes[start : start + beats].ravel().tolist(), machine.sensor_format.bits)
+        head = bytes([SAMPLE | int(flags[start]) << FLAGS_AT, int(labels[start])])
+        yield head + values.to_bytes(size, "little")
 
 
 class UartLink(BusLink):
@@ -29,15 +39,8 @@ class UartLink(BusLink):
         await self.host.write(offset, value)
 
     async def send(self, script: Script) -> None:
-        m, host = self.machine, self.host
-        size, reply_size = request_bodies(m)[SAMPLE], reply_bodies(m)[SAMPLE]
-        lanes, labels, flags = replace(script, unsent=0).beats(m)
-        for start in range(0, len(lanes), m.port_beats):
-            values = join(
-                lanes[start : start + m.port_beats].ravel().tolist(), m.sensor_format.bits
-            )
-            head = bytes([SAMPLE | int(flags[start]) << FLAGS_AT, int(labels[start])])
-            request = head + values.to_bytes(size, "little")
+        host, reply_size = self.host, reply_bodies(self.machine)[SAMPLE]
+        for request in sample_requests(self.machine, script):
             if script.spoiled:
                 await host.line.send(framed(self._spoil(host.next_request(request))))
             self.take_result(int.from_bytes(await host.ask(request, reply_size), "little"))

@@ -1,7 +1,13 @@
 import json
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+import mark1
+from mark1_sim.simulators import verilator
 
 
 def test_a_core_without_data(cli_json):
@@ -29,3 +35,62 @@ def test_a_scaled_core_comes_with_its_scaling(cli, cli_json):
     cli("generate iris --out core")
     recipe = json.loads(Path("core/mark1.scaling.json").read_text())
     assert recipe["offset"] == cli_json("train iris --epochs 1")["scaling"]["offset"]
+
+
+def run(*command, folder="core"):
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+
+
+def bench_output():
+    run("iverilog", "-g2005", "-o", "tb", "mark1_tb.v", "mark1.v")
+    return run("vvp", "-n", "tb")
+
+
+KINDS = ["iris --lanes 3", "watermelon --frozen", "watermelon --rule maxover --raw-inputs"]
+
+
+@pytest.mark.parametrize("bus", ["none", "axi", "uart"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_folders_own_bench_passes_and_can_fail(cli, kind, bus):
+    cli(f"generate {kind} --bus {bus} --out core")
+    assert bench_output().startswith("PASS")
+    core = Path("core/mark1.v")
+    core.write_text(re.sub(r"(doubled = .*) \+ ", r"\1 - ", core.read_text()))
+    assert bench_output().startswith("FAIL")
+
+
+@pytest.mark.parametrize("bus", ["none", "axi", "uart"])
+def test_two_different_cores_live_in_one_design_with_no_lint(cli, bus):
+    verilator.require()
+    cli(f"generate iris --rule pocket --bus {bus} --name one --out core")
+    cli(f"generate xor --a-units 4 --rule voted --bus {bus} --name two --out core")
+    run("verilator", "--lint-only", "-Wall", "-Wno-MULTITOP", "one.v", "two.v")
+    run("iverilog", "-o", "tb", "one.v", "two.v", "two_tb.v")
+    assert run("vvp", "-n", "tb").startswith("PASS")
+
+
+def test_fusesoc_runs_the_bench(cli):
+    cli("generate watermelon --out core")
+    command = Path("core/mark1.md").read_text().split("fusesoc ")[1].splitlines()[0]
+    assert "PASS" in run(sys.executable, "-m", "fusesoc.main", *command.split())
+
+
+def test_only_our_own_files_are_touched(cli):
+    cli("generate iris --out core")
+    Path("core/notes.txt").write_text("mine")
+    cli("generate and --out core")
+    assert not Path("core/mark1.scaling.json").exists()
+    assert Path("core/notes.txt").read_text() == "mine"
+
+    Path("core/mark1.h").write_text("mine too")
+    before = {path: path.read_text() for path in Path("core").iterdir()}
+    with pytest.raises(mark1.InputError, match=r"mark1\.h, which mark1 did not write"):
+        mark1.generate("iris", out="core")
+    assert before == {path: path.read_text() for path in Path("core").iterdir()}
+
+
+def test_names_in_the_data_stay_text(cli):
+    Path("odd.csv").write_text('<script>,"a*/\n`b`",y\n1,2,[x](y)\n3,1,"|"""\n2,2,[x](y)\n')
+    files = mark1.generate("odd.csv", out="core", bus="axi").files
+    assert "&#60;script&#62;" in Path("core/mark1.md").read_text()
+    assert not any(odd in path.read_text() for path in files for odd in ("<script>", "a*/", "[x]"))

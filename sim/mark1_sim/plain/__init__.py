@@ -1,0 +1,52 @@
+"""A self-checking bench in plain Verilog, with the model's answers built in, for any simulator."""
+
+from importlib import import_module
+
+import jinja2
+import numpy as np
+
+from mark1_golden import Machine, model_of, seeded, train
+from mark1_hdl import top_ports
+from mark1_sim.plain.steps import Dialect, Plan
+from mark1_sim.script import Script
+from mark1_sim.timing import patience
+
+MOST_SAMPLES, MOST_VALUES = 32, 4096
+EPOCHS = 3
+
+
+def plain_bench(machine: Machine, name: str) -> str:
+    """Module `name`_tb, which prints PASS or FAIL."""
+    dialect: Dialect = import_module(f"{__name__}.{machine.bus}")
+    plan, model = Plan(), model_of(machine)
+    learning, asking = _samples(machine, "learning", True), _samples(machine, "asking", False)
+    dialect.samples(
+        plan, machine, learning, model.present(learning.inputs, learning.labels, learning.learn)
+    )
+    if machine.memory:
+        train(model, learning.inputs[: machine.memory], learning.labels[: machine.memory], EPOCHS)
+        dialect.training(plan, machine, EPOCHS)
+    dialect.samples(plan, machine, asking, model.infer(asking.inputs))
+
+    jinja = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__, "."),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    return jinja.get_template(f"{machine.bus}.v.j2").render(
+        name=name,
+        machine=machine,
+        ports=top_ports(machine),
+        bits={port.name: port.bits for port in top_ports(machine)},
+        plan=plan,
+        patience=100 * patience(machine) + 1000 * machine.sensors,
+    )
+
+
+def _samples(machine: Machine, purpose: str, learn: bool) -> Script:
+    count, x = max(4, min(MOST_SAMPLES, MOST_VALUES // machine.sensors)), machine.sensor_format
+    draws = seeded.integers(purpose, machine.seed, count, machine.sensors + 1)
+    inputs = (x.lowest + draws[:, 1:] % (1 << x.bits)).astype(x.dtype)
+    flags = np.full(count, learn and not machine.frozen)
+    return Script(inputs, draws[:, 0] % machine.classes, flags, keep=learn and machine.memory > 0)

@@ -1,0 +1,23 @@
+"""The bare core's own ports."""
+
+from mark1_golden import Machine
+from mark1_golden.trace import Trace
+from mark1_hdl.parts.signals import index_bits
+from mark1_sim.links.edge import join
+from mark1_sim.plain.steps import Plan, results
+from mark1_sim.script import Script
+
+
+def samples(plan: Plan, machine: Machine, script: Script, trace: Trace) -> None:
+    for lanes, label, flags in zip(*(part.tolist() for part in script.beats(machine)), strict=True):
+        plan.call("send", join(lanes, machine.sensor_format.bits), label, flags)
+    label_bits = index_bits(machine.classes)
+    for answer, updated, sums in results(trace):
+        plan.expected.append(
+            (join(sums, machine.result_format.bits) << 1 | updated) << label_bits | answer
+        )
+    plan.catch_up()
+
+
+def training(plan: Plan, machine: Machine, epochs: int) -> None:
+    plan.call("train", epochs)

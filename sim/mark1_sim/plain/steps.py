@@ -1,0 +1,61 @@
+"""What a plain bench does: words into the core, and words that must come out."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from mark1_golden import Machine
+from mark1_golden.trace import Trace
+from mark1_hdl.buses.layout import RESULT_HEAD, room
+from mark1_hdl.buses.registers import Command, registers
+from mark1_sim.links.edge import join
+from mark1_sim.script import Script
+
+
+@dataclass
+class Plan:
+    calls: list[str] = field(default_factory=list)
+    """Of the tasks in the bus's template."""
+    expected: list[int] = field(default_factory=list)
+
+    def call(self, task: str, *arguments: int) -> None:
+        values = ", ".join(literal(int(argument)) for argument in arguments)
+        self.calls.append(f"{task}({values});" if arguments else f"{task};")
+
+    def catch_up(self) -> None:
+        self.call("await_outputs", len(self.expected))
+
+    def literals(self) -> list[str]:
+        return [literal(word) for word in self.expected]
+
+
+class Dialect(Protocol):
+    """Each bus has a module like this, and a template, both named after it."""
+
+    def samples(self, plan: Plan, machine: Machine, script: Script, trace: Trace) -> None: ...
+
+    def training(self, plan: Plan, machine: Machine, epochs: int) -> None: ...
+
+
+def literal(value: int) -> str:
+    return str(value) if value < 1 << 10 else f"{value.bit_length()}'h{value:x}"
+
+
+def results(trace: Trace) -> list[tuple[int, int, list[int]]]:
+    return list(
+        zip(trace.classes.tolist(), trace.updated.tolist(), trace.sums.tolist(), strict=True)
+    )
+
+
+def bus_results(machine: Machine, trace: Trace) -> list[int]:
+    """As any bus lays them out, the first byte lowest."""
+    return [
+        answer | updated << 8 | join(sums, room(machine.result_format)) << 8 * RESULT_HEAD
+        for answer, updated, sums in results(trace)
+    ]
+
+
+def training_writes(machine: Machine, epochs: int) -> list[tuple[int, int]]:
+    """The offsets and values that start a run, whose end raises `irq`."""
+    offset = {register.name: register.offset for register in registers(machine)}
+    values = {"irq_enable": 1, "train_epochs": epochs, "command": int(Command.TRAIN)}
+    return [(offset[name], value) for name, value in values.items()]
