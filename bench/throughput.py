@@ -25,6 +25,7 @@ def main():
     for title, options in [
         ("default", {}),
         ("`--pipeline 0`", {"pipeline": 0}),
+        ("`--pipeline 7`", {"pipeline": 7}),
         ("`--lanes 1`", {"lanes": 1}),
     ]:
         machine = workload.machine(**options)
