@@ -74,7 +74,8 @@ def as_built(machine: Machine, board: Identity, lowest: int, highest: int) -> Ma
     )
     if any(board[f.name] != f.value for register in identity(built) for f in register.fields):
         raise InputError(
-            f"the board's core has another rule, rate, margin, layer or initial weights. {advice}"
+            "the board's core has another rule, or other settings of it, or another layer or "
+            f"other initial weights. {advice}"
         )
     return built
 

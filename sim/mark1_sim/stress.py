@@ -38,6 +38,7 @@ def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
         for script in _limits(machine):
             yield "extreme weights and inputs", script
     if machine.bus != "none":
+        yield "weight accesses behind a full queue", draw.with_accesses(Stalls(0, 244))
         for stalls in STALLS[0], STALLS[-1]:
             yield "damaged samples among good ones", replace(draw.samples(stalls), spoiled=True)
     if machine.has_rate_shift:

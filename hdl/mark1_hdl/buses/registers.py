@@ -71,6 +71,7 @@ def commands_of(machine: Machine) -> list[Command]:
 def fingerprint(machine: Machine) -> int:
     """A checksum of all that decides the results."""
     in_trainer = bool(machine.memory and machine.shuffles)
+    unread = {"goal", "vectors", "count_bits"}.difference(machine.learning.SETTINGS)
     essence = replace(
         machine,
         init=machine.initial_weights,
@@ -80,6 +81,7 @@ def fingerprint(machine: Machine) -> int:
         bus="none",
         reshuffle=in_trainer,
         seed=machine.seed * in_trainer,
+        **{name: getattr(Machine, name) for name in unread},
     )
     return zlib.crc32(repr(astuple(essence)).encode())
 

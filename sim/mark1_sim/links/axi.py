@@ -31,6 +31,9 @@ from mark1_sim.timing import CLOCK_NS
 
 T = TypeVar("T")
 
+LITE_STALLS = 128
+"""The most, so that a command can catch up with samples that a slow sink holds back."""
+
 
 def harness(machine: Machine, module: str) -> str:
     return render("pins.v.j2", module=module, ports=top_ports(machine))
@@ -132,7 +135,8 @@ class AxiLink(BusLink):
         sinks = [self.sink, write.b_channel, read.r_channel]
         for channels, share in zip((sources, sinks), stalls, strict=True):
             for channel in channels:
-                channel.set_pause_generator(self._pauses(share) if share else None)
+                most = share if channel in (self.source, self.sink) else min(share, LITE_STALLS)
+                channel.set_pause_generator(self._pauses(most) if most else None)
                 channel.pause = False
 
     def _pauses(self, share: int) -> Iterator[bool]:

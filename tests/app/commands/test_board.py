@@ -1,0 +1,78 @@
+"""The host's code, through pseudo-terminals that these tests make, against simulated boards."""
+
+import os
+from dataclasses import replace
+
+import pytest
+
+import mark1
+from mark1.prepare import describe
+from mark1_fpga.bitstream import netlist
+from mark1_fpga.boards import BOARDS
+from mark1_fpga.boards.board_top import MODULE, PORTS, board_verilog
+from mark1_sim.virtual_board import virtual_board
+
+QUICK = replace(BOARDS["icebreaker"], baud=12_000_000)
+PATIENT = "--timeout 60"
+
+
+def test_a_virtual_board_trains_on_the_chip(cli_json):
+    result = cli_json("board and --port virtual --on-chip")
+    assert (result["match"], result["weights"], result["bias"]) == (True, [[2, 1]], [-2])
+
+
+def test_one_board_serves_all_the_data_that_fits_it_and_refuses_the_rest(cli, cli_json):
+    with mark1.virtual_board("watermelon", lanes=1) as port:
+        assert cli_json(f"board or --port {port} {PATIENT}")["weights"] == [[1, 1]]
+        for line, reason in {
+            "iris": "has 2 inputs and 2 classes, and this run needs 4 inputs and 3 classes",
+            "watermelon --scale standard": "has 7-bit unsigned inputs",
+            "watermelon --rate 0.5": "weights",
+            "watermelon --on-chip": "room for 0 samples",
+            "watermelon --fire ge": "another rule",
+        }.items():
+            assert reason in cli(f"board {line} --port {port} {PATIENT}", 2).stderr
+        assert cli_json(f"board and --epochs 99999 --port {port} {PATIENT}")["weights"] == [[2, 1]]
+
+
+def test_a_faulty_board_is_a_mismatch(cli_json):
+    verilog = board_verilog(describe("and", bus="uart").machine, QUICK)
+    assert verilog.count("update_count + 1)") == 1
+    faulty = verilog.replace("update_count + 1)", "update_count + 2)")
+    with virtual_board(faulty, MODULE, PORTS, QUICK.bit_clocks) as port:
+        result = cli_json(f"board and --port {port} {PATIENT}", 1)
+    assert "update_count: expected 10, got 20" in result["failure"]
+
+
+def test_the_synthesised_netlist_learns_watermelon(cli_json):
+    gates = netlist(describe("watermelon", bus="uart").machine, QUICK, QUICK.target(None))
+    assert "SB_LUT4" in gates.partition(f"module {MODULE}")[2]
+    with virtual_board(gates, MODULE, PORTS, QUICK.bit_clocks) as port:
+        result = cli_json(f"board watermelon --port {port} {PATIENT}")
+    assert (result["match"], result["weights"], result["bias"]) == (True, [[15, -148]], [-8])
+
+
+def test_a_dead_board(cli):
+    ends = os.openpty()
+    try:
+        line = f"board and --port {os.ttyname(ends[1])} --timeout 0.01"
+        assert "does not answer" in cli(line, 1).stderr
+    finally:
+        for end in ends:
+            os.close(end)
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("board and --port missing", "No such file"),
+        ("board and --port plain-file", "not a serial port"),
+        ("board and --port virtual --baud 0", "--baud"),
+        ("board and --port virtual --bus axi", "--bus uart"),
+        ("build and --board ulx3s --device 99k --out out", "25k, 12k, 45k, 85k"),
+        ("build and --board icebreaker --out plain-file/out", "cannot write"),
+    ],
+)
+def test_bad_input(cli, tmp_path, line, reason):
+    (tmp_path / "plain-file").write_text("")
+    assert reason in cli(line, 2).stderr

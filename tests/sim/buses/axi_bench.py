@@ -1,0 +1,169 @@
+"""What the scoreboard's scripts never do to an AXI core. It has 2 inputs, 1 lane and a trainer."""
+
+import itertools
+
+import cocotb
+import numpy as np
+from cocotb.triggers import ClockCycles, RisingEdge
+from cocotbext.axi import AxiResp
+
+from machines import machine, table
+from mark1_hdl.buses.registers import MAGIC, Command, Kind, registers
+from mark1_sim.links.axi import connect
+from mark1_sim.script import Access, Script, Stalls
+
+CORE = machine(bus="axi", lanes=1, memory=8)
+AT = {register.name: register.offset for register in registers(CORE)}
+LIMIT = {"timeout_time": 200, "timeout_unit": "us"}
+
+
+async def fresh(top):
+    top.rst.value = 1
+    return await connect(top, CORE, seed=1)
+
+
+def samples(name="watermelon", learn=True, **options):
+    inputs, labels = table(name)
+    return Script(inputs, labels, np.full(len(labels), learn), **options)
+
+
+async def snapshot(link):
+    return {name: await link.read_word(offset) for name, offset in AT.items()}
+
+
+@cocotb.test(**LIMIT)
+async def registers_start_as_the_table_says(top):
+    link = await fresh(top)
+    assert await snapshot(link) == {r.name: r.value for r in registers(CORE)}
+
+
+@cocotb.test(**LIMIT)
+async def unmapped_and_read_only_addresses_are_refused_and_change_nothing(top):
+    link = await fresh(top)
+    before, kinds = await snapshot(link), {r.offset: r.kind for r in registers(CORE)}
+    for offset in range(0, 256, 4):
+        if offset not in kinds:
+            response = await link.manager.read(offset, 4)
+            assert (response.resp, response.data) == (AxiResp.SLVERR, bytes(4))
+        if kinds.get(offset) in (None, Kind.CONSTANT, Kind.STATUS):
+            assert (await link.manager.write(offset, b"\xff" * 4)).resp == AxiResp.SLVERR
+    assert await snapshot(link) == before
+
+
+@cocotb.test(**LIMIT)
+async def only_strobed_bytes_are_written(top):
+    link = await fresh(top)
+    await link.write(train_epochs=0xABCDE)
+    await link.manager.write(AT["train_epochs"] + 1, b"\x12")
+    assert await link.read("train_epochs") == 0xA12DE
+    await link.manager.write(AT["command"] + 1, b"\xff")
+    await ClockCycles(top.clk, 30)
+    assert not await link.read("done")
+
+
+@cocotb.test(**LIMIT)
+async def address_and_data_come_in_either_order(top):
+    link = await fresh(top)
+    write = link.manager.write_if
+    for value, late in enumerate([write.aw_channel, write.w_channel], 5):
+        late.pause = True
+        writing = cocotb.start_soon(link.write(weight_in=value))
+        for _ in range(20):
+            await RisingEdge(top.clk)
+            assert not top.s_axil_bvalid.value
+        assert await link.read("id") == MAGIC
+        late.pause = False
+        await writing
+        assert await link.read("weight_in") == value
+
+
+@cocotb.test(**LIMIT)
+async def reads_and_writes_at_once_under_stalls(top):
+    link = await fresh(top)
+    link.stall(Stalls(100, 200))
+    writes = [cocotb.start_soon(link.write(weight_in=n)) for n in range(20)]
+    reads = [cocotb.start_soon(link.read(name)) for name in ["id", "classes"] * 10]
+    assert [await read for read in reads] == [MAGIC, 2] * 10
+    await writes[-1]
+    assert await link.read("weight_in") == 19
+    await link.pause(1)  # reports any response that was not held
+
+
+@cocotb.test(**LIMIT)
+async def the_registers_answer_while_results_are_not_taken(top):
+    link = await fresh(top)
+    link.sink.pause = True
+    await link.send(samples())
+    await link.write(weight_index=1, command=Command.READ_WEIGHT)
+    await ClockCycles(top.clk, 200)
+    assert await link.read("busy")
+    assert (await link.manager.write(AT["weight_address"], bytes(4))).resp == AxiResp.SLVERR
+    link.sink.pause = False
+    await ClockCycles(top.clk, 200)
+    assert (await link.read("busy"), await link.read("weight_index")) == (0, 1)
+
+
+@cocotb.test(**LIMIT)
+async def a_load_falls_between_two_samples_of_an_endless_stream(top):
+    link = await fresh(top)
+    count = 100
+    ones = Script(np.ones((count, 2), np.int8), np.zeros(count, int), np.zeros(count, bool))
+    link.offer(ones)
+    await link.command(Command.LOAD_WEIGHT, weight_index=1, weight_in=7)
+    assert not link.source.idle()
+    sums = (await link.play(Script.empty(CORE))).results[:, 3].tolist()
+    assert len(sums) == count
+    assert [value for value, _ in itertools.groupby(sums)] == [0, 7]
+
+
+@cocotb.test(**LIMIT)
+async def learning_can_be_switched_off(top):
+    link = await fresh(top)
+    await link.write(learning=0)
+    assert not (await link.play(samples())).results[:, 2].any()
+    await link.write(learning=1)
+    assert (await link.play(samples())).results[:, 2].any()
+
+
+@cocotb.test(**LIMIT)
+async def each_event_raises_the_interrupt_only_when_enabled(top):
+    link = await fresh(top)
+    pushed = Script(np.array([[127, 1]], np.int8), np.array([0]), np.array([True]))
+    loads = (Access(0, 0, 0, 32767), Access(0, 0, 1, -32768))
+    await link.play(samples(learn=False, spoiled=True, accesses=loads))
+    assert not await link.read("saturated")
+    await link.play(pushed)
+    for event in "done", "dropped", "saturated":
+        await ClockCycles(top.clk, 2)
+        assert not top.irq.value
+        await link.write(**{f"on_{event}": 1})
+        await ClockCycles(top.clk, 2)
+        assert top.irq.value
+        await link.write(**{event: 1})
+        assert not await link.read(event)
+
+
+@cocotb.test(**LIMIT)
+async def the_reset_register_ends_a_run_and_keeps_the_streams_whole(top):
+    link = await fresh(top)
+    before = await snapshot(link)
+    await link.play(samples("xor", keep=True))
+    await link.write(train_epochs=100_000, command=Command.TRAIN)
+    await ClockCycles(top.clk, 200)
+    assert await link.read("epoch_count") > 0
+    await link.write(reset=1)
+    assert await snapshot(link) == before
+
+    # With a result on offer and a sample half in: the one is held, and the other counts.
+    link.sink.pause = True
+    one = Script(np.array([[3, 4]], np.int8), np.array([1]), np.array([True]))
+    await link.send(one)
+    await ClockCycles(top.clk, 30)
+    link.source.set_pause_generator(itertools.chain([False], [True] * 60, itertools.repeat(False)))
+    link.offer(one)
+    await link.write(reset=1)
+    link.sink.pause = False
+    record = await link.play(Script.empty(CORE))
+    assert record.fault is None
+    assert record.results[:, 2:].tolist() == [[1, 0], [1, 0]]
+    assert (await link.read("sample_count"), await link.read("dropped_count")) == (1, 0)
