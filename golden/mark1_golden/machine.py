@@ -57,6 +57,8 @@ class Machine:
     association: Association | None = None
     lanes: int | None = None
     pipeline: int | None = None
+    counter_bits: int = 32
+    """Of the counters that a host reads, which wrap. Narrow ones let a bench reach every bit."""
 
     rule: str = "classic"
     goal: Literal["margin", "count"] = "margin"
@@ -199,6 +201,7 @@ class Machine:
         require_range("classes", self.classes, 2, MAX_CLASSES)
         if self.lanes is not None:
             require_range("lanes", self.lanes, 1, self.inputs)
+        require_range("counter bits", self.counter_bits, 2, 32)
         if self.pipeline is not None:
             require_range("pipeline stages", self.pipeline, 0, MAX_PIPELINE)
         if (layer := self.association) and (self.inputs, self.input_format) != (

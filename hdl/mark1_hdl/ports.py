@@ -8,7 +8,6 @@ from mark1_golden import Format, Machine
 from mark1_golden.machine import RATE_SHIFT_BITS
 from mark1_hdl.parts.signals import Bundle, Sig, bit, index_bits, word
 
-COUNTER_BITS = 32
 EPOCH_BITS = 20
 
 
@@ -78,8 +77,8 @@ def core_ports(machine: Machine) -> list[Port]:
             readback_format(machine).bits,
             "with weight_ready, the weight before any load",
         ),
-        Port("update_count", "out", COUNTER_BITS, "samples that updated, since reset"),
-        Port("saturation_count", "out", COUNTER_BITS, "weight steps clipped, since reset"),
+        Port("update_count", "out", machine.counter_bits, "samples that updated, since reset"),
+        Port("saturation_count", "out", machine.counter_bits, "weight steps clipped, since reset"),
         Port("trace_valid", "out", None, "for benches: a beat of an update was just written"),
         Port("trace_weights", "out", units * (lanes + 1) * w, "each unit's lanes, then its bias"),
         *[
@@ -88,11 +87,15 @@ def core_ports(machine: Machine) -> list[Port]:
             )
         ]
         * machine.has_rate_shift,
-        *(_trainer_ports(machine.memory) if machine.memory else []),
+        *(
+            _trainer_ports(machine.memory, min(EPOCH_BITS, machine.counter_bits))
+            if machine.memory
+            else []
+        ),
     ]
 
 
-def _trainer_ports(capacity: int) -> list[Port]:
+def _trainer_ports(capacity: int, epoch_bits: int) -> list[Port]:
     return [
         Port("sample_keep", "in", None, "also store this sample for training, if there is room"),
         Port(
@@ -101,9 +104,9 @@ def _trainer_ports(capacity: int) -> list[Port]:
         Port("memory_count", "out", index_bits(capacity + 1), f"samples stored, of {capacity}"),
         Port("train_valid", "in", None, "asks for a training run; hold it until ready"),
         Port("train_ready", "out", None, "high for one clock when the run is over"),
-        Port("train_epochs", "in", EPOCH_BITS, "the most epochs to run; hold it likewise"),
+        Port("train_epochs", "in", epoch_bits, "the most epochs to run; hold it likewise"),
         Port("train_converged", "out", None, "the run's last epoch had nothing left to learn"),
-        Port("epoch_count", "out", EPOCH_BITS, "epochs of this run so far"),
+        Port("epoch_count", "out", epoch_bits, "epochs of this run so far"),
         Port(
             "trace_result", "out", None, "for benches: the result ports show one of the run's own"
         ),

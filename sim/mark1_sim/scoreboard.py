@@ -219,7 +219,8 @@ class Scoreboard:
     async def _compare_ports(self, **counts: int) -> None:
         for port, count in counts.items():
             actual = await self._link.read(port)
-            if actual != count % 2**32:
+            wraps = port.endswith("_count") and port != "memory_count"
+            if actual != (count % 2**self.machine.counter_bits if wraps else count):
                 got = "X or Z bits" if actual is None else actual
                 place = f"{self._phase}, after {self._sent} samples"
                 raise MismatchError(f"{place}: {port}: expected {count}, got {got}")

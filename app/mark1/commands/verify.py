@@ -1,5 +1,8 @@
 """`mark1 verify`: train the simulated Verilog, and hold it against the model."""
 
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -71,6 +74,7 @@ def verify(
     model: ModelSource | None = None,
     sim: str = "icarus",
     rtl: PathLike | None = None,
+    netlist: bool = False,
     waves: PathLike | None = None,
     report: PathLike | None = None,
     **options: Any,
@@ -81,9 +85,15 @@ def verify(
     """
     if sim not in mark1_sim.SIMULATORS:
         raise InputError(f"--sim must be one of {', '.join(mark1_sim.SIMULATORS)}, not {sim!r}")
+    if netlist and (rtl is not None or sim == "myhdl"):
+        raise InputError(
+            "--netlist simulates a freshly synthesised core, so it "
+            "cannot go with --rtl or --sim myhdl"
+        )
     check_outputs([waves, report], sources=[data, test, model, rtl])
     job = prepare(data, test=test, model=model, **options)
-    result = _simulate(job, sim, rtl, waves)
+    with _gates(job) if netlist else nullcontext(rtl) as source:
+        result = _simulate(job, sim, source, waves)
     if report is not None:
         from mark1.report import write_report
 
@@ -98,6 +108,17 @@ def measurements(verdict: Any) -> tuple[Run, Raw, Raw, int, Raw, Raw]:
     """What a `Result` takes after its job. A match has them all, which the types do not say."""
     learned = verdict.run, verdict.weights, verdict.kept, verdict.saturations
     return *learned, verdict.train_classes, verdict.test_classes
+
+
+@contextmanager
+def _gates(job: Job) -> Iterator[Path]:
+    from mark1_fpga.netlist import gate_level
+    from mark1_hdl import to_verilog
+
+    with tempfile.TemporaryDirectory(prefix="mark1-") as folder:
+        path = Path(folder, "netlist.v")
+        path.write_text(gate_level(to_verilog(job.machine), "mark1"))
+        yield path
 
 
 def _simulate(job: Job, sim: str, rtl: PathLike | None, waves: PathLike | None) -> Match | Mismatch:
@@ -129,7 +150,8 @@ def _simulate(job: Job, sim: str, rtl: PathLike | None, waves: PathLike | None) 
     help="The simulator. Default: icarus. myhdl needs no outside tool.",
 )
 @click.option("--rtl", metavar="FILE", help="Check this Verilog, not a freshly generated core.")
-@click.option("--waves", metavar="FILE", help="Write the simulation's waveform.")
+@click.option("--netlist", is_flag=True, help="Check the core as iCE40 cells, after synthesis.")
+@click.option("--waves", metavar="FILE", help="Write the simulation's waveform, as VCD.")
 @common.training_options
 def command(data: str, as_json: bool, **options: Any) -> None:
     """Train the simulated Verilog and compare it with the model."""

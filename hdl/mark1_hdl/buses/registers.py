@@ -10,7 +10,7 @@ from enum import Enum, IntEnum
 from typing import NamedTuple
 
 from mark1_golden import Format, Machine
-from mark1_hdl.ports import COUNTER_BITS, core_ports, readback_format
+from mark1_hdl.ports import core_ports, readback_format
 
 MAGIC = 0x4D4B3101
 """The letters MK1, and the version of this map."""
@@ -189,8 +189,8 @@ def _work(machine: Machine) -> list[Register]:
         port(0x58, "train_epochs", argument, "the most epochs that TRAIN runs"),
         port(0x5C, "epoch_count", status, "epochs of the latest run"),
         port(0x60, "memory_count", status, "samples that the trainer holds"),
-        _whole(0x64, "sample_count", status, COUNTER_BITS, "samples accepted"),
-        _whole(0x68, "dropped_count", status, COUNTER_BITS, "damaged samples or frames"),
+        _whole(0x64, "sample_count", status, machine.counter_bits, "samples accepted"),
+        _whole(0x68, "dropped_count", status, machine.counter_bits, "damaged samples or frames"),
         port(0x6C, "update_count", status, "samples that updated"),
         port(0x70, "saturation_count", status, "weight steps clipped"),
     ]
