@@ -48,7 +48,10 @@ def design_for(options: MachineOptions, basis: Basis, trainer: Trainer | None) -
         raise InputError("a --frozen core does not learn, so it cannot have a trainer")
     if not options.frozen or basis.start.weights is not None:
         machine = size_machine(options, basis.input_format, basis.start, trainer)
-        return Design(options, basis, machine, _roundings(options, basis.start, machine))
+        notes = _roundings(options, basis.start, machine)
+        if basis.start.weights is not None and not (machine.frozen or machine.learns_from_stream):
+            notes += (f"{machine.rule} starts afresh, so training ignores the initial weights",)
+        return Design(options, basis, machine, notes)
     if trainer is None:
         raise InputError("--frozen needs weights: give --init, --model, or DATA to train on")
     learner = design_for(replace(options, frozen=False), basis, trainer)
@@ -58,8 +61,11 @@ def design_for(options: MachineOptions, basis: Basis, trainer: Trainer | None) -
         f"{'converged' if outcome.run.converged else 'did not converge'}, "
         f"with {counted(outcome.saturations, 'saturation')}"
     )
-    machine = frozen_from(starting_from(learner.machine, outcome.weights, outcome.kept))
-    return Design(options, basis, machine, (*learner.notes, note))
+    trained = starting_from(learner.machine, outcome.weights, outcome.kept)
+    given = options.weight_bits is not None or options.weight_frac is not None
+    if given and trained.storage.vectors == 1:
+        note += f"; their mean is rounded to {counted(trained.weight_format.frac, 'fraction bit')}"
+    return Design(options, basis, frozen_from(trained, keep_format=given), (*learner.notes, note))
 
 
 def rounds_steps(machine: Machine) -> bool:

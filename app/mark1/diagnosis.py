@@ -96,9 +96,11 @@ def _inseparable(job: Job, number: int, evidence: str, deadline: float) -> Diagn
             )
         else:
             evidence = unrounded.evidence
-    others = ", or --rule pocket or averaged for the best flat one" * (
-        job.machine.rule == "classic"
-    )
+    others = ""
+    if job.machine.rule == "classic":
+        others = ", or --rule pocket or averaged for the best flat one"
+    elif "goal" in job.machine.learning.SETTINGS and job.machine.goal == "margin":
+        others = ", or --goal count for the best flat one"
     return Diagnosis(
         "not_separable",
         f"It never converges: {sides} are not linearly separable ({evidence}). More epochs or bits "

@@ -153,6 +153,8 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         """Write a core that starts from the fitted weights, with `mark1.generate`'s keywords."""
         check_is_fitted(self)
         circuit = {name: getattr(self, name) for name in CIRCUIT_OPTIONS}
+        if options.get("frozen"):
+            circuit |= {"on_chip": False, "memory": None}
         return generate(out=out, model=self.model_, **circuit | options)
 
     def save(self, path: PathLike) -> None:

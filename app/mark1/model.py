@@ -6,6 +6,7 @@ from fractions import Fraction
 from mark1.data import Layout
 from mark1.scaling import Reals, Scaling
 from mark1_golden import Format, InputError, Machine, Raw, model_of
+from mark1_golden.fixed import nearest
 from mark1_golden.machine import Rows
 
 
@@ -22,12 +23,17 @@ class Model:
     @property
     def weights(self) -> Reals:
         """In the data's units: a row for each output unit, with the bias last."""
-        raw, count = model_of(self.machine).answer()
-        return self.in_data_units(self.machine.weight_format.real(raw) / count)
+        return self.in_data_units(answer_of(self.machine))
 
     def in_data_units(self, weights: Reals) -> Reals:
         """Weights on association units have no other units than their own."""
         return weights if self.machine.association else self.scaling.to_data_units(weights)
+
+
+def answer_of(machine: Machine) -> Reals:
+    """The weights that stand for what it has learned, in its own units: for averaged, the mean."""
+    raw, count = model_of(machine).answer()
+    return machine.weight_format.real(raw) / count
 
 
 def starting_from(machine: Machine, weights: Raw, kept: Raw | None = None) -> Machine:
@@ -41,16 +47,23 @@ def starting_from(machine: Machine, weights: Raw, kept: Raw | None = None) -> Ma
     return replace(machine, init=_rows(weights.tolist()), kept=_rows(rows) or None)
 
 
-def frozen_from(machine: Machine) -> Machine:
-    """The machine with fixed weights that gives the same answers as this one after reset."""
+def frozen_from(machine: Machine, *, keep_format: bool = False) -> Machine:
+    """The machine with fixed weights that gives the same answers as this one after reset.
+
+    For averaged, that takes its wide totals. `keep_format` takes their rounded mean instead.
+    """
     if machine.storage.vectors > 1:
         raise InputError(f"{machine.rule} answers with many vectors, so it cannot be --frozen")
     weights, count = model_of(machine).answer()
-    # Totals are kept whole, and the binary point is moved to bring them near their mean.
-    form = machine.storage.format
-    form = Format(form.bits, form.frac + (count - 1).bit_length())
+    rows, form = weights.tolist(), machine.weight_format
+    if keep_format:
+        means = ((nearest(Fraction(total, count)) for total in row) for row in rows)
+        rows = [[min(max(mean, form.lowest), form.highest) for mean in row] for row in means]
+    else:
+        # The binary point is moved to bring the totals near their mean.
+        form = Format(machine.storage.format.bits, form.frac + (count - 1).bit_length())
     plain = {"rule": "classic", "kept": None, "memory": 0, "margin": None, "rate": Fraction(1)}
-    return replace(machine, weight_format=form, init=_rows(weights.tolist()), frozen=True, **plain)  # type: ignore[arg-type]
+    return replace(machine, weight_format=form, init=_rows(rows), frozen=True, **plain)  # type: ignore[arg-type]
 
 
 def _rows(rows: list[list[int]]) -> Rows:

@@ -24,7 +24,7 @@ LARGEST_VALUE = 1e18
 
 Scale = Literal["none", "standard"]
 
-
+WIRING = ("retina", "window", "connections", "a_threshold")
 RULE_SETTINGS = frozenset(name for rule in RULES.values() for name in rule.SETTINGS)
 
 
@@ -155,7 +155,7 @@ class MachineOptions:
 
     def _refuse_unused(self) -> None:
         """An option that would do nothing is a mistake."""
-        needs = dict.fromkeys(("retina", "window", "connections", "a_threshold"), "a_units")
+        needs = dict.fromkeys(WIRING, "a_units")
         for name, other in (needs | {"raw_bits": "raw_inputs"}).items():
             if getattr(self, name) is not None and not getattr(self, other):
                 raise InputError(f"{flag_of(name)} needs {flag_of(other)}")

@@ -10,7 +10,7 @@ from mark1.job import Job, basis_for, job_for
 from mark1.layers import association_for
 from mark1.model import Model, frozen_from
 from mark1.model_file import load_model
-from mark1.options import PRESETS, RULE_SETTINGS, MachineOptions
+from mark1.options import PRESETS, RULE_SETTINGS, WIRING, MachineOptions
 from mark1.outputs import PathLike
 from mark1.scaling import Scaling
 from mark1.schema import Between, check_fields, flag_of, options_of
@@ -22,7 +22,9 @@ from mark1_golden.machine import MAX_CLASSES, MAX_INPUTS
 
 ModelSource = Model | PathLike
 
-SETTLED_BY_A_MODEL = ("init", "scale", "input_bits", "input_frac", "preset", "a_units")
+SETTLED_BY_A_MODEL = ("init", "scale", "input_bits", "input_frac", "preset", "a_units", *WIRING)
+RESIZING = {"weight_bits", "weight_frac", "rate", "margin"}
+"""With one of these, a model's weights are sized afresh."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,15 +112,11 @@ def _continuing(model: Model, options: dict[str, Any]) -> tuple[MachineOptions, 
     settings = {name: getattr(machine, name) for name in RULE_SETTINGS}
     settings |= {"rate": float(machine.rate), "margin": margin}
     kept = {"rule": rule, "fire": machine.fire} | {n: settings[n] for n in RULES[rule].SETTINGS}
-    if rule == machine.rule and not options.keys() & {
-        "weight_bits",
-        "weight_frac",
-        "rate",
-        "margin",
-    }:
+    if rule == machine.rule and not options.keys() & RESIZING:
         weights = machine.weight_format
         kept |= {"weight_bits": weights.bits, "weight_frac": weights.frac}
-    basis = Basis(model.scaling, machine.scaled_format, Start.from_machine(machine), model.layout)
+    start = Start.from_machine(machine) if rule == machine.rule else Start.from_answer(machine)
+    basis = Basis(model.scaling, machine.scaled_format, start, model.layout)
     return _machine_options(kept | options), basis
 
 

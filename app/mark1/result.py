@@ -16,6 +16,10 @@ from mark1.wording import linear_form, printable, share, table, wrapped
 from mark1_golden import Machine, Raw, Run
 
 MOST_EQUATIONS = 10
+LAGGING = (
+    "The last weights make no update, but earlier ones still outweigh them in the answer. "
+    "Try more --epochs."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -179,18 +183,18 @@ class Result:
         return parts
 
     def _course(self) -> str:
-        if self.job.machine.frozen:
-            return "none: the weights are frozen"
         machine = self.job.machine
-        rule = f"{machine.rule} rule, " * (machine.rule != "classic") + "on the chip, " * bool(
-            machine.memory
-        )
+        if machine.frozen:
+            return "none: the weights are frozen"
+        rule = f"{machine.rule} rule, " * (machine.rule != "classic")
+        rule += "on the chip, " * bool(machine.memory)
         counts = (
             f"{counted(self.epochs, 'epoch')}, with {counted(self.updates, 'update')} "
             f"and {counted(self.saturations, 'saturation')}"
         )
         if self.diagnosis is None:
-            return f"{rule}converged in {counts}"
+            lags = machine.storage.vectors and self.train_accuracy < 1
+            return f"{rule}converged in {counts}" + (f"\n{wrapped(LAGGING)}" if lags else "")
         return f"{rule}did not converge in {counts}\n{wrapped(self.diagnosis.message)}"
 
     def _boundary(self) -> str:

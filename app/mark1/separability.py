@@ -48,7 +48,7 @@ def _by_perceptron(table: NDArray[Any], positive: Flags) -> Finding | None:
         if not model.present(table, positive.astype(np.int64)).updated.any():
             return Finding(True, "exact training ends")
         if model.weights.tobytes() in seen:
-            return Finding(False, "even in exact arithmetic, the weights go round in a cycle")
+            return Finding(False, "even with exact arithmetic, the classic rule runs in a cycle")
     return None
 
 

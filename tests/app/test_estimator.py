@@ -48,6 +48,11 @@ def test_predict_warns_of_values_that_the_inputs_cannot_hold(value, loss):
         fitted.predict([[value]])
 
 
+def test_an_estimator_with_a_trainer_can_be_frozen(tmp_path):
+    fitted = FixedPointPerceptron(scale="none", on_chip=True).fit([[0], [1]], [0, 1])
+    assert fitted.generate(tmp_path, frozen=True).design.machine.init == ((1, 0),)
+
+
 def test_a_saved_estimator_predicts_the_same(tmp_path):
     x, y = load_wine(return_X_y=True)
     fitted = FixedPointPerceptron(epochs=1, input_frac=4).fit(x, y)

@@ -86,6 +86,38 @@ def test_freezing_keeps_the_answers(rule):
     assert np.array_equal(frozen.train_classes, learning.train_classes)
 
 
+def test_another_rule_starts_from_an_averaged_models_mean(tmp_path):
+    model = mark1.train("watermelon", rule="averaged", epochs=8).model
+    machine = mark1.generate(out=tmp_path, model=model, rule="classic").design.machine
+    started = machine.weight_format.real(machine.initial_weights)
+    np.testing.assert_allclose(started, [[22.5, -90.2292, -5.1042]], atol=1e-3)
+
+
+def test_a_frozen_average_has_the_weight_bits_that_were_asked_for():
+    result = mark1.train("watermelon", rule="averaged", epochs=8, frozen=True, weight_bits=10)
+    assert result.raw["weight_format"] == {"bits": 10, "frac": 0, "signed": True}
+    assert (result.weights, result.bias) == ([[23, -90]], [-5])
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "advice"),
+    [
+        ("watermelon", {"rule": "averaged", "epochs": 8}, "Try more --epochs"),
+        ("xor", {"rule": "maxover", "epochs": 5}, "--goal count"),
+        ("or", {"rule": "maxover", "epochs": 5, "init": "random"}, "ignores the initial weights"),
+    ],
+)
+def test_a_rule_that_may_surprise_says_so(data, options, advice):
+    result = mark1.train(data, **options)
+    assert advice in " ".join([*str(result).split(), *result.notes])
+
+
+def test_a_model_settles_its_wiring():
+    model = mark1.train("xor", a_units=8, epochs=1).model
+    with pytest.raises(mark1.InputError, match="--connections cannot go with --model"):
+        mark1.train("xor", model=model, connections="2,2")
+
+
 def test_averaged_beats_scikit_learns_perceptron_on_noisy_data():
     random, ours, theirs = np.random.default_rng(0), [], []
     for _ in range(5):

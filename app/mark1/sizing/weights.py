@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from mark1.learning import Trainer
+from mark1.model import answer_of
 from mark1.options import LARGEST_VALUE, MachineOptions
 from mark1.scaling import Reals, Scaling, round_half_away
 from mark1.sizing.precision import faithful_frac, to_significant_bits
@@ -81,6 +82,14 @@ class Start:
             machine.association,
         )
 
+    @classmethod
+    def from_answer(cls, machine: Machine) -> Self:
+        """For another rule, which starts from the weights that this one answers with."""
+        if machine.storage.vectors != 1:
+            return cls.from_machine(machine)
+        mean, layer = answer_of(machine), machine.association
+        return cls(machine.inputs, machine.classes, mean, faithful_frac(mean), association=layer)
+
     def raw(self, form: Format) -> Registers | None:
         if self.weights is None:
             return None
@@ -150,10 +159,11 @@ def size_machine(
             fewest = input_format.frac
         return machine_with(bits, max(fewest, frac - max(0, needed - bits)))
     if needed > widest:
+        counts = " or --count-bits" * (narrow.storage.vectors == 1)
         raise InputError(
             f"too wide: with {input_format} inputs, the weights outgrow the {widest} bits that "
-            "the model can hold. Use --scale standard or fewer input bits, or give --weight-bits "
-            "to let them saturate."
+            f"the model can hold. Use --scale standard or fewer input bits{counts}, or give "
+            "--weight-bits to let them saturate."
         )
     return machine_with(min(max(USUAL_BITS, needed + SPARE_BITS), widest), frac)
 
