@@ -1,7 +1,8 @@
 """What there is to know of a board, and of its FPGA's family."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import starmap
 from typing import NamedTuple
 
 from mark1_fpga.targets import Target
@@ -40,6 +41,8 @@ class Board:
     clock_hz: int
     pins: dict[str, str]
     """By port of the board's top."""
+    held_high: dict[str, str] = field(default_factory=dict)
+    """More pins, which the board needs driven high."""
     lit: bool
     """The level that lights an LED."""
     loader: tuple[str, ...]
@@ -57,4 +60,4 @@ class Board:
         return self.devices[device or next(iter(self.devices))]
 
     def pin_file(self) -> str:
-        return "".join(self.family.pin(port, site) for port, site in self.pins.items())
+        return "".join(starmap(self.family.pin, (self.pins | self.held_high).items()))

@@ -58,6 +58,15 @@ def power_on_reset(pins: Bundle, rst: Sig) -> Logic:
 
 
 @block
+def high(clk: Sig, pin: Sig) -> Logic:
+    @always(clk.posedge)
+    def hold() -> None:
+        pin.next = True
+
+    return hold
+
+
+@block
 def board_top(machine: Machine, board: Board, pins: Bundle) -> Logic:
     io = port_signals(top_ports(machine)).replace(clk=pins.clk, rx=pins.rx, tx=bit())
     glow, brightest = word(GLOW_BITS), (1 << GLOW_BITS) - 1
@@ -77,12 +86,14 @@ def board_top(machine: Machine, board: Board, pins: Bundle) -> Logic:
         elif glow != 0:
             glow.next = glow - 1
 
-    return power_on_reset(pins, io.rst), connect, fade, with_bus(machine, io)
+    held = [high(pins.clk, getattr(pins, name)) for name in board.held_high]
+    return power_on_reset(pins, io.rst), connect, fade, held, with_bus(machine, io)
 
 
 def board_verilog(machine: Machine, board: Board) -> str:
     """The module `MODULE`, for a machine whose bus is the serial line."""
-    pins = port_signals(PORTS)
+    ports = PORTS + [Port(name, "out", None, "always high") for name in board.held_high]
+    pins = port_signals(ports)
     with quick_elaboration():
         top = board_top(machine, board, pins)
-    return header(machine, MODULE, PORTS) + convert(top, pins, MODULE)
+    return header(machine, MODULE, ports) + convert(top, pins, MODULE)

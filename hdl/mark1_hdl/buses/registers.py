@@ -4,8 +4,8 @@ A register has the same offset in every core. One that a core has no use for is 
 A field that is named after a port of the core is that port.
 """
 
+import dataclasses
 import zlib
-from dataclasses import astuple, replace
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
@@ -69,21 +69,21 @@ def commands_of(machine: Machine) -> list[Command]:
 
 
 def fingerprint(machine: Machine) -> int:
-    """A checksum of all that decides the results."""
-    in_trainer = bool(machine.memory and machine.shuffles)
-    unread = {"goal", "vectors", "count_bits"}.difference(machine.learning.SETTINGS)
-    essence = replace(
-        machine,
-        init=machine.initial_weights,
-        kept=machine.initial_kept or None,
-        lanes=None,
-        pipeline=None,
-        bus="none",
-        reshuffle=in_trainer,
-        seed=machine.seed * in_trainer,
-        **{name: getattr(Machine, name) for name in unread},
-    )
-    return zlib.crc32(repr(astuple(essence)).encode())
+    """A checksum of all that decides the results.
+
+    Defaults are left out, so that a bitstream outlives a new field in `Machine`.
+    """
+    ignored = {"goal", "vectors", "count_bits"}.difference(machine.learning.SETTINGS)
+    ignored |= {"lanes", "pipeline", "bus"}
+    if not (machine.memory and machine.shuffles):  # then the host chooses the order
+        ignored |= {"reshuffle", "seed"}
+    at_reset = {"init": machine.initial_weights, "kept": machine.initial_kept}
+    settings = {
+        field.name: value
+        for field in dataclasses.fields(machine)
+        if field.name not in ignored and (value := getattr(machine, field.name)) != field.default
+    }
+    return zlib.crc32(repr(sorted((settings | at_reset).items())).encode())
 
 
 def registers(machine: Machine) -> list[Register]:

@@ -1,13 +1,14 @@
 """The host's code, through pseudo-terminals that these tests make, against simulated boards."""
 
 import os
+import re
 from dataclasses import replace
 
 import pytest
 
 import mark1
 from mark1.prepare import describe
-from mark1_fpga.bitstream import netlist
+from mark1_fpga import bitstream
 from mark1_fpga.boards import BOARDS
 from mark1_fpga.boards.board_top import MODULE, PORTS, board_verilog
 from mark1_sim.virtual_board import virtual_board
@@ -45,7 +46,7 @@ def test_a_faulty_board_is_a_mismatch(cli_json):
 
 
 def test_the_synthesised_netlist_learns_watermelon(cli_json):
-    gates = netlist(describe("watermelon", bus="uart").machine, QUICK, QUICK.target(None))
+    gates = bitstream.netlist(describe("watermelon", bus="uart").machine, QUICK, QUICK.target(None))
     assert "SB_LUT4" in gates.partition(f"module {MODULE}")[2]
     with virtual_board(gates, MODULE, PORTS, QUICK.bit_clocks) as port:
         result = cli_json(f"board watermelon --port {port} {PATIENT}")
@@ -76,3 +77,19 @@ def test_a_dead_board(cli):
 def test_bad_input(cli, tmp_path, line, reason):
     (tmp_path / "plain-file").write_text("")
     assert reason in cli(line, 2).stderr
+
+
+@pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
+def test_every_port_of_a_boards_top_has_a_pin(board):
+    verilog = board_verilog(describe("and", bus="uart").machine, board)
+    ports = re.findall(r"^(?:input|output) (\w+);", verilog, re.MULTILINE)
+    assert sorted(ports) == sorted(board.pins | board.held_high)
+    assert board.clock_hz % board.baud == 0
+
+
+def test_a_core_that_misses_the_boards_clock_gives_no_bitstream(cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(BOARDS, "icebreaker", replace(BOARDS["icebreaker"], clock_hz=400_000_000))
+    monkeypatch.setattr(bitstream, "SEEDS", (1,))
+    refusal = cli("build and --frozen --board icebreaker --out out", 2).stderr
+    assert "whose clock is 400 MHz" in refusal
+    assert not (tmp_path / "out").exists()
