@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.options import MachineOptions
+from mark1.options import MAX_RAW_BITS, MachineOptions
 from mark1.scaling import Scaling
 from mark1.sizing import Extent
 from mark1_golden import Association, Conditioning, Format, InputError, Raw
@@ -84,6 +84,11 @@ def conditioning_for(
     else:
         extent = Extent.of(features)
     needed = Format.holding(math.floor(extent.low), math.ceil(extent.high), signed=True).bits
+    if needed > MAX_RAW_BITS and options.raw_bits is None:
+        raise InputError(
+            f"--raw-inputs holds at most {MAX_RAW_BITS} bits, and values from {extent.low:g} to "
+            f"{extent.high:g} need {needed}"
+        )
     return Conditioning(
         format=Format(options.raw_bits or max(RAW_BITS, needed)),
         gains=tuple(int(gain * 2**frac) for gain in gains),

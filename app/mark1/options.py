@@ -22,6 +22,8 @@ from mark1_golden.machine import (
 LARGEST_VALUE = 1e18
 """Of a weight or a margin: about what the widest register holds."""
 
+MAX_RAW_BITS = 48
+
 Scale = Literal["none", "standard"]
 
 WIRING = ("retina", "window", "connections", "a_threshold")
@@ -118,7 +120,7 @@ class MachineOptions:
     """mark1 is the Mark I: a 20x20 retina, 512 association units and 8 response units."""
     raw_inputs: bool = False
     """Scale on the chip, so that the core takes the data's own whole numbers."""
-    raw_bits: Annotated[int | None, Between(1, 48)] = None
+    raw_bits: Annotated[int | None, Between(1, MAX_RAW_BITS)] = None
     """Bits of such a number, which is signed. Default: 16, or as many as the data needs."""
 
     def __post_init__(self) -> None:

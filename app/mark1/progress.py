@@ -23,6 +23,12 @@ def progress_bars(wanted: bool = True) -> Iterator[None]:
         _wanted.reset(token)
 
 
+def announce(text: str) -> None:
+    """For long work whose progress cannot be measured."""
+    if _wanted.get():
+        print(text, file=sys.stderr, flush=True)
+
+
 class Bar:
     def __init__(self, title: str, total: int, unit: str) -> None:
         self._title, self._total, self._unit = title, total, unit

@@ -165,6 +165,7 @@ def test_raw_inputs_give_what_scaling_on_the_host_gives(lanes):
         ("and", {"memory": 3}, "holds 3 samples"),
         ("and", {"rule": "voted", "frozen": True}, "cannot be --frozen"),
         ("iris", {"raw_inputs": True}, "feature 1 of sample 1 is 5.1"),
+        (([[0], [1e30]], [0, 1]), {"raw_inputs": True}, "at most 48 bits, .* need 101"),
         ("watermelon", {"raw_inputs": True, "raw_bits": 7}, "7 signed bits"),
     ],
 )

@@ -10,9 +10,13 @@ from mark1.commands import common
 from mark1.design import Design
 from mark1.outputs import PathLike, check_folder, check_outputs, write_atomically
 from mark1.prepare import ModelSource, describe
+from mark1.progress import announce
 from mark1.result import formats_json, formats_summary
 from mark1.sources import Data
 from mark1.wording import printable, table
+
+SLOW_PRODUCTS = 256
+"""Of a weight and an input, in one clock. Converting a core takes about a second for every 30."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +59,8 @@ def generate(
     folder = Path(out)
     check_folder(folder)
     design = describe(data, model=model, **options)
+    if (products := design.machine.lane_count * design.machine.units) >= SLOW_PRODUCTS:
+        announce(f"converting a core of {products:,} lanes in all, which can take minutes")
     texts = {folder / file: text for file, text in package.contents(design, name).items()}
     package.check_replaceable([path for path, text in texts.items() if text])
     folder.mkdir(parents=True, exist_ok=True)

@@ -94,3 +94,9 @@ def test_names_in_the_data_stay_text(cli):
     files = mark1.generate("odd.csv", out="core", bus="axi").files
     assert "&#60;script&#62;" in Path("core/mark1.md").read_text()
     assert not any(odd in path.read_text() for path in files for odd in ("<script>", "a*/", "[x]"))
+
+
+def test_a_wide_core_is_announced(cli, monkeypatch):
+    monkeypatch.setattr("mark1.commands.generate.SLOW_PRODUCTS", 6)
+    assert "6 lanes in all" in cli("generate --inputs 2 --classes 3 --out wide").stderr
+    assert not cli("generate --inputs 2 --out narrow").stderr
