@@ -1,7 +1,10 @@
 """The `mark1` program: its commands, and the way from a failure to a message and an exit code."""
 
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import click
@@ -25,7 +28,7 @@ class _Program(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with progress_bars():
+            with progress_bars(), _signals_as_interrupts():
                 return super().invoke(ctx)
         except Mark1Error as error:
             _fail(str(error), error.exit_code)
@@ -40,6 +43,19 @@ class _Program(click.Group):
             _fail("out of memory", InputError.exit_code)
         except KeyboardInterrupt:
             _fail("interrupted", INTERRUPTED)
+
+
+@contextmanager
+def _signals_as_interrupts() -> Iterator[None]:
+    """So that a kill or a closed terminal cleans up as Ctrl-C does, unless under nohup."""
+    caught = [n for n in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) == signal.SIG_DFL]
+    for number in caught:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in caught:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _fail(message: str, code: int) -> NoReturn:

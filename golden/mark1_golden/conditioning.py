@@ -7,6 +7,7 @@ import numpy as np
 from mark1_golden.errors import InputError, require_range
 from mark1_golden.fixed import Format, Raw
 
+MAX_RAW_BITS = 48
 PRODUCT_BITS = 62
 
 
@@ -20,7 +21,7 @@ class Conditioning:
     frac: int
 
     def __post_init__(self) -> None:
-        require_range("raw bits", self.format.bits, 1, 48)
+        require_range("raw bits", self.format.bits, 1, MAX_RAW_BITS)
         require_range("fraction bits in a gain", self.frac, 1, PRODUCT_BITS - 2)
         if len(self.gains) != len(self.offsets) or min(self.gains, default=0) < 1:
             raise InputError("each raw input needs an offset and a positive gain")

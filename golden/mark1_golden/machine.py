@@ -18,6 +18,7 @@ MAX_PIPELINE = 32
 MAX_FRAC = 60
 MAX_MEMORY = 65_536
 MAX_VECTORS = 4096
+MAX_COUNT_BITS = 48
 MAX_STORED = 1 << 22
 """Numbers in any one of a core's memories. The largest FPGAs hold about this many."""
 MAX_BITS = 62
@@ -229,7 +230,7 @@ class Machine:
                 "as in the inputs"
             )
         require_range("vectors", self.vectors, 2, MAX_VECTORS)
-        require_range("count bits", self.count_bits, 1, 48)
+        require_range("count bits", self.count_bits, 1, MAX_COUNT_BITS)
         if self.fire not in ("gt", "ge"):
             raise InputError(f"fire must be gt or ge, not {self.fire!r}")
         if self.rate <= 0 or self.rate.denominator.bit_count() != 1:

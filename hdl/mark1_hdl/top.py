@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from myhdl import block
 
-from mark1_golden import Machine
+from mark1_golden import InputError, Machine
 from mark1_hdl import front
 from mark1_hdl.association_layer import association_layer
 from mark1_hdl.buses import BUSES
@@ -23,6 +23,9 @@ from mark1_hdl.verilog.convert import convert
 from mark1_hdl.verilog.header import header
 from mark1_hdl.verilog.identifiers import check_module_name
 from mark1_hdl.verilog.quick import quick_elaboration
+
+MOST_WEIGHTS, MOST_PRODUCTS = 1 << 20, 1 << 14
+"""Past what an FPGA holds, and what MyHDL converts in minutes. The model has neither limit."""
 
 Circuit = Callable[[Machine, Bundle], Logic]
 
@@ -68,8 +71,20 @@ def top_ports(machine: Machine) -> list[Port]:
     return BUSES[machine.bus].ports(machine) if machine.bus in BUSES else core_ports(machine)
 
 
+def _check_size(machine: Machine) -> None:
+    weights = machine.units * machine.inputs * (1 + machine.storage.vectors)
+    sizes = {
+        "weights": (weights, MOST_WEIGHTS),
+        "lanes over all its output units": (machine.units * machine.lane_count, MOST_PRODUCTS),
+    }
+    for what, (count, most) in sizes.items():
+        if count > most:
+            raise InputError(f"a core can have {most:,} {what}, and this one has {count:,}")
+
+
 def elaborate(machine: Machine) -> tuple[Logic, Bundle]:
     """The circuit and its ports."""
+    _check_size(machine)
     io = port_signals(top_ports(machine))
     top = with_bus if machine.bus in BUSES else circuit_of(machine)
     with quick_elaboration():

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mark1_golden import InputError, Machine, Raw, Run, model_of, train
+from mark1_golden import InputError, Machine, Raw, Run, model_of
 
 
 @dataclass(frozen=True)
@@ -15,11 +15,8 @@ class Job:
     epochs: int
     test_inputs: Raw
     seed: int
-
-    @property
-    def samples(self) -> int:
-        """The measure of the job's progress."""
-        return len(self.inputs) * (self.epochs + 1) + len(self.test_inputs)
+    samples: int
+    """How many results to expect, as the measure of progress."""
 
 
 def job_of(
@@ -31,11 +28,15 @@ def job_of(
         raise InputError(
             f"the trainer holds {machine.memory:,} samples, and there are {len(inputs):,}"
         )
+    model = model_of(machine)
+    presented = sum(len(trace.sums) for trace in model.course(inputs, labels, epochs))
     if not machine.memory:
         # Knowing the number of epochs lets the bench stream them with no pause between.
-        epochs = train(model_of(machine), inputs, labels, epochs).epochs
+        epochs = model.run.epochs
     held_out = inputs[:0] if test_inputs is None else test_inputs
-    return Job(machine, inputs, labels, epochs, held_out, seed)
+    return Job(
+        machine, inputs, labels, epochs, held_out, seed, presented + len(inputs) + len(held_out)
+    )
 
 
 @dataclass(frozen=True)

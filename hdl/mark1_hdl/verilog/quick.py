@@ -1,5 +1,6 @@
 """Makes MyHDL elaborate several times as fast, by sparing it work whose result it never uses."""
 
+import gc
 import inspect
 import sys
 from collections.abc import Iterator
@@ -44,4 +45,11 @@ def quick_elaboration() -> Iterator[None]:
         # Every instance is renamed later, and MyHDL's search for a free name is quadratic.
         patch.object(_block, "_uniqueify_name", str),
     ):
-        yield
+        # Nearly all that is made here stays alive, so collecting would be time lost.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            yield
+        finally:
+            if collecting:
+                gc.enable()

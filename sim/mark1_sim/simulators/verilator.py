@@ -63,6 +63,7 @@ def _make(setting: tuple[object, ...], folder: Path) -> None:
     missing = [o for o in library if not cache.fetch((*setting, o), folder / f"{o}.o")]
     # conda-forge's build names compilers that it does not bring along.
     tools = ["CXX=c++", "LINK=c++", "AR=ar", "OPT_FAST=-O2", "OPT_GLOBAL=-O2"]
+    tools.append("CURDIR=.")  # all paths are relative, so a space in the folder's own does no harm
     _step(["make", "-f", "Vtop.mk", f"-j{os.cpu_count()}", *tools], folder)
     for name in missing:
         cache.store((*setting, name), folder / f"{name}.o")
