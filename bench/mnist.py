@@ -46,9 +46,7 @@ def main():
     assert result.match, result.failure
     print(f"\nSplit 0 in Verilator: {result.test_accuracy:.1%}, in {result.cycles:,} clocks.")
     core = mark1.synth(train, **OPTIONS)
-    print(
-        f"{core.luts:,} LUTs and {core.brams} block RAMs of the {core.target}, at {core.fmax_mhz:.0f} MHz."
-    )
+    print(f"{core.luts:,} LUTs and {core.brams} block RAMs, at {core.fmax_mhz:.0f} MHz.")
 
 
 if __name__ == "__main__":

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.options import MAX_RAW_BITS, MachineOptions
+from mark1.options import MachineOptions
 from mark1.scaling import Scaling
 from mark1.sizing import Extent
 from mark1_golden import Association, Conditioning, Format, InputError, Raw
+from mark1_golden.conditioning import MAX_RAW_BITS
 
 RAW_BITS = 16
 SPAN_ROWS = 4096

@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from mark1.schema import Between, OneOf, check_fields, flag_of
 from mark1_golden import RULES, InputError
+from mark1_golden.conditioning import MAX_RAW_BITS
 from mark1_golden.machine import (
     BUSES,
     MAX_BITS,
+    MAX_COUNT_BITS,
     MAX_FRAC,
     MAX_INPUTS,
     MAX_MEMORY,
@@ -22,7 +24,6 @@ from mark1_golden.machine import (
 LARGEST_VALUE = 1e18
 """Of a weight or a margin: about what the widest register holds."""
 
-MAX_RAW_BITS = 48
 
 Scale = Literal["none", "standard"]
 
@@ -94,7 +95,7 @@ class MachineOptions:
     """What maxover makes largest: the margin (the default), or the count of right answers."""
     vectors: Annotated[int | None, Between(2, MAX_VECTORS)] = None
     """The weight vectors that voted keeps for each unit. Default: 64."""
-    count_bits: Annotated[int | None, Between(1, 48)] = None
+    count_bits: Annotated[int | None, Between(1, MAX_COUNT_BITS)] = None
     """Bits of the counts in averaged and voted. Default: 16, or enough to leave two spare."""
     on_chip: bool = False
     """Add the trainer, which stores the samples and runs the epochs on the chip. Pocket and maxover

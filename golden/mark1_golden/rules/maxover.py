@@ -37,6 +37,10 @@ class Maxover(Classic):
     LEARNS_FROM_STREAM = False
     SETTINGS = ("goal",)
 
+    _n: int
+    _gave_up: bool
+    """Some unit has reached the limit on |J|."""
+
     @staticmethod
     def least_weight_frac(input_format: Format) -> int:
         return max(input_format.frac + 2, 8)

@@ -24,6 +24,14 @@ class Pocket(Classic):
     RESHUFFLES = True
     NEEDS_MEMORY = True
 
+    _streak: int
+    """Samples since the last update."""
+    _tried: bool
+    """The working weights have had their trial."""
+    _pocket: Raw
+    _pocket_streak: int
+    _pocket_correct: int
+
     def course(
         self, inputs: Raw, labels: Raw, epochs: int, history: bool = False
     ) -> Iterator[Trace]:
