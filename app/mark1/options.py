@@ -24,7 +24,6 @@ from mark1_golden.machine import (
 LARGEST_VALUE = 1e18
 """Of a weight or a margin: about what the widest register holds."""
 
-
 Scale = Literal["none", "standard"]
 
 WIRING = ("retina", "window", "connections", "a_threshold")
