@@ -6,6 +6,7 @@ from mark1.commands.board import board, virtual_board
 from mark1.commands.build import build
 from mark1.commands.generate import generate
 from mark1.commands.predict import predict
+from mark1.commands.prove import prove
 from mark1.commands.size import size
 from mark1.commands.synth import synth
 from mark1.commands.train import train
@@ -30,6 +31,7 @@ __all__ = [
     "load_model",
     "predict",
     "progress_bars",
+    "prove",
     "save_model",
     "size",
     "synth",

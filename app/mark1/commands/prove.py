@@ -1,0 +1,90 @@
+"""`mark1 prove`: formal proofs about the very Verilog that `generate` writes."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mark1.commands import common
+from mark1.design import Design
+from mark1.prepare import ModelSource, describe
+from mark1.progress import progress
+from mark1.result import formats_json, formats_summary
+from mark1.sources import Data
+from mark1.wording import table
+from mark1_golden import InputError
+
+if TYPE_CHECKING:
+    from mark1_fpga.formal import Finding
+
+DEFAULT_TIMEOUT = 300.0
+
+
+@dataclass(frozen=True, eq=False)
+class Proofs:
+    design: Design
+    properties: list["Finding"]
+
+    @property
+    def proved(self) -> bool:
+        """Nothing failed or timed out. Each property says whether its own check was a proof."""
+        return all(found.ok for found in self.properties)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.design.notes)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "proved": self.proved,
+            "properties": [asdict(found) for found in self.properties],
+            "notes": self.notes,
+            **formats_json(self.design.machine),
+        }
+
+    def __str__(self) -> str:
+        def row(found: "Finding") -> tuple[str, str]:
+            remarks = [found.detail, found.scope and f"on {found.scope}"]
+            lines = [f"{found.outcome}: {found.claim}", *(f"  {r}" for r in remarks if r)]
+            return found.name, "\n".join(lines)
+
+        return table([*formats_summary(self.design), *map(row, self.properties)])
+
+
+def prove(
+    data: Data | None = None,
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    model: ModelSource | None = None,
+    **options: Any,
+) -> Proofs:
+    """Prove a core's properties, in at most `timeout` seconds each.
+
+    The other keywords are the command line's options.
+    """
+    from mark1_fpga.formal import findings
+
+    if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
+        raise InputError(f"the time-out must be a positive number of seconds, not {timeout!r}")
+    design = describe(data, model=model, **options)
+    with progress("proving", 1, "properties") as bar:
+        return Proofs(design, findings(design.machine, timeout, progress=bar.reach))
+
+
+@click.command("prove")
+@click.argument("data", required=False)
+@click.option(
+    "--timeout",
+    type=float,
+    default=DEFAULT_TIMEOUT,
+    metavar="SECONDS",
+    help=f"The most time for each property. Default: {DEFAULT_TIMEOUT:g}.",
+)
+@common.design_options
+def command(data: str | None, as_json: bool, **options: Any) -> None:
+    """Prove that a core cannot overflow, wrap or lose a sample."""
+    proofs = prove(data, **options)
+    common.show(proofs, as_json)
+    if not proofs.proved:
+        raise click.exceptions.Exit(1)
