@@ -25,7 +25,11 @@ class Ending(IntEnum):
 
 
 class Stalls(NamedTuple):
-    """In how many clocks of 256 the source holds back a beat, and the sink refuses a result."""
+    """In how many clocks of 256 the source holds back a beat, and the sink refuses a result.
+
+    A sink that refuses more than half the time is also never ready until a result is on offer,
+    which hangs a core whose valid waits for ready.
+    """
 
     source: int = 0
     sink: int = 0

@@ -47,6 +47,7 @@ FAULTS = {
         "update_count: expected 26, got 52",
     ),
     "stall": (r"clock_advance = .*;", "clock_advance = 1;", "changed or went away"),
+    "valid waits for ready": (r"clock_advance = .*;", "clock_advance = result_ready;", "hung"),
     "reset": (r"units0_weights1 <= 0;", "", "sample 1 .*X or Z"),
     "hang": (r"sample_ready <= \(.*;", "sample_ready <= 0;", "sample 1 .*hung"),
     "babbling": (r"assign result_valid = .*;", "assign result_valid = 1;", "sample 1 "),

@@ -160,7 +160,9 @@ class EdgeLink:
     def _drive(self, script: Script) -> None:
         pins, m = self._pins, self._machine
         source_roll, sink_roll = self._random.randbytes(2)
-        pins["result_ready"] = self._accepting = sink_roll >= script.stalls.sink
+        waits_for_valid = script.stalls.sink > 128 and not self._refused
+        self._accepting = sink_roll >= script.stalls.sink and not waits_for_valid
+        pins["result_ready"] = self._accepting
         if self._accesses and not self._asking and self._accesses[0].after <= self._taken:
             self._ask(self._accesses.popleft())
         if self._offering:
