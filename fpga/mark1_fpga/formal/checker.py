@@ -90,7 +90,7 @@ class Checker:
 
     def prove(self) -> Violation | None:
         """For all time: by induction, and property-directed reachability for what is left."""
-        induction = f"dc2; scorr; dc2; scorr -C {CONFLICTS}; dc2; write_aiger left.aig"
+        induction = f"scorr -C {CONFLICTS}; dc2; write_aiger left.aig"
         verdict, *found = self._abc("proof", f"{induction}; pdr -T {self._limit}")
         if verdict == "snl_SAT":
             return self._violation(found)
