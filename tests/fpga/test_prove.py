@@ -59,9 +59,8 @@ def test_the_command_says_what_it_proved_and_what_it_only_checked():
 )
 def test_other_shapes_hold(core, names):
     found = findings(core, PATIENCE, only=names)
-    assert [f.name for f in found if f.outcome in (Outcome.PROVED, Outcome.BOUNDED)] == sorted(
-        names, key=[f.name for f in found].index
-    ), found
+    held = {f.name for f in found if f.outcome in (Outcome.PROVED, Outcome.BOUNDED)}
+    assert held == set(names), found
 
 
 FAULTS = {

@@ -88,10 +88,14 @@ class Checker:
             "write_aiger -zinit cover.aig",
         )
 
-    def prove(self) -> Violation | None:
-        """For all time: by induction, and property-directed reachability for what is left."""
-        induction = f"scorr -C {CONFLICTS}; dc2; write_aiger left.aig"
-        verdict, *found = self._abc("proof", f"{induction}; pdr -T {self._limit}")
+    def prove(self, inductive: bool) -> Violation | None:
+        """For all time: by induction, and property-directed reachability for what is left.
+
+        Assertions that are `inductive` only all together must not be given up one by one.
+        """
+        induction = f"scorr -C {CONFLICTS}" if inductive else "dc2; scorr"
+        rest = f"dc2; write_aiger left.aig; pdr -T {self._limit}"
+        verdict, *found = self._abc("proof", f"{induction}; {rest}")
         if verdict == "snl_SAT":
             return self._violation(found)
         # `pdr` has no verdict on a graph in which induction left nothing to prove.
@@ -110,12 +114,12 @@ class Checker:
 
     def cover(self, depth: int | None) -> bool:
         """Whether the cover can hold: within `depth` clocks, or at all."""
-        # A search is quickest to find a cover, but only a proof can show that there is none.
-        if not depth and self._abc("cover", f"dc2; bmc3 -F {FAR} -T {self._limit}")[0] == "snl_SAT":
+        search = f"scorr; dc2; bmc3 -F {depth or FAR} -T {self._limit}"
+        if self._abc("cover", search)[0] == "snl_SAT":
             return True
-        engine = f"dc2; bmc3 -F {depth}" if depth else "scorr; dc2; pdr"
-        verdict, reached, *_ = self._abc("cover", f"{engine} -T {self._limit}")
-        if verdict == "snl_UNK" and not (depth and int(reached) >= depth - 1):
+        # Only a proof can show that a cover never holds.
+        verdict = "snl_UNSAT" if depth else self._abc("cover", "dprove")[0]
+        if verdict == "snl_UNK":
             raise OutOfTimeError
         return verdict == "snl_SAT"
 

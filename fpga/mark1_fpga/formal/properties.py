@@ -8,6 +8,8 @@ from mark1_fpga.formal.sums import numbered, sums
 from mark1_golden import Format, Machine
 from mark1_hdl import Schedule
 
+INDUCTIVE = ("order",)
+"""Templates whose assertions in one clock imply them in the next."""
 STATELESS = ("stores",)
 """Templates that hold in any state, and so need no depth even in a bounded property."""
 DEEPEST = 48

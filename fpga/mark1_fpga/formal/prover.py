@@ -10,7 +10,7 @@ from pathlib import Path
 from mark1_fpga.formal.checker import Checker, OutOfTimeError
 from mark1_fpga.formal.harness import harness
 from mark1_fpga.formal.netlist import Netlist, layers
-from mark1_fpga.formal.properties import STATELESS, Property, properties, unit_scopes
+from mark1_fpga.formal.properties import INDUCTIVE, STATELESS, Property, properties, unit_scopes
 from mark1_golden import Machine
 from mark1_hdl import Schedule, to_verilog
 
@@ -81,7 +81,7 @@ def _check(
                 continue
             checker.load(harness(netlist, template, units=units, **claim.values))
             depth = None if template in STATELESS else claim.depth
-            if broken := checker.search(depth) if depth else checker.prove():
+            if broken := checker.search(depth) if depth else checker.prove(template in INDUCTIVE):
                 return Outcome.FAILED, f"{broken.assertion} is false in clock {broken.clock}"
             if not checker.cover(depth):
                 return Outcome.FAILED, f"the cover of {template} is never reached"
