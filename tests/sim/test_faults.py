@@ -13,13 +13,12 @@ from mark1_sim.simulators import verilog
 
 @pytest.fixture
 def verify_edited(tmp_path):
-    def run(pattern, replacement, **options):
-        text, edits = re.subn(pattern, replacement, to_verilog(machine()), count=1)
+    def run(pattern, replacement, frozen=False, **options):
+        core = machine(frozen=frozen)
+        text, edits = re.subn(pattern, replacement, to_verilog(core), count=1)
         assert edits == 1
         (tmp_path / "edited.v").write_text(text)
-        return verify(
-            machine(), *table("watermelon"), epochs=100, rtl=tmp_path / "edited.v", **options
-        )
+        return verify(core, *table("watermelon"), epochs=100, rtl=tmp_path / "edited.v", **options)
 
     return run
 
@@ -47,7 +46,6 @@ FAULTS = {
         "update_count: expected 26, got 52",
     ),
     "stall": (r"clock_advance = .*;", "clock_advance = 1;", "changed or went away"),
-    "valid waits for ready": (r"clock_advance = .*;", "clock_advance = result_ready;", "hung"),
     "reset": (r"units0_weights1 <= 0;", "", "sample 1 .*X or Z"),
     "hang": (r"sample_ready <= \(.*;", "sample_ready <= 0;", "sample 1 .*hung"),
     "babbling": (r"assign result_valid = .*;", "assign result_valid = 1;", "sample 1 "),
@@ -66,6 +64,11 @@ def test_a_planted_fault_is_found(verify_edited, pattern, replacement, message):
     assert not verdict.match
     assert re.search(message, verdict.failure), verdict.failure
     assert "--waves" in verdict.failure
+
+
+def test_valid_may_not_wait_for_ready(verify_edited):
+    verdict = verify_edited(r"clock_advance = .*;", "clock_advance = result_ready;", frozen=True)
+    assert "hung" in verdict.failure
 
 
 def test_verilator_finds_a_missing_reset_too(verify_edited):
