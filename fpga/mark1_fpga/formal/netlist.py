@@ -10,7 +10,6 @@ from mark1_hdl import top_ports
 _DECLARATION = re.compile(
     r"^(?:input|output|wire|reg) (signed )?(?:\[(\d+):0\] )?(\w+);", re.MULTILINE
 )
-_CORE_BLOCK = re.compile(r"^// ---- (?:\w+ / )*?(\w+_core)\b", re.MULTILINE)
 
 
 class Signal(NamedTuple):
@@ -42,8 +41,7 @@ class Netlist:
         for depth, (layer, bundle) in enumerate(layers(machine).items()):
             path += f"with_{layer}_" * bool(depth)
             self._bundles.append(f"{path}{bundle}_")
-        core = _CORE_BLOCK.search(verilog)
-        self._core = f"{path}{core[1]}_" if core and layers(machine) else ""
+        self._core = self.ending("units0_total").removesuffix("units0_total")
 
     def port(self, name: str, depth: int | None = None) -> str:
         """A port behind `depth` layers, or the core's. A layer shares those it leaves alone."""
