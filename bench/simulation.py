@@ -7,7 +7,7 @@ from pathlib import Path
 import workload
 from mark1_hdl import to_verilog
 from mark1_sim.job import job_of
-from mark1_sim.links.player_files import TOP, PlayerFiles
+from mark1_sim.links import TOP, player
 from mark1_sim.simulators import icarus, verilator
 from mark1_sim.simulators.cocotb_run import run_tests
 
@@ -18,7 +18,7 @@ def checked_per_second(simulator, bench, machine, count):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "core.v").write_text(to_verilog(machine))
-        (folder / "player.v").write_text(PlayerFiles(machine).verilog("mark1"))
+        (folder / "player.v").write_text(player.harness(machine, "mark1"))
         (folder / "job").write_bytes(pickle.dumps(job_of(machine, inputs, labels, 1, None, 0)))
         command = simulator.build(["player.v", "core.v"], top, folder)
         outcome = run_tests([*command, f"+{bench}"], top, "edge_bench", folder)

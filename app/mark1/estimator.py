@@ -103,7 +103,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Size the machine and train it from its initial weights."""
-        options = MachineOptions(**self.get_params())
+        options = self._options()
         data, classes = self._dataset(X, y, reset=True)
         return self._adopt(job_for(options, basis_for(options, data), data, None), classes)
 
@@ -114,7 +114,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         The first call needs every label in `classes`, and it fixes standard scaling. Formats that
         were not given grow to hold each new batch.
         """
-        options = MachineOptions(**self.get_params())
+        options = self._options()
         options = replace(options, epochs=1, shuffle=bool(options.shuffle))
         first = not self.__sklearn_is_fitted__()
         if first and classes is None:
@@ -164,6 +164,10 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
+
+    def _options(self) -> MachineOptions:
+        # `get_params` reads the signature afresh, which takes a tenth of a short fit.
+        return MachineOptions(**{name: getattr(self, name) for name in options_of(MachineOptions)})
 
     def _dataset(
         self, features: Any, labels: Any, *, reset: bool, classes: NDArray[Any] | None = None

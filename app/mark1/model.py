@@ -18,7 +18,8 @@ class Model:
     layout: Layout
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "machine", replace(self.machine, conditioning=None))
+        if self.machine.conditioning:
+            object.__setattr__(self, "machine", replace(self.machine, conditioning=None))
 
     @property
     def weights(self) -> Reals:

@@ -1,6 +1,5 @@
 """Fixed-point formats. A "raw" value is the integer that a register holds."""
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
@@ -13,10 +12,11 @@ from mark1_golden.errors import InputError
 Raw = NDArray[np.signedinteger[Any]]
 
 
-def nearest(value: Fraction) -> int:
-    """Round to the nearest integer, ties away from zero."""
-    magnitude = math.floor(abs(value) + Fraction(1, 2))
-    return -magnitude if value < 0 else magnitude
+def nearest(value: Fraction | float, frac: int = 0) -> int:
+    """Round value * 2**frac to the nearest integer, ties away from zero."""
+    top, bottom = value.as_integer_ratio()
+    magnitude = ((abs(top) << frac + 1) + bottom) // (2 * bottom)
+    return -magnitude if top < 0 else magnitude
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Format:
 
     def raw(self, value: Fraction | float) -> int:
         """The nearest raw value, which may lie outside the format."""
-        return nearest(Fraction(value) * (1 << self.frac))
+        return nearest(value, self.frac)
 
     def real(self, raw: ArrayLike) -> NDArray[np.float64]:
         return np.ldexp(np.asarray(raw, np.float64), -self.frac)

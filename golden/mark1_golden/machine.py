@@ -166,7 +166,8 @@ class Machine:
     @cached_property
     def gain(self) -> Fraction:
         """A weight's raw step for each raw unit of its input, before rounding."""
-        return self.rate * Fraction(2) ** (self.weight_format.frac - self.input_format.frac)
+        top, bottom = self.rate.as_integer_ratio()
+        return Fraction(top << self.weight_format.frac, bottom << self.input_format.frac)
 
     @property
     def lane_count(self) -> int:
