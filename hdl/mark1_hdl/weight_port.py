@@ -30,7 +30,9 @@ def access_clocks(machine: Machine, schedule: Schedule) -> int:
     selecting = select_clocks(_slots(machine)) + select_clocks(machine.units)
     selected = fetched + selecting + (machine.units > 1) + 1
     counted = written + counter_stages(machine.units * (machine.lane_count + 1))
-    return max(selected, counted, schedule.winner_stages + 2) + 1
+    # A load goes to the row that an update would write, which lags behind the row that is read.
+    addressed = locator_clocks(machine) + 2 + schedule.step_stages
+    return max(selected, counted, addressed, schedule.winner_stages + 2) + 1
 
 
 @block

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import Phase, assume, given, settings
 
 from machines import machine, noise, table
 from mark1_golden import RULES, Format, InputError
@@ -39,7 +39,14 @@ def test_several_beats_odd_widths_and_weights_past_one_register(bus):
     assert verify(core, *noise(core, 6), epochs=1).failure is None
 
 
-@settings(max_examples=4)
+@pytest.mark.parametrize("options", [{"bus": "axi"}, {"rate": Fraction(77, 256)}])
+def test_a_load_finds_its_row_when_the_step_takes_two_stages(options):
+    core = machine(18, lanes=3, **options)
+    assert Schedule.of(core).step_stages == 2
+    assert verify(core, *noise(core, 6), epochs=1).failure is None
+
+
+@settings(max_examples=4, phases=[Phase.generate])  # shrinking would take many minutes
 @given(machines())
 def test_random_machines(core):
     try:
