@@ -10,7 +10,7 @@ from mark1_hdl import Schedule
 from throughput import textbook_figures
 
 PLOT = Path(__file__).parents[1] / "docs" / "throughput.png"
-DEPTHS = {1: (0, 1, 2), 2: (0, 1, 2), 4: (0, 1, 2, 4), 8: (0, 1, 2, 3, 5), 16: (0, 1, 2, 3, 4, 7)}
+DEPTHS = {1: (0, 1, 2), 2: (0, 1), 4: (0, 1, 2), 8: (0, 1, 2), 16: (0, 1, 2, 3)}
 
 
 def main():

@@ -92,7 +92,9 @@ def _model(stored: dict[str, Any]) -> Model:
         vectors=_field(stored, "vectors", int),
         count_bits=_field(stored, "count_bits", int),
         init=_rows(stored, "weights"),
-        kept=_rows(stored, "kept") if _field(stored, "kept", list, type(None)) is not None else None,
+        kept=_rows(stored, "kept")
+        if _field(stored, "kept", list, type(None)) is not None
+        else None,
     )
     return Model(machine, _scaling(_field(stored, "scaling", dict), sensors), layout)
 
