@@ -30,7 +30,7 @@ class Axis:
 
     @classmethod
     def around(cls, title: str, values: ArrayLike) -> Self:
-        low, high = float(np.min(values)), float(np.max(values))
+        low, high = float(np.asarray(values).min()), float(np.asarray(values).max())
         room = 0.07 * ((high - low) or abs(high) or 1)
         return cls(title, low - room, high + room)
 
