@@ -55,7 +55,13 @@ def clipper(value: Sig, to: Format, clipped: Sig) -> Logic:
 
     @always_comb
     def clip() -> None:
-        clipped.next = highest if too_high else value if in_reach else lowest
+        # Not one expression: beside a large constant, `value` would lose its sign.
+        if too_high:
+            clipped.next = highest
+        elif in_reach:
+            clipped.next = value
+        else:
+            clipped.next = lowest
 
     return at_least(value, lowest, in_reach), at_least(value, highest + 1, too_high), clip
 

@@ -35,8 +35,8 @@ FAULTS = {
         "sample 1 .*the class: expected 0, got 1",
     ),
     "update unit": (
-        r"\(~steps0\)",
-        "steps0",
+        r"\(~(\w+steps0)\)",
+        r"\1",
         "sample 4 .*weight 0 of unit 0: expected 95, got 116",
     ),
     "saturation": (r"(update_unit0_limit = .*)32767", r"\g<1>32766", "expected 32767, got 32766"),

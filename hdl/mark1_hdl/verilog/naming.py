@@ -17,8 +17,11 @@ def name_hierarchy(instance: Logic) -> None:
     """`output_unit1_accumulator_products3` is `products[3]` in the second unit's accumulator."""
     if not instance.subs:
         return
-    # The last part of a block was made when the block had the most local names.
-    scope = max((sub.callinfo.symdict for sub in instance.subs), key=len)
+    # Each part knows the block's local names as they were when it was made.
+    scopes = sorted((sub.callinfo.symdict for sub in instance.subs), key=len, reverse=True)
+    scope = dict(scopes[0])
+    for other in scopes:
+        scope |= {name: other[name] for name in sorted(other.keys() - scope.keys())}
     grouped = {
         name: signal
         for local, value in scope.items()

@@ -11,6 +11,7 @@ from mark1.prepare import describe
 from mark1_fpga import bitstream
 from mark1_fpga.boards import BOARDS
 from mark1_fpga.boards.board_top import MODULE, PORTS, board_verilog
+from mark1_fpga.netlist import gate_level
 from mark1_sim.virtual_board import virtual_board
 
 QUICK = replace(BOARDS["icebreaker"], baud=12_000_000)
@@ -46,7 +47,7 @@ def test_a_faulty_board_is_a_mismatch(cli_json):
 
 
 def test_the_synthesised_netlist_learns_watermelon(cli_json):
-    gates = bitstream.netlist(describe("watermelon", bus="uart").machine, QUICK, QUICK.target(None))
+    gates = gate_level(board_verilog(describe("watermelon", bus="uart").machine, QUICK), MODULE)
     assert "SB_LUT4" in gates.partition(f"module {MODULE}")[2]
     with virtual_board(gates, MODULE, PORTS, QUICK.bit_clocks) as port:
         result = cli_json(f"board watermelon --port {port} {PATIENT}")
