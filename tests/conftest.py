@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from mark1_golden import MissingToolError
 
+os.environ["SCIPY_ARRAY_API"] = "1"  # or one of scikit-learn's estimator checks skips itself
+
 settings.register_profile(
     "seeded",
     derandomize=True,
