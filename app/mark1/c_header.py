@@ -1,11 +1,10 @@
 """A C header for one core: its registers, its input scaling, and its data in bytes."""
 
-import jinja2
-
 from mark1.design import Design
 from mark1_hdl.buses import layout, registers
 from mark1_hdl.buses.axi.stream_in import beat_bytes
 from mark1_hdl.buses.uart import protocol
+from mark1_hdl.tools.templates import environment
 from mark1_hdl.verilog.identifiers import check_module_name
 
 
@@ -13,12 +12,7 @@ def c_header(design: Design, name: str) -> str:
     """C99, and C++ too. Its names begin with `name`. A core with no bus has only the scaling."""
     check_module_name(name)
     machine, scaling = design.machine, design.basis.scaling
-    jinja = jinja2.Environment(
-        loader=jinja2.PackageLoader("mark1", "."),
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        undefined=jinja2.StrictUndefined,
-    )
+    jinja = environment("mark1")
     return jinja.get_template("c_header.h.j2").render(
         name=name,
         NAME=name.upper(),

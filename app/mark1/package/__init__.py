@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-import jinja2
-
 from mark1.c_header import c_header
 from mark1.design import Design
 from mark1.result import formats_json
@@ -12,6 +10,7 @@ from mark1.wording import printable
 from mark1_golden import InputError
 from mark1_hdl import to_verilog, top_ports
 from mark1_hdl.buses.registers import register_table
+from mark1_hdl.tools.templates import environment
 from mark1_hdl.verilog.header import facts
 from mark1_sim.plain import plain_bench
 
@@ -54,13 +53,7 @@ def _as_text(text: object) -> str:
 
 
 def _render(template: str, design: Design, name: str, **values: object) -> str:
-    jinja = jinja2.Environment(
-        loader=jinja2.PackageLoader(__name__, "."),
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    jinja.filters["as_text"] = _as_text
+    jinja = environment(__name__, as_text=_as_text)
     machine = design.machine
     return jinja.get_template(template).render(
         name=name,

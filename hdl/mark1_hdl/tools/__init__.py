@@ -1,1 +1,1 @@
-"""What every outside tool that reads our Verilog needs: a way to run it, and to keep its output."""
+"""What every outside tool that reads our Verilog needs: templates, a way to run it, a cache."""

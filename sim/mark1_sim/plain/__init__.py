@@ -2,11 +2,11 @@
 
 from importlib import import_module
 
-import jinja2
 import numpy as np
 
 from mark1_golden import Machine, model_of, seeded, train
 from mark1_hdl import top_ports
+from mark1_hdl.tools.templates import environment
 from mark1_sim.plain.steps import Dialect, Plan
 from mark1_sim.script import Script
 from mark1_sim.timing import patience
@@ -28,12 +28,7 @@ def plain_bench(machine: Machine, name: str) -> str:
         dialect.training(plan, machine, EPOCHS)
     dialect.samples(plan, machine, asking, model.infer(asking.inputs))
 
-    jinja = jinja2.Environment(
-        loader=jinja2.PackageLoader(__name__, "."),
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        undefined=jinja2.StrictUndefined,
-    )
+    jinja = environment(__name__)
     return jinja.get_template(f"{machine.bus}.v.j2").render(
         name=name,
         machine=machine,

@@ -1,0 +1,17 @@
+"""Fills in the templates that lie beside a package's code."""
+
+from collections.abc import Callable
+
+import jinja2
+
+
+def environment(package: str, **filters: Callable[..., str]) -> jinja2.Environment:
+    """Nothing is escaped, so users' text must go through one of the `filters`."""
+    jinja = jinja2.Environment(
+        loader=jinja2.PackageLoader(package, "."),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    jinja.filters |= filters
+    return jinja
