@@ -1,7 +1,7 @@
 """The first step of every command: from DATA or its stand-in, and options, to a machine."""
 
 import difflib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from mark1.data import BUILT_IN
@@ -81,7 +81,11 @@ def describe(data: Data | None, *, model: ModelSource | None = None, **options: 
     else:
         chosen = _machine_options(options)
         basis = _blank(shape, chosen)
-    return design_for(chosen, conditioned(basis, chosen, None), None)
+    design = design_for(chosen, conditioned(basis, chosen, None), None)
+    if chosen.raw_inputs:
+        note = "raw inputs are whole numbers in the model's units: the core cannot take a fraction"
+        return replace(design, notes=(*design.notes, note))
+    return design
 
 
 def as_model(model: ModelSource) -> Model:

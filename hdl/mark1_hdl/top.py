@@ -94,4 +94,6 @@ def elaborate(machine: Machine) -> tuple[Logic, Bundle]:
 def to_verilog(machine: Machine, name: str = "mark1") -> str:
     """One Verilog-2005 module. The same machine always gives the same text."""
     check_module_name(name)
+    if name in (port.name for port in top_ports(machine)):
+        raise InputError(f"{name!r} is one of the module's ports, so it cannot be its name too")
     return header(machine, name, top_ports(machine)) + convert(*elaborate(machine), name)

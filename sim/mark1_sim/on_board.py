@@ -75,7 +75,7 @@ def as_built(machine: Machine, board: Identity, lowest: int, highest: int) -> Ma
     if any(board[f.name] != f.value for register in identity(built) for f in register.fields):
         raise InputError(
             "the board's core has another rule, or other settings of it, or another layer or "
-            f"other initial weights. {advice}"
+            f"other initial weights or on-chip scaling. {advice}"
         )
     return built
 

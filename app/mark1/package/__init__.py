@@ -21,9 +21,11 @@ SIGNED_BYTES = 400
 
 def contents(design: Design, name: str) -> dict[str, str | None]:
     """Each file's text by its name, the Verilog first. None: this core has no such file."""
+    if name.endswith("_tb"):
+        raise InputError(f"{name!r} could be another core's bench. Use a --name without _tb.")
     machine, scaling = design.machine, design.basis.scaling
     recipe = {"about": SIGNATURE} | scaling.to_json() | formats_json(machine)
-    scaled = scaling.kind != "none" and not machine.conditioning
+    scaled = scaling.kind != "none"
     return {
         f"{name}.v": to_verilog(machine, name),
         f"{name}.md": _render("sheet.md.j2", design, name, scaled=scaled),
@@ -58,6 +60,7 @@ def _render(template: str, design: Design, name: str, **values: object) -> str:
     return jinja.get_template(template).render(
         name=name,
         signature=SIGNATURE,
+        machine=machine,
         facts=facts(machine),
         ports=top_ports(machine),
         registers=register_table(machine) if machine.bus != "none" else None,

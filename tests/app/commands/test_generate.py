@@ -56,7 +56,20 @@ def test_the_folders_own_bench_passes_and_can_fail(cli, kind, bus):
     assert bench_output().startswith("PASS")
     core = Path("core/mark1.v")
     core.write_text(re.sub(r"(doubled = .*) \+ ", r"\1 - ", core.read_text()))
-    assert bench_output().startswith("FAIL")
+    with pytest.raises(subprocess.CalledProcessError) as failed:
+        bench_output()
+    assert failed.value.stdout.startswith("FAIL")
+
+
+@pytest.mark.parametrize(("name", "why"), [("clk", "ports"), ("other_tb", "bench")])
+def test_a_name_that_would_clash_is_refused(cli, name, why):
+    assert why in cli(f"generate and --name {name} --out core", code=2).stderr
+
+
+def test_a_core_with_raw_inputs_says_how_it_scales_them(cli):
+    cli("train watermelon --scale standard --out model.json")
+    assert "whole numbers" in cli("generate --model model.json --raw-inputs --out core").stderr
+    assert len(json.loads(Path("core/mark1.scaling.json").read_text())["scale"]) == 2
 
 
 @pytest.mark.parametrize("bus", ["none", "axi", "uart"])
