@@ -5,7 +5,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: demo test bench icarus verilator clean
+.PHONY: demo test bench signoff icarus verilator clean
 
 demo: $(VENV)/.base icarus
 	@for data in and or xor watermelon; do echo; $(BIN)/mark1 verify $$data || exit; done
@@ -18,6 +18,9 @@ test: $(VENV)/.dev icarus verilator
 
 bench: $(VENV)/.bench icarus verilator
 	$(BIN)/python bench/all.py
+
+signoff: $(VENV)/.dev icarus verilator
+	$(BIN)/python signoff/all.py
 
 icarus verilator:
 	@sh scripts/install-$@.sh
@@ -34,4 +37,4 @@ $(VENV)/.base $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/p
 	@touch $@
 
 clean:
-	rm -rf $(VENV) .tools .mypy_cache .pytest_cache .ruff_cache
+	rm -rf $(VENV) .tools .signoff .mypy_cache .pytest_cache .ruff_cache

@@ -1,0 +1,17 @@
+"""Runs every sign-off check, or those that are named. Exits 1 if any falls short."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+NAMES = ["random_cores", "gates", "covered", "mutants"]
+
+if __name__ == "__main__":
+    short = []
+    for name in sys.argv[1:] or NAMES:
+        print(f"\n## {name}\n", flush=True)
+        if not import_module(name).main():
+            short.append(name)
+    sys.exit(f"Short of the mark: {', '.join(short)}" if short else 0)

@@ -1,0 +1,52 @@
+"""Line and toggle coverage of each core's Verilog under our bench, as Verilator counts it."""
+
+import tempfile
+from collections import Counter
+from pathlib import Path
+from unittest.mock import patch
+
+from cores import CORES, SEEDS, job
+from mark1_sim.simulators import verilator, verilog
+from tasks import run_all
+
+KINDS = {"v_line": "line", "v_branch": "line", "v_toggle": "toggle"}
+
+
+def hits(name):
+    """By kind, the names of the points that were never hit, and how many there are in all."""
+    counts, options = Counter(), [*verilator.OPTIONS, "--coverage-line", "--coverage-toggle"]
+    for seed in SEEDS:
+        with (
+            tempfile.TemporaryDirectory() as temporary,
+            patch.object(verilator, "OPTIONS", options),
+        ):
+            folder = Path(temporary)
+            verdict = verilog.simulate(
+                verilator, "verilator", job(name, seed), folder, None, False, int
+            )
+            assert verdict.match, verdict.failure
+            for line in (folder / "coverage.dat").read_text().split("\n")[1:-1]:
+                _, point, count = line.split("'")
+                counts[point] += int(count)
+    found = {kind: {"missed": [], "points": 0} for kind in KINDS.values()}
+    for point, count in counts.items():
+        fields = dict(field.split("\x02") for field in point.split("\x01")[1:])
+        if fields["f"] == "core.v":
+            tally = found[KINDS[fields["page"].partition("/")[0]]]
+            tally["points"] += 1
+            tally["missed"] += [f"{fields['o']} at line {fields['l']}"] * (count == 0)
+    return found
+
+
+def _share(*tallies):
+    return 1 - sum(len(t["missed"]) for t in tallies) / sum(t["points"] for t in tallies)
+
+
+def main():
+    found = run_all(hits, [(name,) for name in CORES])
+    print("| core | lines and branches | toggles |\n|---|--:|--:|")
+    for name, core in zip(CORES, found, strict=True):
+        print(f"| {name} | {_share(core['line']):.1%} | {_share(core['toggle']):.1%} |")
+    totals = [_share(*(core[kind] for core in found)) for kind in ("line", "toggle")]
+    print(f"| all | {totals[0]:.1%} | {totals[1]:.1%} |")
+    return min(totals) >= 0.95

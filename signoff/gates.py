@@ -1,0 +1,23 @@
+"""Each core after synthesis, as iCE40 cells, against the model."""
+
+import tempfile
+from pathlib import Path
+
+from cores import CORES, check
+from mark1_fpga.netlist import gate_level
+from mark1_hdl import to_verilog
+from tasks import run_all
+
+
+def failure_of(name):
+    with tempfile.TemporaryDirectory() as folder:
+        netlist = Path(folder, "netlist.v")
+        netlist.write_text(gate_level(to_verilog(CORES[name]), "mark1"))
+        return check(name, rtl=netlist).failure
+
+
+def main():
+    failures = run_all(failure_of, [(name,) for name in CORES])
+    for name, failure in zip(CORES, failures, strict=True):
+        print(f"{name}: {failure or 'matches'}")
+    return not any(failures)

@@ -1,0 +1,52 @@
+"""Runs tasks in parallel, and keeps each one's result so that a stopped run can go on."""
+
+import hashlib
+import json
+import os
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from functools import cache
+from pathlib import Path
+
+from tqdm import tqdm
+
+ROOT = Path(__file__).parents[1]
+SOURCES = ("golden", "hdl", "sim", "fpga", "signoff")
+
+
+@cache
+def results_folder():
+    """Named after the sources, so no result outlives the code that gave it."""
+    files = [
+        p for top in SOURCES for p in (ROOT / top).rglob("*") if p.suffix in (".py", ".j2", ".v")
+    ]
+    files += [ROOT / "tests" / "random_machines.py"]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()
+    folder = ROOT / ".signoff" / digest[:12]
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def run_all(function, arguments):
+    """`function(*each)` for each tuple, in order. Arguments and results must suit JSON."""
+    title = f"{function.__module__}.{function.__name__}"
+    log = results_folder() / f"{title}.jsonl"
+    log.touch()
+    # A line that an interruption cut short has no end, and is done again.
+    lines = log.read_text().split("\n")[:-1]
+    log.write_text("".join(f"{line}\n" for line in lines))
+    done = dict(map(json.loads, lines))
+    keys = {json.dumps(each): each for each in arguments}
+    pool = ProcessPoolExecutor(int(os.environ.get("JOBS", os.cpu_count())))
+    try:
+        futures = {
+            pool.submit(function, *each): key for key, each in keys.items() if key not in done
+        }
+        with log.open("a", buffering=1) as file:
+            for future in tqdm(
+                as_completed(futures), title, len(futures), leave=False, disable=None
+            ):
+                done[futures[future]] = future.result()
+                print(json.dumps([futures[future], future.result()]), file=file)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return [done[key] for key in keys]
