@@ -1,6 +1,7 @@
 """A design with the samples to train and test it on."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class Job(Design):
     def layout(self) -> Layout:
         return self.training.data.layout
 
-    @property
+    @cached_property
     def features(self) -> Raw:
         """What the output units see of the training samples."""
         return self.machine.features_of(self.training.inputs)
