@@ -16,13 +16,17 @@ def waveform_of_update(machine: Machine, inputs: Raw, labels: Raw) -> dict[str, 
     """From the first sample that updates, with those after it, until they are all through.
 
     Samples that update nothing leave no mark, so the core need not see the earlier ones.
+    Empty if none of the first `MOST_ROWS` updates.
     """
     from mark1_hdl import core_ports
     from mark1_sim.links.edge import EdgeLink
     from mark1_sim.simulators.myhdl import running
 
     machine = replace(machine, bus="none")
-    first = int(model_of(machine).present(inputs[:MOST_ROWS], labels[:MOST_ROWS]).updated.argmax())
+    updated = model_of(machine).present(inputs[:MOST_ROWS], labels[:MOST_ROWS]).updated
+    if not updated.any():
+        return {}
+    first = int(updated.argmax())
     rows = np.arange(first, first + (3 if machine.beats < 4 else 1)) % len(inputs)
     present = {port.name for port in core_ports(machine)}
     waves: dict[str, list[int]] = {name: [] for name in CONTROL + LEARNING if name in present}

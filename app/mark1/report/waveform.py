@@ -6,14 +6,12 @@ from itertools import groupby
 import numpy as np
 
 from mark1.job import Job
-from mark1_golden import model_of
 from mark1_sim import waveform_of_update
 
 WIDTH, HEIGHT = 840, 16
 """Of one signal's trace."""
 MOST_WEIGHTS = 4096
 """MyHDL's simulator takes too long over a larger core."""
-ROWS_SEARCHED = 4096
 
 
 @dataclass(frozen=True)
@@ -26,11 +24,12 @@ class Trace:
 
 def waveform(job: Job) -> list[Trace]:
     """Empty if there is no update to show."""
-    model = model_of(job.machine)
-    inputs, labels = job.training.inputs[:ROWS_SEARCHED], job.training.labels[:ROWS_SEARCHED]
-    if model.weights.size > MOST_WEIGHTS or not model.present(inputs, labels).updated.any():
+    machine = job.machine
+    if machine.units * (machine.inputs + 1) > MOST_WEIGHTS:
         return []
-    signals = waveform_of_update(job.machine, inputs, labels)
+    signals = waveform_of_update(machine, job.training.inputs, job.training.labels)
+    if not signals:
+        return []
     clocks = len(next(iter(signals.values())))
     clock = _trace("clock", np.tile([1, 0], clocks).tolist())
     return [clock, *(_trace(name, values) for name, values in signals.items())]
