@@ -1,5 +1,6 @@
 """The `mark1` program: its commands, and the way from a failure to a message and an exit code."""
 
+import io
 import os
 import signal
 import sys
@@ -27,6 +28,8 @@ class _Program(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # A label need not fit the locale.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             with progress_bars(), _signals_as_interrupts():
                 return super().invoke(ctx)

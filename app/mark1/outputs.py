@@ -3,7 +3,7 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from mark1_golden import InputError
@@ -18,7 +18,7 @@ def check_outputs(outputs: Iterable[PathLike | None], sources: Iterable[object] 
     for output in outputs:
         if output is None:
             continue
-        path = Path(os.path.realpath(output))
+        path = _real(output)
         if path.is_dir():
             raise InputError(f"cannot write {output}: it is a folder")
         if _is_stream(Path(output)):
@@ -43,23 +43,38 @@ def check_folder(folder: Path) -> None:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from None
 
 
-def write_atomically(output: PathLike, text: str | bytes) -> None:
-    content = text if isinstance(text, bytes) else text.encode(errors="backslashreplace")
-    if _is_stream(Path(output)):
-        Path(output).write_bytes(content)
-        return
-    path = Path(os.path.realpath(output))
-    draft = path.with_name(f".mark1-{secrets.token_hex(8)}.tmp")
+def write_atomically(output: PathLike, content: str | bytes) -> None:
+    write_together({Path(output): content})
+
+
+def write_together(contents: Mapping[Path, str | bytes]) -> None:
+    """No file is replaced until all are on the disk, so a failure leaves no mix of old and new."""
+    drafts: dict[Path, Path] = {}
     try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        for output, text in contents.items():
+            content = text if isinstance(text, bytes) else text.encode(errors="backslashreplace")
+            if _is_stream(output):
+                output.write_bytes(content)
+                continue
+            drafts[output] = _real(output).with_name(f".mark1-{secrets.token_hex(8)}.tmp")
+            with drafts[output].open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+        for output, draft in drafts.items():
+            draft.replace(_real(output))
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise InputError(f"cannot write {output}: {error.strerror}") from None
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
+def _real(output: PathLike) -> Path:
+    """A link is written through, and stays a link."""
+    return Path(os.path.realpath(output))
 
 
 def _is_stream(path: Path) -> bool:

@@ -3,9 +3,11 @@
 import os
 import shutil
 import sysconfig
+from functools import cache
 from pathlib import Path
 
 from mark1_golden import Mark1Error, MissingToolError
+from mark1_hdl.tools.cache import one_at_a_time
 from mark1_hdl.tools.process import Finished, run
 
 
@@ -25,7 +27,15 @@ def find(tool: str) -> str:
             f"{tool} is not installed. It comes with mark1's fpga extra: "
             "in the checkout, run pip install '.[fpga]'"
         )
+    _compile(Path(found))
     return found
+
+
+@cache
+def _compile(program: Path) -> None:
+    """A tool's first run compiles it into a file, and a second writer would crash its readers."""
+    with one_at_a_time(program.name):
+        run([program, "--version"], program.parent, os.environ | {"PATH": search_path()})
 
 
 def attempt(tool: str, arguments: list[str], folder: Path) -> Finished:

@@ -31,8 +31,8 @@ async def serve(top: Any) -> None:
     tty.setraw(theirs)
     os.set_blocking(ours, False)
     Path("port").symlink_to(os.ttyname(theirs))
-    owner, quiet = os.getppid(), 0
-    while os.getppid() == owner:
+    quiet = 0
+    while True:
         quiet += 1
         if select.select([ours], [], [], REST_SECONDS * (quiet > RESTING_TURNS))[0]:
             await line.send(os.read(ours, 4096))

@@ -9,7 +9,7 @@ import click
 
 from mark1.commands import common
 from mark1.design import Design
-from mark1.outputs import PathLike, check_folder, check_outputs, write_atomically
+from mark1.outputs import PathLike, check_folder, check_outputs, write_together
 from mark1.prepare import ModelSource, describe
 from mark1.progress import progress
 from mark1.result import formats_json, formats_summary
@@ -104,8 +104,7 @@ def build(
             raise with_advice(error, machine) from None
     folder.mkdir(parents=True, exist_ok=True)
     contents: list[str | bytes] = [made.bits, made.verilog, chosen.pin_file()]
-    for path, content in zip(paths, contents, strict=True):
-        write_atomically(path, content)
+    write_together(dict(zip(paths, contents, strict=True)))
     clocks = chosen.clock_hz / 1e6, round(made.routed.fmax_mhz, 2)
     return Built(design, board, target.name, tuple(paths), *clocks, *made.routed.area)
 

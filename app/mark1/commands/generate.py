@@ -8,7 +8,7 @@ import click
 
 from mark1.commands import common
 from mark1.design import Design
-from mark1.outputs import PathLike, check_folder, check_outputs, write_atomically
+from mark1.outputs import PathLike, check_folder, check_outputs, write_together
 from mark1.prepare import ModelSource, describe
 from mark1.progress import announce
 from mark1.result import formats_json, formats_summary
@@ -62,15 +62,15 @@ def generate(
     if (products := design.machine.lane_count * design.machine.units) >= SLOW_PRODUCTS:
         announce(f"converting a core of {products:,} lanes in all, which can take minutes")
     texts = {folder / file: text for file, text in package.contents(design, name).items()}
-    package.check_replaceable([path for path, text in texts.items() if text])
+    wanted = {path: text for path, text in texts.items() if text}
+    package.check_replaceable(wanted)
     folder.mkdir(parents=True, exist_ok=True)
     check_outputs(texts, sources=[data, model])
-    for path, text in texts.items():
-        if text:
-            write_atomically(path, text)
-        elif path.is_file() and package.is_ours(path):
+    write_together(wanted)
+    for path in texts.keys() - wanted.keys():
+        if path.is_file() and package.is_ours(path):
             path.unlink()  # left by an earlier core, and wrong for this one
-    return Generated(design, tuple(path for path, text in texts.items() if text))
+    return Generated(design, tuple(wanted))
 
 
 @click.command("generate")

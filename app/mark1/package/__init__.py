@@ -1,6 +1,7 @@
 """The generated folder: a core, and all that someone without mark1 needs in order to use it."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from mark1.c_header import c_header
@@ -41,7 +42,7 @@ def is_ours(path: Path) -> bool:
         return SIGNATURE.encode() in file.read(SIGNED_BYTES)
 
 
-def check_replaceable(paths: list[Path]) -> None:
+def check_replaceable(paths: Iterable[Path]) -> None:
     for path in paths:
         if path.is_file() and not is_ours(path):
             raise InputError(

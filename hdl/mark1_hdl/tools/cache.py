@@ -1,10 +1,12 @@
 """Built files, kept under a hash of all that went into them."""
 
 import contextlib
+import fcntl
 import hashlib
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
@@ -13,9 +15,12 @@ KEPT = 200
 """The most recently used entries stay, and the rest are deleted."""
 
 
+def _root() -> Path:
+    return Path(os.environ.get("MARK1_CACHE") or platformdirs.user_cache_dir("mark1"))
+
+
 def _entry(ingredients: tuple[object, ...]) -> Path:
-    root = os.environ.get("MARK1_CACHE") or platformdirs.user_cache_dir("mark1")
-    return Path(root, f"{hashlib.sha256(repr(ingredients).encode()).hexdigest()}.build")
+    return _root() / f"{hashlib.sha256(repr(ingredients).encode()).hexdigest()}.build"
 
 
 def fetch(ingredients: tuple[object, ...], target: Path) -> bool:
@@ -39,3 +44,13 @@ def store(ingredients: tuple[object, ...], built: Path) -> None:
         entries = sorted(entry.parent.glob(f"{'?' * 64}.build"), key=os.path.getmtime)
         for old in entries[:-KEPT]:
             old.unlink()
+
+
+@contextlib.contextmanager
+def one_at_a_time(name: str) -> Iterator[None]:
+    """Runs that share the cache take turns at the blocks of this name."""
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):
+            _root().mkdir(parents=True, exist_ok=True)
+            fcntl.flock(stack.enter_context((_root() / f"{name}.lock").open("a")), fcntl.LOCK_EX)
+        yield

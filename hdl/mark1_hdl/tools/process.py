@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,15 +27,20 @@ def run(
     watch: Callable[[], object] = lambda: None,
 ) -> Finished:
     """`watch` is called while the program runs. Any exception, Ctrl-C too, kills its children."""
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
+    with (
+        tempfile.TemporaryFile("w+", errors="replace") as log,
+        # A program that is killed cannot remove its own temporary files.
+        tempfile.TemporaryDirectory(prefix="mark1-", ignore_cleanup_errors=True) as temporary,
+        _doomed_group() as group,
+    ):
         process = subprocess.Popen(
             command,
             cwd=folder,
-            env=environment,
+            env={**(os.environ if environment is None else environment), "TMPDIR": temporary},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,
+            process_group=group,
         )
         try:
             while process.poll() is None:
@@ -43,8 +48,15 @@ def run(
                     process.wait(POLL_SECONDS)
                 watch()
         finally:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+            os.killpg(group, signal.SIGKILL)
             process.wait()
         log.seek(0)
         return Finished(process.returncode == 0, log.read())
+
+
+@contextlib.contextmanager
+def _doomed_group() -> Iterator[int]:
+    """A process group whose leader kills it once our end of a pipe closes, as after `kill -9`."""
+    script = "read _; kill -s KILL 0"
+    with subprocess.Popen(["/bin/sh", "-c", script], stdin=subprocess.PIPE, process_group=0) as sh:
+        yield sh.pid
