@@ -9,6 +9,8 @@ import numpy as np
 from mark1_golden import Raw, Run
 from mark1_golden.shuffle import epoch_orders
 from mark1_sim.job import Job, Verdict
+from mark1_sim.links.bus import BusLink
+from mark1_sim.register_audit import RegisterAudit
 from mark1_sim.scoreboard import MismatchError, Scoreboard
 from mark1_sim.script import Access, BusError, Ending, Link, Script, Stalls
 from mark1_sim.stress import stress_phases
@@ -22,9 +24,7 @@ BUS_BEATS = 1 << 11
 LIGHT_STALLS = Stalls(source=16, sink=16)
 
 
-async def check(
-    job: Job, link: Link, simulator: str, progress: Callable[[int], object], stress: bool = True
-) -> Verdict:
+async def check(job: Job, link: Link, simulator: str, progress: Callable[[int], object]) -> Verdict:
     """Train, read back, classify, and then stress. `progress` is told how many samples are done."""
     bench = Bench(job, link, progress)
     try:
@@ -35,8 +35,8 @@ async def check(
         kept = await bench.read_kept()
         train_classes = (await bench.infer("classifying the training data", job.inputs))[:, 1]
         test_classes = (await bench.infer("classifying the test data", job.test_inputs))[:, 1]
-        if stress:
-            await bench.stress()
+        for number in range(job.rounds):
+            await bench.stress(np.random.default_rng([job.seed, number]))
     except (MismatchError, BusError) as mismatch:
         return Verdict(simulator, failure=str(mismatch))
     return Verdict(
@@ -47,7 +47,7 @@ async def check(
 class Bench:
     def __init__(self, job: Job, link: Link, progress: Callable[[int], object]) -> None:
         self._job, self._machine, self._progress = job, job.machine, progress
-        self._board = Scoreboard(job.machine, link)
+        self._link, self._board = link, Scoreboard(job.machine, link)
         self._done = 0
         traced = min(BLOCK_SAMPLES, BLOCK_WEIGHTS // self._board.model.weights.size)
         self._block = max(1, traced if link.traced else BUS_BEATS // job.machine.port_beats)
@@ -71,7 +71,7 @@ class Bench:
             learn = np.zeros(len(job.labels[rows]), np.bool_)
             await board.play(Script(job.inputs[rows], job.labels[rows], learn, keep=True))
         board.begin("training on the chip")
-        async for record in board.train(job.epochs):
+        async for record in board.train(replace(Script.empty(self._machine), train=job.epochs)):
             self._advance(len(record.results))
         return board.model.run
 
@@ -106,14 +106,17 @@ class Bench:
         sums = (await self.infer("probing the weights", probes, 3 + m.units))[:, 3:]
         return np.vstack([(sums[:-1] - sums[-1]) * lone, sums[-1] >> x.frac]).T
 
-    async def stress(self) -> None:
-        for phase, script in stress_phases(self._job):
+    async def stress(self, random: np.random.Generator) -> None:
+        for phase, script in stress_phases(self._job, random):
             self._board.begin(phase)
             if script.train is None:
                 await self._board.play(script)
             else:
-                async for _ in self._board.train(script.train, script.ending is Ending.RESET):
+                async for _ in self._board.train(script):
                     pass
+        if isinstance(self._link, BusLink):
+            await RegisterAudit(self._link, int(random.integers(1 << 32))).run()
+            self._board.restart()
 
     async def _stream(
         self, inputs: Raw, labels: Raw | None, passes: int, stalls: Stalls

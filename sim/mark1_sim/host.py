@@ -4,7 +4,7 @@ import zlib
 from typing import Protocol
 
 from mark1_hdl.buses.uart import protocol
-from mark1_sim.script import BusError
+from mark1_sim.script import BusError, RefusedError
 
 END, ESCAPE = bytes([protocol.END]), bytes([protocol.ESCAPE])
 FOR_END = ESCAPE + bytes([protocol.ESCAPED_END])
@@ -83,7 +83,8 @@ class Host:
                     if reply[0] == data[0] and len(reply) == protocol.REPLY_HEAD + body_bytes:
                         self._unsure = False
                         if reply[1] != protocol.OK:
-                            raise BusError(f"the board refused the request {request[:2].hex(' ')}")
+                            what = request[:2].hex(" ")
+                            raise RefusedError(f"the board refused the request {what}")
                         return reply[protocol.REPLY_HEAD :]
             self._unsure, self.retries = True, self.retries + 1
         if heard:

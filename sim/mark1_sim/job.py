@@ -17,6 +17,8 @@ class Job:
     seed: int
     samples: int
     """How many results to expect, as the measure of progress."""
+    rounds: int = 1
+    """Of stress, after the training."""
 
 
 def job_of(

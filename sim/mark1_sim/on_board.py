@@ -84,4 +84,4 @@ async def check_board(job: Job, host: Host, progress: Callable[[int], object]) -
     """From a reset. The board is left with the weights that it has learned."""
     link = UartLink(host, job.machine, job.seed)
     await link.write(reset=1)
-    return await check(job, link, "board", progress, stress=False)
+    return await check(replace(job, rounds=0), link, "board", progress)

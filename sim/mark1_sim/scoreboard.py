@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -58,7 +58,7 @@ class Scoreboard:
     def __init__(self, machine: Machine, link: Link) -> None:
         self.machine = machine
         self._link = link
-        self._restart()
+        self.restart()
         self.begin("reset")
 
     def begin(self, phase: str, rows: int | None = None) -> None:
@@ -71,13 +71,13 @@ class Scoreboard:
         await self._judge(record, self._run_model(script, record), script.ending)
         return record
 
-    async def train(self, epochs: int, abandon: bool = False) -> AsyncIterator[Record]:
+    async def train(self, script: Script) -> AsyncIterator[Record]:
         """Have the trainer run on the samples that it holds, or reset it part of the way."""
-        script = replace(Script.empty(self.machine), train=epochs)
-        if abandon:
-            await self._link.play(replace(script, ending=Ending.RESET))
-            self._restart()
+        if script.ending is Ending.RESET:
+            await self._link.play(script)
+            self.restart()
             return
+        epochs = script.train or 0
         inputs, labels = self._memory
         worth_it = len(inputs) and epochs
         traced = self._link.traced
@@ -119,7 +119,7 @@ class Scoreboard:
         if record.fault:
             raise self._mismatch(Difference(oldest, record.fault), record)
         if ending is Ending.RESET:
-            self._restart()
+            self.restart()
         elif ending is Ending.DRAIN:
             if waiting:
                 raise self._mismatch(Difference(oldest, "its result or update never came"), record)
@@ -130,10 +130,13 @@ class Scoreboard:
                 await self._compare_ports(memory_count=len(self._memory[0]))
             if self.machine.bus != "none":
                 await self._compare_ports(sample_count=self._accepted)
+            if self.machine.bus != "none" and not self.machine.frozen:
+                await self._compare_ports(saturated=self.model.saturations > 0)
             if self._spoiled:  # a real line may spoil frames of its own
-                await self._compare_ports(dropped_count=self._spoiled)
+                await self._compare_ports(dropped_count=self._spoiled, dropped=1)
 
-    def _restart(self) -> None:
+    def restart(self) -> None:
+        """The core has been reset."""
         units, slots = self.machine.units, self.machine.inputs + 1
         results = [*(f"the sum of unit {unit}" for unit in range(units)), "the class", "updated"]
         self.model = model_of(self.machine)
@@ -163,8 +166,9 @@ class Scoreboard:
         if start == end:
             return
         rows = slice(start, end)
+        learn = script.learn[rows] & script.learning
         trace = self.model.present(
-            script.inputs[rows], script.labels[rows], script.learn[rows], history=self._link.traced
+            script.inputs[rows], script.labels[rows], learn, history=self._link.traced
         )
         self._expect(trace)
 

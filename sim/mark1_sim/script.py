@@ -2,7 +2,7 @@
 
 from collections.abc import Coroutine
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
@@ -60,8 +60,12 @@ class Script:
     clear: bool = False
     train: int | None = None
     """Begin, or go on with, a run of at most this many epochs. Such a script has no samples."""
+    reset_after: int = 0
+    """Clocks that the run gets, if the ending is a reset."""
     rate_shift: int | None = None
     """For a bus: set this before the samples."""
+    learning: bool = True
+    """For a bus: the LEARNING register, while the samples enter."""
     spoiled: bool = False
     """For a bus: before each sample goes a damaged copy, which must be dropped and counted."""
 
@@ -102,20 +106,25 @@ class Record:
 RECORD_ROWS = 1 << 13
 
 
-FAULTS = (
-    None,
-    "the core hung: it took no beat and gave no result for too long",
-    "a valid or ready output is X or Z",
-    "the result has X or Z bits",
-    "the updated weights have X or Z bits",
-    "the weight that was read has X or Z bits",
-    "a result changed or went away before it was taken",
-    "the core gave more results than it had samples",
-)
+class Fault(StrEnum):
+    """Why a script can stop early. The Verilog player numbers these from 1."""
+
+    HUNG = "the core hung: it took no beat and gave no result for too long"
+    UNKNOWN_FLAG = "a valid or ready output is X or Z"
+    UNKNOWN_RESULT = "the result has X or Z bits"
+    UNKNOWN_TRACE = "the updated weights have X or Z bits"
+    UNKNOWN_WEIGHT = "the weight that was read has X or Z bits"
+    UNSTEADY = "a result changed or went away before it was taken"
+    EXTRA_RESULT = "the core gave more results than it had samples"
+    STRAY_READY = "weight_ready or train_ready was high with nothing asked"
 
 
 class BusError(Exception):
     """The other side of a bus refused a good request, or gave no proper answer."""
+
+
+class RefusedError(BusError):
+    """The other side of a bus answered properly, and with a refusal."""
 
 
 class Link(Protocol):

@@ -14,17 +14,17 @@ STALLS = (Stalls(100, 100), Stalls(0, 190), Stalls(190, 0), Stalls(0, 0))
 REPLAYED_BEATS = 1024
 RANDOM_BEATS = 48
 ACCESSES = 8
-KEPT_SAMPLES = 4
+KEPT_BITS = 4
 MOST_LOADS = 256
 MOST_CLASSES = 16
 SERIAL_THINNING = 8
 """On a serial line each sample or load takes hundreds of clocks, so there are fewer of them."""
 
 
-def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
+def stress_phases(job: Job, random: np.random.Generator) -> Iterator[tuple[str, Script]]:
     """Named scripts, to be played in order."""
     machine = job.machine
-    draw = _Draw(machine, np.random.default_rng(job.seed))
+    draw = _Draw(machine, random)
     yield "resetting in mid-stream", draw.cut_short(Stalls())
 
     count = min(len(job.inputs) * job.epochs, max(4, REPLAYED_BEATS // _clocks(machine)))
@@ -38,9 +38,8 @@ def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
         for script in _limits(machine):
             yield "extreme weights and inputs", script
     if machine.bus != "none":
-        yield "weight accesses behind a full queue", draw.with_accesses(Stalls(0, 244))
-        for stalls in STALLS[0], STALLS[-1]:
-            yield "damaged samples among good ones", replace(draw.samples(stalls), spoiled=True)
+        yield "a load behind a full queue", draw.behind_a_queue()
+        yield "samples with learning switched off", replace(draw.samples(Stalls()), learning=False)
     if machine.has_rate_shift:
         for script in draw.rate_shifts():
             yield "learning at a shifted rate", script
@@ -50,6 +49,9 @@ def stress_phases(job: Job) -> Iterator[tuple[str, Script]]:
     for stalls in STALLS[:2]:
         yield "resetting in mid-stream", draw.cut_short(stalls)
     yield "random samples after a reset", draw.with_accesses(Stalls())
+    if machine.bus != "none":
+        for stalls in STALLS[0], STALLS[-1]:
+            yield "damaged samples among good ones", replace(draw.samples(stalls), spoiled=True)
 
 
 def _clocks(machine: Machine) -> int:
@@ -95,7 +97,12 @@ class _Draw:
         count = max(2, RANDOM_BEATS // _clocks(m))
         inputs = self._values(m.sensor_format, count, m.sensors)
         labels, learn = random.integers(m.classes, size=count), random.random(count) < 0.8
-        return Script(inputs, labels, learn, stalls=stalls)
+        if random.random() < 0.25:
+            inputs >>= random.integers(m.sensor_format.bits, dtype=inputs.dtype)
+        # A few samples over and over can be learned, which makes for runs with no update.
+        rows = random.integers(min(count, random.integers(1, 5)), size=count)
+        rows = rows if random.random() < 0.3 else np.arange(count)
+        return Script(inputs[rows], labels[rows], learn, stalls=stalls)
 
     def cut_short(self, stalls: Stalls) -> Script:
         unsent = int(self._random.integers(self._machine.port_beats))
@@ -124,6 +131,12 @@ class _Draw:
         )
         return replace(script, accesses=tuple(accesses))
 
+    def behind_a_queue(self) -> Script:
+        """The load must wait for samples that a slow sink keeps from the core."""
+        m, script = self._machine, self.samples(Stalls(0, 248))
+        load = Access(len(script.inputs) * m.port_beats, 0, m.inputs, m.weight_format.highest // 3)
+        return script if m.frozen else replace(script, accesses=(load,))
+
     def rate_shifts(self) -> Iterator[Script]:
         """Each is set while earlier samples may still be on their way."""
         for shift in MAX_RATE_SHIFT, int(self._random.integers(2, MAX_RATE_SHIFT)), 1:
@@ -137,10 +150,12 @@ class _Draw:
         yield replace(nothing, train=2)
         for epochs in 3, 0, 1:
             script = self.samples(STALLS[0])
-            keep = self._random.random(len(script.labels)) < KEPT_SAMPLES / len(script.labels)
+            kept = 2 ** self._random.uniform(0, KEPT_BITS)
+            keep = self._random.random(len(script.labels)) < kept / len(script.labels)
             yield replace(script, keep=keep, ending=Ending.TAKEN)
             yield replace(nothing, train=epochs)
-        yield replace(nothing, train=2, ending=Ending.RESET)
+        clocks = int(2 ** self._random.uniform(2, 10))
+        yield replace(nothing, train=2, ending=Ending.RESET, reset_after=clocks)
 
     def _values(self, form: Format, *shape: int) -> Raw:
         """Half from the whole range, and half from its edges and from around zero."""

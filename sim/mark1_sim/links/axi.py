@@ -19,14 +19,18 @@ from cocotb.triggers import (
     with_timeout,
 )
 from cocotbext import axi  # type: ignore[import-untyped]
+from cocotbext.axi.axil_channels import (  # type: ignore[import-untyped]
+    AxiLiteAWTransaction,
+    AxiLiteWTransaction,
+)
 
 from mark1_golden import Machine
 from mark1_hdl import top_ports
 from mark1_hdl.buses.layout import room
-from mark1_sim.links.bus import BusLink
-from mark1_sim.links.edge import EXTRA_RESULT, HUNG, UNSTEADY, join
+from mark1_sim.links.bus import EVERY_BYTE, BusLink
+from mark1_sim.links.edge import join
 from mark1_sim.links.templates import render
-from mark1_sim.script import BusError, Script, Stalls
+from mark1_sim.script import BusError, Fault, RefusedError, Script, Stalls
 from mark1_sim.timing import CLOCK_NS
 
 T = TypeVar("T")
@@ -47,7 +51,16 @@ async def connect(top: Any, machine: Machine, seed: int) -> "AxiLink":
     return AxiLink(top, machine, seed)
 
 
+def _demand_okay(response: int, access: str) -> None:
+    if response == axi.AxiResp.SLVERR:
+        raise RefusedError(f"{access} was refused")
+    if response != axi.AxiResp.OKAY:
+        raise BusError(f"{access} got the response {response}, which is neither OKAY nor SLVERR")
+
+
 class AxiLink(BusLink):
+    has_strobes = True
+
     def __init__(self, top: Any, machine: Machine, seed: int) -> None:
         super().__init__(machine)
         self._top, self._random = top, random.Random(seed)
@@ -72,21 +85,26 @@ class AxiLink(BusLink):
     def now(self) -> int:
         return int(get_sim_time("ns")) // CLOCK_NS
 
+    def interrupted(self) -> bool:
+        return bool(self._top.irq.value)
+
     async def pause(self, clocks: int) -> None:
         await First(Timer(clocks * CLOCK_NS, "ns"), RisingEdge(self._top.irq))
         if self._fault:
             raise BusError(self._fault)
 
     async def read_word(self, offset: int) -> int:
-        response = await self._in_time(self.manager.read(offset, 4))
-        if response.resp != axi.AxiResp.OKAY:
-            raise BusError(f"a read of register {offset:#04x} was refused")
+        response = await self._in_time(self.manager.read(offset, 4, self._protection()))
+        _demand_okay(response.resp, f"a read of register {offset:#04x}")
         return int.from_bytes(response.data, "little")
 
-    async def write_word(self, offset: int, value: int) -> None:
-        response = await self._in_time(self.manager.write(offset, value.to_bytes(4, "little")))
-        if response.resp != axi.AxiResp.OKAY:
-            raise BusError(f"a write to register {offset:#04x} was refused")
+    async def write_word(self, offset: int, value: int, strobes: int = EVERY_BYTE) -> None:
+        """On the manager's channels, since its own writes put zeros under a low strobe."""
+        write = self.manager.write_if
+        write.aw_channel.send_nowait(AxiLiteAWTransaction(awaddr=offset, awprot=self._protection()))
+        write.w_channel.send_nowait(AxiLiteWTransaction(wdata=value, wstrb=strobes))
+        response = await self._in_time(write.b_channel.recv())
+        _demand_okay(int(response.bresp), f"a write to register {offset:#04x}")
 
     async def send(self, script: Script) -> None:
         self.offer(script)
@@ -139,6 +157,9 @@ class AxiLink(BusLink):
                 channel.set_pause_generator(self._pauses(most) if most else None)
                 channel.pause = False
 
+    def _protection(self) -> int:
+        return self._random.getrandbits(3)
+
     def _pauses(self, share: int) -> Iterator[bool]:
         while True:
             yield self._random.getrandbits(8) < share
@@ -156,14 +177,14 @@ class AxiLink(BusLink):
                 await with_timeout(task.complete, limit * CLOCK_NS, "ns")
             except SimTimeoutError:
                 if heard == self._heard:
-                    raise BusError(self._fault or HUNG) from None
+                    raise BusError(self._fault or Fault.HUNG) from None
         return task.result()
 
     async def _collect(self) -> None:
         while True:
             packet = await self.sink.recv()
             if not self._owed:
-                self._fault = EXTRA_RESULT
+                self._fault = Fault.EXTRA_RESULT
                 continue
             self.take_result(packet.tdata[0])
             self._owed, self._heard = self._owed - 1, self._heard + 1
@@ -182,5 +203,5 @@ class AxiLink(BusLink):
             if held is not None or refused:
                 offer = [signal.value for signal in (valid, *data)]
                 if held not in (None, offer):
-                    self._fault = f"on {prefix}valid, {UNSTEADY}"
+                    self._fault = f"on {prefix}valid, {Fault.UNSTEADY}"
                 held = offer if refused else None

@@ -8,15 +8,17 @@ import numpy as np
 from mark1_golden import Format, Machine
 from mark1_hdl.buses.layout import RESULT_HEAD, room
 from mark1_hdl.buses.registers import WORD_BITS, Command, Kind, registers
-from mark1_sim.links.edge import HUNG, split, table
-from mark1_sim.script import Access, BusError, Ending, Record, Script
+from mark1_sim.links.edge import split, table
+from mark1_sim.script import Access, BusError, Ending, Fault, Record, Script
 from mark1_sim.timing import patience, settling_clocks
 
 LONGEST_PAUSE = 1 << 14
+EVERY_BYTE = 0b1111
 
 
 class BusLink(ABC):
     traced = False
+    has_strobes = False
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
@@ -30,7 +32,8 @@ class BusLink(ABC):
     async def read_word(self, offset: int) -> int: ...
 
     @abstractmethod
-    async def write_word(self, offset: int, value: int) -> None: ...
+    async def write_word(self, offset: int, value: int, strobes: int = EVERY_BYTE) -> None:
+        """Either raises `RefusedError` if the access is refused."""
 
     @abstractmethod
     async def send(self, script: Script) -> None:
@@ -47,6 +50,10 @@ class BusLink(ABC):
     @abstractmethod
     def now(self) -> int:
         """In clocks."""
+
+    def interrupted(self) -> bool | None:
+        """None where `irq` cannot be seen."""
+        return None
 
     async def reset(self, last: Script) -> None:
         """Reset the core, in the middle of these samples if the bus can."""
@@ -79,7 +86,7 @@ class BusLink(ABC):
         waited = 0
         while await self.read("busy"):
             if waited > 8 * self._patience:
-                raise BusError(HUNG)
+                raise BusError(Fault.HUNG)
             await self.pause(self._settling)
             waited += self._settling
 
@@ -116,6 +123,8 @@ class BusLink(ABC):
             await self.command(Command.FORGET)
         if script.rate_shift is not None:
             await self.command(Command.SET_RATE, new_rate_shift=script.rate_shift)
+        if not script.learning:
+            await self.write(learning=0)
         start, beats = 0, self.machine.port_beats
         for access in script.accesses:
             end = -(-access.after // beats)
@@ -124,6 +133,8 @@ class BusLink(ABC):
             start = end
         finish = self.reset if script.ending is Ending.RESET else self.send
         await finish(_part(script, start, None))
+        if not script.learning:
+            await self.write(learning=1)
 
     async def _access(self, access: Access) -> int:
         place = {"weight_unit": access.unit, "weight_index": access.input}
@@ -143,7 +154,7 @@ class BusLink(ABC):
             await self.write(done=1, on_done=1, train_epochs=epochs, command=Command.TRAIN)
             self._training, self._began, self._pause = True, self.now(), 64
         if script.ending is Ending.RESET:
-            await self.pause(self._settling)
+            await self.pause(1 + script.reset_after)
             await self.reset(Script.empty(self.machine))
             self._training = False
             return
@@ -152,7 +163,7 @@ class BusLink(ABC):
         epoch = await self.read("epoch_count")
         while await self.read("busy"):
             if allowed < 0:
-                raise BusError(HUNG)
+                raise BusError(Fault.HUNG)
             await self.pause(self._pause)
             allowed -= self._pause
             self._pause = min(2 * self._pause, LONGEST_PAUSE)

@@ -8,10 +8,8 @@ import numpy as np
 
 from mark1_golden import Format, Machine, Raw
 from mark1_hdl import readback_format
-from mark1_sim.script import FAULTS, RECORD_ROWS, Access, Ending, Record, Script
+from mark1_sim.script import RECORD_ROWS, Access, Ending, Fault, Record, Script
 from mark1_sim.timing import patience, settling_clocks
-
-HUNG, UNSTEADY, EXTRA_RESULT = FAULTS[1], FAULTS[6], FAULTS[7]
 
 
 class Pins(Protocol):
@@ -54,7 +52,7 @@ class EdgeLink:
             self._observe()
             self._drive(script)
             if self._now - self._last_heard > self._patience:
-                self._fault = HUNG
+                self._fault = Fault.HUNG
             if script.train is not None:
                 if (
                     self._run_is_over(script)
@@ -112,7 +110,9 @@ class EdgeLink:
             self._pins["train_epochs"], self._first_beat = script.train, self._now + 1
 
     def _run_is_over(self, script: Script) -> bool:
-        abandoned = script.ending is Ending.RESET and len(self._results) > 2
+        abandoned = (
+            script.ending is Ending.RESET and self._now >= self._first_beat + script.reset_after
+        )
         if not (self._pins["train_ready"] or abandoned):
             return False
         self._pins["train_valid"] = self._training = False
@@ -123,11 +123,11 @@ class EdgeLink:
         pins, m = self._pins, self._machine
         result = self._result() if pins["result_valid"] else None
         if self._refused not in (None, result):
-            self._fault = UNSTEADY
+            self._fault = Fault.UNSTEADY
         self._refused = None if self._accepting else result
         if result and self._accepting:
             if self._owed < m.port_beats:
-                self._fault = EXTRA_RESULT
+                self._fault = Fault.EXTRA_RESULT
                 return
             self._results.append([self._now, *result])
             self._owed -= m.port_beats
@@ -138,7 +138,10 @@ class EdgeLink:
         if not m.frozen and pins["trace_valid"]:
             slots = m.units * (m.lane_count + 1)
             self._trace.append(split(pins["trace_weights"], m.weight_format, slots))
-        if self._asking and pins["weight_ready"]:
+        if not m.frozen and pins["weight_ready"]:
+            if not self._asking:
+                self._fault = Fault.STRAY_READY
+                return
             self._answers.append([self._taken, *split(pins["weight_rdata"], readback_format(m), 1)])
             self._asking, self._last_heard = False, self._now
             pins["weight_valid"] = 0

@@ -4,7 +4,7 @@ from typing import Any
 
 from mark1_golden import Machine
 from mark1_sim.links.player_files import PlayerFiles
-from mark1_sim.script import FAULTS, Record, Script
+from mark1_sim.script import Fault, Record, Script
 
 
 def harness(machine: Machine, module: str) -> str:
@@ -30,11 +30,12 @@ class PlayerLink:
         player.ending.value = int(script.ending)
         player.source_stalls.value, player.sink_stalls.value = script.stalls
         player.clear.value, player.train.value = script.clear, script.train is not None
-        player.epochs.value = script.train or 0
+        player.epochs.value, player.reset_after.value = script.train or 0, script.reset_after
         player.random.value = hash((self._seed, self._blocks)) % 2**32
         player.started.value = self._blocks
         await player.finished.value_change
-        return self._files.read(FAULTS[int(player.fault.value)], bool(player.training.value))
+        fault = (None, *Fault)[int(player.fault.value)]
+        return self._files.read(fault, bool(player.training.value))
 
     async def read(self, port: str) -> int | None:
         value = getattr(self._player, port).value

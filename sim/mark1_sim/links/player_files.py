@@ -12,7 +12,7 @@ import numpy as np
 from mark1_golden import Format, Machine, Raw
 from mark1_hdl import core_ports, readback_format
 from mark1_sim.links.templates import render
-from mark1_sim.script import RECORD_ROWS, Record, Script
+from mark1_sim.script import RECORD_ROWS, Ending, Fault, Record, Script
 from mark1_sim.timing import patience, settling_clocks
 
 
@@ -59,6 +59,8 @@ class PlayerFiles:
         return render(
             "player.v.j2",
             module=module,
+            endings=Ending,
+            faults=Fault,
             ports=ports,
             connected=connected,
             status=[port for port in ports if port.name.endswith(("_count", "_converged"))],

@@ -75,6 +75,9 @@ class TerminalLink(UartLink):
         super().__init__(Host(Terminal(top, reply_clocks(machine)), attempts=1), machine, seed)
         self._top, self._period = top, 1
 
+    def interrupted(self) -> bool:
+        return bool(self._top.irq.value)
+
     async def play(self, script: Script) -> Record:
         period = 5 if script.spoiled and script.stalls.source else 1
         if period != self._period:

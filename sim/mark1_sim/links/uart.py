@@ -7,7 +7,7 @@ from dataclasses import replace
 from mark1_golden import Machine
 from mark1_hdl.buses.uart.protocol import FLAGS_AT, SAMPLE, reply_bodies, request_bodies
 from mark1_sim.host import Host, framed
-from mark1_sim.links.bus import BusLink
+from mark1_sim.links.bus import EVERY_BYTE, BusLink
 from mark1_sim.links.edge import join
 from mark1_sim.script import Script
 
@@ -35,7 +35,7 @@ class UartLink(BusLink):
     async def read_word(self, offset: int) -> int:
         return await self.host.read(offset)
 
-    async def write_word(self, offset: int, value: int) -> None:
+    async def write_word(self, offset: int, value: int, strobes: int = EVERY_BYTE) -> None:
         await self.host.write(offset, value)
 
     async def send(self, script: Script) -> None:

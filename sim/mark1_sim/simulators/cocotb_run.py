@@ -34,6 +34,7 @@ def run_tests(
     watch: Callable[[], object] = lambda: None,
 ) -> Outcome:
     results = folder / "results.xml"
+    results.unlink(missing_ok=True)
     process = run(command, folder, _environment(top, module, results), watch)
     cases = ElementTree.parse(results).iter("testcase") if results.exists() else ()
     passed = {

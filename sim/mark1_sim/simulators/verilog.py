@@ -42,7 +42,6 @@ def simulate(
     (folder / "core.v").write_bytes(verilog)
     module = _core_module(verilog, rtl, top_ports(job.machine)[2].name)
     (folder / "player.v").write_text(link_for(job.machine).harness(job.machine, module))
-    (folder / "job").write_bytes(pickle.dumps((job, name)))
     try:
         command = simulator.build(["player.v", "core.v"], TOP, folder, waves)
     except BuildError as error:
@@ -53,10 +52,17 @@ def simulate(
             f"{rtl} does not compile, or its ports are not those of this machine. Give the data "
             f"and options that it was generated with.\n{lines}"
         ) from None
+    return play(command + ["+waves"] * waves, name, job, folder, progress)
 
+
+def play(
+    command: list[str], name: str, job: Job, folder: Path, progress: Callable[[int], object]
+) -> Verdict:
+    """Run the bench in a simulation that has been built in `folder`."""
+    (folder / "job").write_bytes(pickle.dumps((job, name)))
+    (folder / "verdict").unlink(missing_ok=True)
     try:
-        watch = _Watch(folder, progress)
-        outcome = run_tests(command + ["+waves"] * waves, TOP, "mark1_sim.testbench", folder, watch)
+        outcome = run_tests(command, TOP, "mark1_sim.testbench", folder, _Watch(folder, progress))
     except TimeoutError:
         return Verdict(name, f"the core hung: simulated time stood still for {STUCK_SECONDS} s")
     if (folder / "verdict").exists():
@@ -82,7 +88,7 @@ class _Watch:
         self._logs, self._progress = [folder / "progress", folder / "pulse"], progress
         self._sizes, self._changed = [0, 0], time.monotonic()
         for log in self._logs:
-            log.touch()
+            log.write_text("")
 
     def __call__(self) -> None:
         sizes = [log.stat().st_size for log in self._logs]

@@ -8,11 +8,12 @@ from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import AxiResp
 
 from machines import machine, table
+from mark1_golden import Format
 from mark1_hdl.buses.registers import MAGIC, Command, Kind, registers
 from mark1_sim.links.axi import connect
-from mark1_sim.script import Access, Script, Stalls
+from mark1_sim.script import Script, Stalls
 
-CORE = machine(bus="axi", lanes=1, memory=8)
+CORE = machine(bus="axi", lanes=1, memory=8, weight_format=Format(9), counter_bits=6)
 AT = {register.name: register.offset for register in registers(CORE)}
 LIMIT = {"timeout_time": 200, "timeout_unit": "us"}
 
@@ -51,17 +52,6 @@ async def unmapped_and_read_only_addresses_are_refused_and_change_nothing(top):
 
 
 @cocotb.test(**LIMIT)
-async def only_strobed_bytes_are_written(top):
-    link = await fresh(top)
-    await link.write(train_epochs=0xABCDE)
-    await link.manager.write(AT["train_epochs"] + 1, b"\x12")
-    assert await link.read("train_epochs") == 0xA12DE
-    await link.manager.write(AT["command"] + 1, b"\xff")
-    await ClockCycles(top.clk, 30)
-    assert not await link.read("done")
-
-
-@cocotb.test(**LIMIT)
 async def address_and_data_come_in_either_order(top):
     link = await fresh(top)
     write = link.manager.write_if
@@ -81,7 +71,7 @@ async def address_and_data_come_in_either_order(top):
 async def reads_and_writes_at_once_under_stalls(top):
     link = await fresh(top)
     link.stall(Stalls(100, 200))
-    writes = [cocotb.start_soon(link.write(weight_in=n)) for n in range(20)]
+    writes = [cocotb.start_soon(link.manager.write_dword(AT["weight_in"], n)) for n in range(20)]
     reads = [cocotb.start_soon(link.read(name)) for name in ["id", "classes"] * 10]
     assert [await read for read in reads] == [MAGIC, 2] * 10
     await writes[-1]
@@ -117,38 +107,11 @@ async def a_load_falls_between_two_samples_of_an_endless_stream(top):
 
 
 @cocotb.test(**LIMIT)
-async def learning_can_be_switched_off(top):
-    link = await fresh(top)
-    await link.write(learning=0)
-    assert not (await link.play(samples())).results[:, 2].any()
-    await link.write(learning=1)
-    assert (await link.play(samples())).results[:, 2].any()
-
-
-@cocotb.test(**LIMIT)
-async def each_event_raises_the_interrupt_only_when_enabled(top):
-    link = await fresh(top)
-    pushed = Script(np.array([[127, 1]], np.int8), np.array([0]), np.array([True]))
-    loads = (Access(0, 0, 0, 32767), Access(0, 0, 1, -32768))
-    await link.play(samples(learn=False, spoiled=True, accesses=loads))
-    assert not await link.read("saturated")
-    await link.play(pushed)
-    for event in "done", "dropped", "saturated":
-        await ClockCycles(top.clk, 2)
-        assert not top.irq.value
-        await link.write(**{f"on_{event}": 1})
-        await ClockCycles(top.clk, 2)
-        assert top.irq.value
-        await link.write(**{event: 1})
-        assert not await link.read(event)
-
-
-@cocotb.test(**LIMIT)
 async def the_reset_register_ends_a_run_and_keeps_the_streams_whole(top):
     link = await fresh(top)
     before = await snapshot(link)
     await link.play(samples("xor", keep=True))
-    await link.write(train_epochs=100_000, command=Command.TRAIN)
+    await link.write(train_epochs=63, command=Command.TRAIN)
     await ClockCycles(top.clk, 200)
     assert await link.read("epoch_count") > 0
     await link.write(reset=1)

@@ -15,7 +15,8 @@ from mark1_sim.links.uart import UartLink
 from mark1_sim.scoreboard import Scoreboard
 from mark1_sim.script import Access, BusError, Script
 
-CORE = machine(3, bus="uart", lanes=2, input_format=Format(5), memory=2)
+FORMATS = {"input_format": Format(5), "weight_format": Format(7), "counter_bits": 6}
+CORE = machine(3, bus="uart", lanes=2, memory=2, **FORMATS)
 WEIGHTS = tuple(Access(0, 0, index) for index in range(4))
 
 
@@ -105,7 +106,7 @@ async def a_sample_is_refused_during_a_run(top):
     link = await fresh(top)
     same = Script(np.ones((2, 3), np.int8), np.arange(2), np.zeros(2, bool), keep=True)
     await link.play(same)
-    await link.write(train_epochs=100_000, command=Command.TRAIN)
+    await link.write(train_epochs=63, command=Command.TRAIN)
     for attempt in link.send(lesson(1)), link.read_word(0xFC):
         try:
             await attempt

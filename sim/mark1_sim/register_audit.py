@@ -1,0 +1,93 @@
+"""Holds a bus's registers against their table, under random accesses to any address."""
+
+import random
+
+from mark1_hdl.buses.registers import ADDRESS_BITS, WORD_BITS, Kind, Register, registers
+from mark1_sim.links.bus import EVERY_BYTE, BusLink
+from mark1_sim.script import BusError, RefusedError
+
+OFFSETS = range(0, 1 << ADDRESS_BITS, WORD_BITS // 8)
+STRAY_ACCESSES = 6
+ACTIONS = ("reset", "command")
+"""Writing these does more than change a register, so the scripts see to them."""
+
+
+class RegisterAudit:
+    """For an idle core, which it leaves just reset. Raises `BusError` at the first difference."""
+
+    def __init__(self, link: BusLink, seed: int) -> None:
+        self._link, self._random = link, random.Random(seed)
+        self._table = {register.offset: register for register in registers(link.machine)}
+        self._changing = [r for r in self._table.values() if r.kind is not Kind.CONSTANT]
+        self._words = {offset: register.value for offset, register in self._table.items()}
+
+    async def run(self) -> None:
+        pick = self._random
+        # What the work before left here is the scoreboard's to judge. Spare bits must be zero.
+        for register in self._changing:
+            word = await self._link.read_word(register.offset)
+            self._words[register.offset] = word & _fields(register)
+
+        targets = [r.offset for r in self._changing if r.kind is not Kind.STATUS]
+        targets += [r.offset for r in self._changing if r.name in ("events", "irq_enable")]
+        targets += pick.sample(OFFSETS, STRAY_ACCESSES)
+        for offset in pick.sample(targets, len(targets)):
+            partial = self._link.has_strobes and pick.random() < 0.5
+            strobes = pick.randrange(EVERY_BYTE) if partial else EVERY_BYTE
+            await self._write(offset, pick.getrandbits(WORD_BITS), strobes)
+            self._compare_interrupt()
+        await self._compare("after random writes", *pick.sample(OFFSETS, STRAY_ACCESSES))
+
+        await self._link.write(reset=1)
+        self._words = {offset: register.value for offset, register in self._table.items()}
+        await self._compare("after RESET")
+        self._compare_interrupt()
+
+    async def _write(self, offset: int, value: int, strobes: int) -> None:
+        register = self._table.get(offset)
+        mask = sum(0xFF << 8 * byte for byte in range(WORD_BITS // 8) if strobes >> byte & 1)
+        if register and register.name in ACTIONS and mask & _fields(register):
+            if register.kind is not Kind.TRIGGER:
+                return
+            value &= ~_fields(register)
+        writable = register and register.kind not in (Kind.CONSTANT, Kind.STATUS)
+        try:
+            await self._link.write_word(offset, value, strobes)
+        except RefusedError:
+            if writable:
+                raise
+            return
+        if not (register and writable):
+            raise BusError(f"a write to {self._name(offset)} should have been refused")
+        self._words[offset] = _written(register, self._words[offset], value, mask)
+
+    async def _compare(self, when: str, *others: int) -> None:
+        for offset in (*(register.offset for register in self._changing), *others):
+            try:
+                word = await self._link.read_word(offset)
+            except RefusedError:
+                word = None
+            if word != (expected := self._words.get(offset)):
+                due, came = ("a refusal" if w is None else f"{w:#x}" for w in (expected, word))
+                raise BusError(f"{when}, {self._name(offset)}: expected {due}, got {came}")
+
+    def _compare_interrupt(self) -> None:
+        words = {self._table[offset].name: word for offset, word in self._words.items()}
+        expected = bool(words["events"] & words["irq_enable"])
+        if self._link.interrupted() not in (None, expected):
+            state = f"EVENTS at {words['events']:#x} and IRQ_ENABLE at {words['irq_enable']:#x}"
+            raise BusError(f"with {state}, irq should be {int(expected)}")
+
+    def _name(self, offset: int) -> str:
+        register = self._table.get(offset)
+        return register.name.upper() if register else f"the unmapped address {offset:#04x}"
+
+
+def _written(register: Register, old: int, value: int, mask: int) -> int:
+    if register.kind is Kind.EVENT:
+        return old & ~(value & mask)
+    return (old & ~mask | value & mask) & _fields(register)
+
+
+def _fields(register: Register) -> int:
+    return sum(field.mask for field in register.fields)
