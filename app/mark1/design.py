@@ -6,14 +6,13 @@ from typing import Any
 from numpy.typing import NDArray
 
 from mark1.data import Layout
-from mark1.data.wording import counted
 from mark1.layers import conditioning_for
 from mark1.learning import Trainer
-from mark1.model import frozen_from, starting_from
+from mark1.model import answers_with_totals, frozen_from
 from mark1.options import MachineOptions
 from mark1.scaling import Scaling
 from mark1.sizing import Start, size_machine
-from mark1.wording import number
+from mark1.wording import counted, number
 from mark1_golden import Format, InputError, Machine
 
 
@@ -61,9 +60,9 @@ def design_for(options: MachineOptions, basis: Basis, trainer: Trainer | None) -
         f"{'converged' if outcome.run.converged else 'did not converge'}, "
         f"with {counted(outcome.saturations, 'saturation')}"
     )
-    trained = starting_from(learner.machine, outcome.weights, outcome.kept)
+    trained = trainer.trained(learner.machine)
     given = options.weight_bits is not None or options.weight_frac is not None
-    if given and trained.storage.vectors == 1:
+    if given and answers_with_totals(trained):
         note += f"; their mean is rounded to {counted(trained.weight_format.frac, 'fraction bit')}"
     return Design(options, basis, frozen_from(trained, keep_format=given), (*learner.notes, note))
 

@@ -7,12 +7,13 @@ from typing import Literal
 import numpy as np
 
 from mark1.blocks import row_blocks
-from mark1.data.wording import counted, quote
 from mark1.design import design_for, rounds_steps
 from mark1.job import Job
 from mark1.model import starting_from
-from mark1.separability import Flags, settle
+from mark1.separability import settle
+from mark1.wording import counted, quote
 from mark1_golden import InputError, model_of
+from mark1_golden.trace import Flags
 
 SECONDS = 10
 """For all the linear programs of one diagnosis."""

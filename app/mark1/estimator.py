@@ -17,18 +17,18 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from mark1.commands.generate import Generated, generate
 from mark1.commands.verify import Match, Mismatch, verify
 from mark1.compact import as_int16, numbered
-from mark1.data import Dataset, Layout
+from mark1.data import Dataset, Layout, Scale
 from mark1.design import Basis
 from mark1.job import Job, basis_for, job_for, losses
-from mark1.learning import classify, sums_of
-from mark1.model import Model, starting_from
+from mark1.learning import classify
+from mark1.model import Model, scores
 from mark1.model_file import save_model
-from mark1.options import MachineOptions, Scale
+from mark1.options import MachineOptions
 from mark1.outputs import PathLike
 from mark1.scaling import Encoded, InputLossWarning, Reals
 from mark1.schema import options_of
 from mark1.sizing import Extent, Start, widened
-from mark1_golden import RULES, InputError, Raw, model_of
+from mark1_golden import RULES, InputError, Raw
 
 EXPECTED_CLIPPING = 0.05
 """Standard scaling clips a few values by design. A larger share than this earns a warning."""
@@ -129,12 +129,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def decision_function(self, X: ArrayLike) -> Reals:
         """The sums, or voted's votes: one for two classes, else a column for each class."""
         inputs, machine = self._inputs(X), self.model_.machine
-        raw, count = sums_of(machine, inputs), model_of(machine).answer()[1]
-        sums = (
-            raw.astype(float)
-            if machine.storage.vectors > 1
-            else machine.sum_format.real(raw) / count
-        )
+        sums = scores(machine, inputs)
         return sums[:, 0] if machine.units == 1 else sums
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -188,17 +183,8 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             numbers = np.searchsorted(classes, found)[numbers]
         if len(classes) < 2:
             raise InputError("there is only one class, and training needs two")
-        layout = self._layout(classes)
-        data = Dataset(
-            name="arrays",
-            features=features if small is None else small,
-            labels=numbers,
-            classes=layout.classes,
-            columns=layout.feature_names,
-            default_scale="standard",
-            layout=layout,
-        )
-        return data, classes
+        features = features if small is None else small
+        return Dataset("arrays", features, numbers, "standard", self._layout(classes)), classes
 
     def _layout(self, classes: NDArray[Any]) -> Layout:
         """That of a file with the features in order, and then the label."""
@@ -221,9 +207,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def _adopt(self, job: Job, classes: NDArray[Any]) -> Self:
         outcome = job.outcome
-        self.model_ = Model(
-            starting_from(job.machine, outcome.weights, outcome.kept), job.basis.scaling, job.layout
-        )
+        self.model_ = Model(job.trainer.trained(job.machine), job.basis.scaling, job.layout)
         weights = self.model_.weights
         self.classes_ = classes
         self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]

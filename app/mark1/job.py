@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from mark1.data import Dataset, Layout
-from mark1.data.wording import counted, listing
 from mark1.design import Basis, Design, conditioned, design_for
 from mark1.layers import association_for, readings
 from mark1.learning import Outcome, Trainer
@@ -14,7 +13,7 @@ from mark1.model import feature_names
 from mark1.options import MachineOptions
 from mark1.scaling import Encoded, Scaling
 from mark1.sizing import Extent, Start, plain_format, standard_format
-from mark1.wording import number
+from mark1.wording import counted, listing, number
 from mark1_golden import Format, Raw, seeded
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 
 from mark1.blocks import row_blocks
+from mark1.model import starting_from
 from mark1.progress import progress
 from mark1_golden import Machine, Raw, Run, model_of, train
 
@@ -43,16 +44,16 @@ class Trainer:
         self._outcomes[machine if outcome.saturations else key] = outcome
         return outcome
 
+    def trained(self, machine: Machine) -> Machine:
+        """The machine whose reset gives what this one learns."""
+        outcome = self.outcome(machine)
+        return starting_from(machine, outcome.weights, outcome.kept)
+
 
 def classify(machine: Machine, inputs: Raw) -> Raw:
     """The class numbers that a machine gives straight after reset."""
     model = model_of(machine)
     return np.concatenate([model.infer(inputs[rows]).classes for rows in _blocks(machine, inputs)])
-
-
-def sums_of(machine: Machine, inputs: Raw) -> Raw:
-    """The raw sums behind `classify`, by sample and unit."""
-    return model_of(machine).infer(inputs).sums
 
 
 def _blocks(machine: Machine, inputs: Raw) -> Iterator[slice]:

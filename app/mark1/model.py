@@ -37,6 +37,23 @@ def answer_of(machine: Machine) -> Reals:
     return machine.weight_format.real(raw) / count
 
 
+def votes(machine: Machine) -> bool:
+    """Whether it answers by a vote of the vectors that it keeps, so that none stands for it."""
+    return machine.storage.vectors > 1
+
+
+def answers_with_totals(machine: Machine) -> bool:
+    """Whether it answers with sums of its weights, which are wider than they are."""
+    return machine.storage.format != machine.weight_format
+
+
+def scores(machine: Machine, inputs: Raw) -> Reals:
+    """By sample and unit: the sums of `answer_of`'s weights, or else the votes."""
+    model = model_of(machine)
+    raw = model.infer(inputs).sums
+    return raw.astype(float) if votes(machine) else machine.sum_format.real(raw) / model.answer()[1]
+
+
 def starting_from(machine: Machine, weights: Raw, kept: Raw | None = None) -> Machine:
     """The machine whose reset gives this state."""
     rows = []
@@ -53,7 +70,7 @@ def frozen_from(machine: Machine, *, keep_format: bool = False) -> Machine:
 
     For averaged, that takes its wide totals. `keep_format` takes their rounded mean instead.
     """
-    if machine.storage.vectors > 1:
+    if votes(machine):
         raise InputError(f"{machine.rule} answers with many vectors, so it cannot be --frozen")
     weights, count = model_of(machine).answer()
     rows, form = weights.tolist(), machine.weight_format

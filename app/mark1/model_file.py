@@ -8,9 +8,8 @@ from typing import Any, get_args
 
 import numpy as np
 
-from mark1.data import Layout
+from mark1.data import Layout, Scale
 from mark1.model import Model
-from mark1.options import Scale
 from mark1.outputs import PathLike, write_atomically
 from mark1.scaling import Reals, Scaling
 from mark1_golden import Association, Format, InputError, Machine

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from mark1.data import Scale
 from mark1.schema import Between, OneOf, check_fields, flag_of
 from mark1_golden import RULES, InputError
 from mark1_golden.conditioning import MAX_RAW_BITS
@@ -23,8 +24,6 @@ from mark1_golden.machine import (
 
 LARGEST_VALUE = 1e18
 """Of a weight or a margin: about what the widest register holds."""
-
-Scale = Literal["none", "standard"]
 
 WIRING = ("retina", "window", "connections", "a_threshold")
 RULE_SETTINGS = frozenset(name for rule in RULES.values() for name in rule.SETTINGS)

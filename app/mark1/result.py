@@ -1,25 +1,21 @@
 """What training led to, whether the model or the simulated hardware did it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from mark1.data import Label
-from mark1.data.wording import counted, listing
-from mark1.design import Design
 from mark1.diagnosis import Diagnosis, diagnose
+from mark1.formats import formats_json as formats_json
+from mark1.formats import formats_summary as formats_summary
 from mark1.job import Job, Samples
-from mark1.model import Model, feature_names, starting_from
-from mark1.wording import linear_form, printable, share, table, wrapped
-from mark1_golden import Machine, Raw, Run
-
-MOST_EQUATIONS = 10
-LAGGING = (
-    "The last weights make no update, but earlier ones still outweigh them in the answer. "
-    "Try more --epochs."
-)
+from mark1.learning import classify
+from mark1.model import Model, feature_names, starting_from, votes
+from mark1.summary import job_summary, training_summary
+from mark1.wording import table
+from mark1_golden import Raw, Run
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -97,7 +93,7 @@ class Result:
     @property
     def votes(self) -> list[list[dict[str, Any]]] | None:
         """For the voted rule: each unit's vectors that have a say, in the data's units."""
-        if self.job.machine.storage.vectors < 2:
+        if not votes(self.job.machine):
             return None
         real = self.job.machine.weight_format.real
         return [
@@ -159,16 +155,7 @@ class Result:
         return result | {"diagnosis": self.diagnosis and asdict(self.diagnosis)}
 
     def summary(self) -> list[tuple[str, str]]:
-        scores = (
-            f"{share(int(counts.trace()), int(counts.sum()))} on the {part} set"
-            for part, counts in zip(("training", "test"), self.confusion.values(), strict=False)
-        )
-        return [
-            *job_summary(self.job),
-            ("training", self._course()),
-            ("boundary", self._boundary()),
-            ("accuracy", "\n".join(scores)),
-        ]
+        return training_summary(self)
 
     def __str__(self) -> str:
         return table(self.summary())
@@ -182,73 +169,49 @@ class Result:
             parts.append(("test", self.job.test, self.test_classes))
         return parts
 
-    def _course(self) -> str:
-        machine = self.job.machine
-        if machine.frozen:
-            return "none: the weights are frozen"
-        rule = f"{machine.rule} rule, " * (machine.rule != "classic")
-        rule += "on the chip, " * bool(machine.memory)
-        counts = (
-            f"{counted(self.epochs, 'epoch')}, with {counted(self.updates, 'update')} "
-            f"and {counted(self.saturations, 'saturation')}"
-        )
-        if self.diagnosis is None:
-            lags = machine.storage.vectors and self.train_accuracy < 1
-            return f"{rule}converged in {counts}" + (f"\n{wrapped(LAGGING)}" if lags else "")
-        return f"{rule}did not converge in {counts}\n{wrapped(self.diagnosis.message)}"
 
-    def _boundary(self) -> str:
-        shown = self.model.weights[:MOST_EQUATIONS].tolist()
-        sums = [linear_form(row, self.weight_names) for row in shown]
-        if self.votes is not None:
-            sums = [
-                f"the vote of {counted(len(unit), 'vector')}"
-                for unit in self.votes[:MOST_EQUATIONS]
-            ]
-        labels = [printable(label) for label in self.classes]
-        if self.job.machine.units == 1:
-            test = ">" if self.job.machine.fire == "gt" else ">="
-            return f"{labels[1]} if {sums[0]} {test} 0, else {labels[0]}"
-        lines = [f"{label}: {total}" for label, total in zip(labels, sums, strict=False)]
-        if len(labels) > len(sums):
-            lines.append(f"and {len(labels) - len(sums)} more, which --json gives")
-        return "\n".join(["the class with the largest sum wins", *lines])
+@dataclass(frozen=True, eq=False, repr=False)
+class Disagreement:
+    """The hardware disagreed with the model, or hung, so nothing was measured."""
+
+    KEYS: ClassVar[tuple[str, ...]]
+    """Those of a match. In the JSON, the ones that it has no attribute for are null."""
+
+    job: Job
+    failure: str
+    match: Literal[False] = field(default=False, init=False)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.job.notes)
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: getattr(self, key, None) for key in (*self.KEYS, "failure")}
+
+    def summary(self) -> list[tuple[str, str]]:
+        return job_summary(self.job)
+
+    def __str__(self) -> str:
+        return table(self.summary())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.failure}>"
 
 
-def job_summary(job: Job) -> list[tuple[str, str]]:
-    data, machine = job.training.data, job.machine
-    sizes = (
-        f"{counted(len(data.features), 'sample')}, {counted(machine.sensors, 'feature')}, "
-        f"{machine.classes} classes ({listing(data.classes, 5)})"
+def result_of(job: Job) -> Result:
+    """The model's own."""
+    outcome, trained = job.outcome, job.trainer.trained(job.machine)
+    answers = classify(trained, job.training.inputs)
+    test_answers = None if job.test is None else classify(trained, job.test.inputs)
+    return Result(
+        job, outcome.run, outcome.weights, outcome.kept, outcome.saturations, answers, test_answers
     )
-    return [("data", f"{printable(data.name)}: {sizes}"), *formats_summary(job)]
 
 
-def formats_summary(design: Design) -> list[tuple[str, str]]:
-    machine = design.machine
-    scaled = ", centred and scaled" * (design.basis.scaling.kind == "standard")
-    inputs, layer = f"{machine.scaled_format}{scaled}", machine.association
-    if machine.conditioning:
-        inputs = f"{machine.sensor_format}, scaled on the chip to {machine.scaled_format}"
-    rows = [("inputs", inputs)]
-    if layer:
-        wiring = f"each with {layer.excitatory} + {layer.inhibitory} connections"
-        rows.append(("layer", f"{counted(layer.units, 'association unit')}, {wiring}"))
-    return [
-        *rows,
-        ("weights", str(machine.weight_format)),
-        ("sum", str(machine.sum_format)),
-    ]
-
-
-def formats_json(machine: Machine) -> dict[str, Any]:
-    formats = {
-        "input_format": machine.scaled_format,
-        "weight_format": machine.weight_format,
-        "sum_format": machine.sum_format,
-        "raw_input_format": machine.conditioning and machine.sensor_format,
-    }
-    return {name: asdict(form) for name, form in formats.items() if form}
+def measurements(verdict: Any) -> tuple[Run, Raw, Raw, int, Raw, Raw]:
+    """What a `Result` takes after its job. A match has them all, which the types do not say."""
+    learned = verdict.run, verdict.weights, verdict.kept, verdict.saturations
+    return *learned, verdict.train_classes, verdict.test_classes
 
 
 def _accuracy(confusion: Raw) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.blocks import row_blocks
-from mark1.options import Scale
+from mark1.data import Scale
 from mark1_golden import Format, Raw
 from mark1_golden.machine import MAX_BITS
 

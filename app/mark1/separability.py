@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from mark1.blocks import row_blocks
 from mark1.scaling import Reals, Scaling
 from mark1_golden import Format, Machine, model_of
-
-Flags = NDArray[np.bool_]
+from mark1_golden.trace import Flags
 
 REPLAY_STEPS = 50_000
 """The perceptron's own share of the work: less than it takes to import the solver."""

@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mark1.data import Dataset, Layout, ReadOptions, from_arrays, load, load_like
-from mark1.data.arrays import ArrayTable
-from mark1.data.columns import Choice
-from mark1.data.labels import recognise
-from mark1.data.wording import listing
+from mark1.data import Dataset, Layout, ReadOptions, arrays_like, from_arrays, load, load_like
 from mark1.outputs import PathLike
 from mark1.schema import flag_of, options_of
+from mark1.wording import listing
 from mark1_golden import InputError
 
 Data = PathLike | str | Dataset | tuple[ArrayLike, ArrayLike]
@@ -41,16 +38,7 @@ def read_like(
     features, labels = _arrays(data, layout)
     if need_labels and labels is None:
         raise InputError("labels are needed: give a (features, labels) tuple")
-    table = ArrayTable(features, labels if need_labels else None, None, ReadOptions())
-    columns = table.columns
-    choice = Choice(columns[:-1], columns[-1]) if need_labels else Choice(columns, None)
-    if len(choice.features) != (wanted := len(layout.feature_positions)):
-        raise InputError(f"the model has {wanted} features, not {len(choice.features)}")
-    samples, numbers = table.read(choice, need_labels=need_labels), None
-    if samples.labels is not None:
-        numbers = recognise(samples.labels, layout.classes, against_rest=layout.against_rest)
-    names = layout.feature_names
-    return Dataset("arrays", samples.features, numbers, layout.classes, names, "standard", layout)
+    return arrays_like(features, labels if need_labels else None, layout)
 
 
 def take_reading(options: dict[str, Any]) -> dict[str, Any]:

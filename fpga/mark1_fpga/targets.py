@@ -14,6 +14,9 @@ class Area(NamedTuple):
     dsps: int
     brams: int
 
+    def __str__(self) -> str:
+        return "{:,} LUTs, {:,} flip-flops, {} DSPs, {} block RAMs".format(*self)
+
 
 @dataclass(frozen=True)
 class Target:

@@ -9,14 +9,12 @@ import click
 
 from mark1.commands import common
 from mark1.commands.build import on_serial_line
-from mark1.commands.verify import Mismatch, measurements
-from mark1.data.wording import counted
 from mark1.job import Job
 from mark1.prepare import ModelSource, describe, prepare
 from mark1.progress import progress
-from mark1.result import Result, job_summary
+from mark1.result import Disagreement, Result, measurements
 from mark1.sources import Data
-from mark1.wording import printable
+from mark1.wording import counted, printable
 from mark1_fpga.boards.board import BAUD
 from mark1_fpga.boards.icebreaker import ICEBREAKER
 from mark1_golden import InputError, Machine, Mark1Error
@@ -44,16 +42,13 @@ class BoardMatch(Result):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BoardMismatch(Mismatch):
-    """Its `simulator` is the port."""
+class BoardMismatch(Disagreement):
+    KEYS: ClassVar[tuple[str, ...]] = BoardMatch.KEYS
 
-    def to_json(self) -> dict[str, Any]:
-        known = {"match": False, "port": self.simulator, "failure": self.failure}
-        return dict.fromkeys(BoardMatch.KEYS) | known | {"notes": self.notes}
+    port: str
 
     def summary(self) -> list[tuple[str, str]]:
-        verdict = f"DOES NOT MATCH the model, {_on(self.simulator)}"
-        return [*job_summary(self.job), ("board", verdict)]
+        return [*super().summary(), ("board", f"DOES NOT MATCH the model, {_on(self.port)}")]
 
 
 def _on(port: str) -> str:
@@ -129,7 +124,7 @@ def _train(
             ) from None
     job = replace(job, machine=machine)
     if not verdict.match:
-        return BoardMismatch(job, port, str(verdict.failure))
+        return BoardMismatch(job, str(verdict.failure), port)
     return BoardMatch(job, *measurements(verdict), port=port, retries=host.retries)
 
 
@@ -155,8 +150,4 @@ def _train(
 @common.reading_options
 def command(data: str, as_json: bool, **options: Any) -> None:
     """Train a board over its serial port and compare it with the model."""
-    result = board(data, **options)
-    common.show(result, as_json)
-    if not result.match:
-        click.echo(result.failure, err=True)
-        raise click.exceptions.Exit(1)
+    common.show_verdict(board(data, **options), as_json)

@@ -9,13 +9,14 @@ import click
 
 from mark1.commands import common
 from mark1.design import Design
+from mark1.formats import formats_json, formats_summary
 from mark1.outputs import PathLike, check_folder, check_outputs, write_together
 from mark1.prepare import ModelSource, describe
 from mark1.progress import progress
-from mark1.result import formats_json, formats_summary
 from mark1.sources import Data
 from mark1.wording import printable, table
 from mark1_fpga.boards import BOARDS, board_named
+from mark1_fpga.targets import Area
 from mark1_golden import InputError
 
 
@@ -60,8 +61,7 @@ class Built:
         return table([
             *formats_summary(self.design),
             ("board", f"{self.board}, with the {self.target}"),
-            ("area", f"{self.luts:,} LUTs, {self.ffs:,} flip-flops, "
-             f"{self.dsps} DSPs, {self.brams} block RAMs"),
+            ("area", str(Area(self.luts, self.ffs, self.dsps, self.brams))),
             ("clock", f"{self.clock_mhz:g} MHz, and it would meet {self.fmax_mhz:.1f} MHz"),
             ("wrote", "\n".join(map(printable, self.files))),
             ("load it", printable(self.load)),

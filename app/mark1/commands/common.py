@@ -9,6 +9,7 @@ import click
 from mark1.data import ReadOptions
 from mark1.options import MachineOptions
 from mark1.prepare import Shape
+from mark1.result import Disagreement, Result
 from mark1.schema import Option, help_of, options_of
 from mark1.wording import printable
 
@@ -28,6 +29,13 @@ def show(result: Shown, as_json: bool) -> None:
     for note in result.notes:
         click.echo(f"note: {printable(note)}", err=True)
     click.echo(json.dumps(result.to_json()) if as_json else str(result))
+
+
+def show_verdict(result: Result | Disagreement, as_json: bool) -> None:
+    show(result, as_json)
+    if isinstance(result, Disagreement):
+        click.echo(result.failure, err=True)
+        raise click.exceptions.Exit(1)
 
 
 def options_from(cls: type, *, without: Sequence[str] = ()) -> Decorator:

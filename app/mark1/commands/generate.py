@@ -8,10 +8,10 @@ import click
 
 from mark1.commands import common
 from mark1.design import Design
+from mark1.formats import formats_json, formats_summary
 from mark1.outputs import PathLike, check_folder, check_outputs, write_together
 from mark1.prepare import ModelSource, describe
 from mark1.progress import announce
-from mark1.result import formats_json, formats_summary
 from mark1.sources import Data
 from mark1.wording import printable, table
 

@@ -7,15 +7,14 @@ from typing import Annotated, Any
 import click
 
 from mark1.commands import common
-from mark1.data.wording import counted
 from mark1.design import design_for
 from mark1.job import Job, basis_for, job_for
 from mark1.learning import classify
-from mark1.model import starting_from
 from mark1.prepare import prepare
 from mark1.progress import progress
 from mark1.schema import Between, check_fields
 from mark1.sources import Data
+from mark1.wording import counted
 from mark1_golden import InputError, Machine
 
 INPUT_BITS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24)
@@ -132,7 +131,7 @@ def _row(full: Job, input_bits: int, weight_bits: list[int]) -> Iterator[Trial]:
 
 def _trial(job: Job, machine: Machine) -> Trial:
     outcome, scored = job.trainer.outcome(machine), job.test or job.training
-    answers = classify(starting_from(machine, outcome.weights, outcome.kept), scored.inputs)
+    answers = classify(job.trainer.trained(machine), scored.inputs)
     x, w = machine.scaled_format, machine.weight_format
     accuracy, clipped = (answers == scored.labels).mean(), job.training.encoded.clipped.sum()
     return Trial(x.bits, x.frac, w.bits, w.frac, float(accuracy), outcome.saturations, int(clipped))

@@ -7,12 +7,12 @@ import click
 
 from mark1.commands import common
 from mark1.design import Design
+from mark1.formats import formats_json, formats_summary
 from mark1.prepare import ModelSource, describe
 from mark1.progress import progress
-from mark1.result import formats_json, formats_summary
 from mark1.sources import Data
 from mark1.wording import table
-from mark1_fpga.targets import TARGETS, target_named
+from mark1_fpga.targets import TARGETS, Area, target_named
 from mark1_golden import Machine
 
 if TYPE_CHECKING:
@@ -57,8 +57,7 @@ class Synthesis:
             *formats_summary(self.design),
             *((key, stated[key]) for key in TIMING_FACTS if key in stated),
             ("part", self.target),
-            ("area", f"{self.luts:,} LUTs, {self.ffs:,} flip-flops, "
-             f"{self.dsps} DSPs, {self.brams} block RAMs"),
+            ("area", str(Area(self.luts, self.ffs, self.dsps, self.brams))),
             ("clock", f"{self.fmax_mhz:.1f} MHz after routing"),
             ("slowest", f"from {path.start}\nto {path.end}\n"
              f"{path.logic_ns:.1f} ns in logic and {path.routing_ns:.1f} ns in routing"),

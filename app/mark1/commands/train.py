@@ -5,13 +5,10 @@ from typing import Any
 import click
 
 from mark1.commands import common
-from mark1.job import Job
-from mark1.learning import classify
-from mark1.model import starting_from
 from mark1.model_file import save_model
 from mark1.outputs import PathLike, check_outputs
 from mark1.prepare import ModelSource, prepare
-from mark1.result import Result
+from mark1.result import Result, result_of
 from mark1.sources import Data
 
 
@@ -34,16 +31,6 @@ def train(
 
         write_report(report, result)
     return result
-
-
-def result_of(job: Job) -> Result:
-    outcome = job.outcome
-    trained = starting_from(job.machine, outcome.weights, outcome.kept)
-    answers = classify(trained, job.training.inputs)
-    test_answers = None if job.test is None else classify(trained, job.test.inputs)
-    return Result(
-        job, outcome.run, outcome.weights, outcome.kept, outcome.saturations, answers, test_answers
-    )
 
 
 @click.command("train")

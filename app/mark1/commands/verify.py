@@ -11,16 +11,14 @@ import click
 
 import mark1_sim
 from mark1.commands import common
-from mark1.commands.train import result_of
-from mark1.data.wording import counted
 from mark1.job import Job
 from mark1.outputs import PathLike, check_outputs
 from mark1.prepare import ModelSource, prepare
 from mark1.progress import progress
-from mark1.result import Result, job_summary
+from mark1.result import Disagreement, Result, measurements, result_of
 from mark1.sources import Data
-from mark1.wording import table
-from mark1_golden import InputError, Raw, Run
+from mark1.wording import counted
+from mark1_golden import InputError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,31 +38,14 @@ class Match(Result):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Mismatch:
-    """The hardware disagreed with the model, or hung, so nothing was measured."""
+class Mismatch(Disagreement):
+    KEYS: ClassVar[tuple[str, ...]] = Match.KEYS
 
-    job: Job
     simulator: str
-    failure: str
-    match: Literal[False] = False
-
-    @property
-    def notes(self) -> list[str]:
-        return list(self.job.notes)
-
-    def to_json(self) -> dict[str, Any]:
-        known = {key: getattr(self, key) for key in ("match", "simulator", "failure", "notes")}
-        return dict.fromkeys(Match.KEYS) | known
 
     def summary(self) -> list[tuple[str, str]]:
         verdict = f"DOES NOT MATCH the model, simulated by {self.simulator}"
-        return [*job_summary(self.job), ("hardware", verdict)]
-
-    def __str__(self) -> str:
-        return table(self.summary())
-
-    def __repr__(self) -> str:
-        return f"<Mismatch: {self.failure}>"
+        return [*super().summary(), ("hardware", verdict)]
 
 
 def verify(
@@ -104,12 +85,6 @@ def verify(
     return result
 
 
-def measurements(verdict: Any) -> tuple[Run, Raw, Raw, int, Raw, Raw]:
-    """What a `Result` takes after its job. A match has them all, which the types do not say."""
-    learned = verdict.run, verdict.weights, verdict.kept, verdict.saturations
-    return *learned, verdict.train_classes, verdict.test_classes
-
-
 @contextmanager
 def _gates(job: Job) -> Iterator[Path]:
     from mark1_fpga.netlist import gate_level
@@ -136,7 +111,7 @@ def _simulate(job: Job, sim: str, rtl: PathLike | None, waves: PathLike | None) 
             progress=bar.reach,
         )
     if not verdict.match:
-        return Mismatch(job, verdict.simulator, str(verdict.failure))
+        return Mismatch(job, str(verdict.failure), verdict.simulator)
     assert verdict.cycles is not None
     return Match(job, *measurements(verdict), verdict.simulator, verdict.cycles)
 
@@ -155,8 +130,4 @@ def _simulate(job: Job, sim: str, rtl: PathLike | None, waves: PathLike | None) 
 @common.training_options
 def command(data: str, as_json: bool, **options: Any) -> None:
     """Train the simulated Verilog and compare it with the model."""
-    result = verify(data, **options)
-    common.show(result, as_json)
-    if not result.match:
-        click.echo(result.failure, err=True)
-        raise click.exceptions.Exit(1)
+    common.show_verdict(verify(data, **options), as_json)

@@ -1,9 +1,10 @@
 """Labelled samples, from a built-in name, a file or arrays. See docs/data.md."""
 
-from mark1.data.dataset import Dataset
+from mark1.data.built_in import BUILT_IN
+from mark1.data.dataset import Dataset, Scale
 from mark1.data.labels import Label
 from mark1.data.layout import Layout
-from mark1.data.loading import BUILT_IN, from_arrays, load, load_like
+from mark1.data.loading import arrays_like, from_arrays, load, load_like
 from mark1.data.options import ReadOptions
 
 __all__ = [
@@ -12,6 +13,8 @@ __all__ = [
     "Label",
     "Layout",
     "ReadOptions",
+    "Scale",
+    "arrays_like",
     "from_arrays",
     "load",
     "load_like",

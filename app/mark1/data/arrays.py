@@ -13,7 +13,7 @@ from mark1.data.limits import check_size
 from mark1.data.omissions import Omissions
 from mark1.data.options import ReadOptions
 from mark1.data.samples import Samples
-from mark1.data.wording import counted
+from mark1.wording import counted
 from mark1_golden import InputError
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mark1.data import shapes
+from mark1.data.dataset import Scale
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class BuiltIn:
     features: ArrayLike
     labels: ArrayLike
     columns: Sequence[str]
-    default_scale: Literal["none", "standard"]
+    default_scale: Scale
 
 
 def _small(*rows: tuple[int, int, int], columns: Sequence[str] = ("x1", "x2")) -> BuiltIn:
@@ -36,7 +36,7 @@ def _shapes(part: str, count: int) -> BuiltIn:
     return BuiltIn(*shapes.draw(part, count), columns, "none")
 
 
-CATALOGUE: Mapping[str, Callable[[], BuiltIn]] = {
+BUILT_IN: Mapping[str, Callable[[], BuiltIn]] = {
     "and": partial(_small, (0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 1)),
     "or": partial(_small, (0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 1)),
     "xor": partial(_small, (0, 1, 1), (1, 0, 1), (1, 1, 0), (0, 0, 0)),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from mark1.data.cells import fold
 from mark1.data.layout import Layout
 from mark1.data.options import ReadOptions
-from mark1.data.wording import counted, listing, quote
+from mark1.wording import counted, listing, quote
 from mark1_golden import InputError
 from mark1_golden.machine import MAX_INPUTS
 

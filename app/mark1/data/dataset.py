@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from mark1.data.labels import Label
 from mark1.data.layout import Layout
 
+Scale = Literal["none", "standard"]
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -18,12 +20,18 @@ class Dataset:
     """Rows by columns, finite and C-contiguous: float64, or an array's integer or float32 type."""
     labels: NDArray[np.int64] | None
     """Indices into `classes`. None only from `load_like`, when labels are not needed."""
-    classes: tuple[Label, ...]
-    columns: tuple[str, ...] | None
-    """The features' names, if they have any."""
-    default_scale: Literal["none", "standard"]
+    default_scale: Scale
     layout: Layout
     notes: tuple[str, ...] = ()
     """What the user should hear about: rows left out, spellings merged."""
     image_width: int | None = None
     """If the features are known to be an image, row by row."""
+
+    @property
+    def classes(self) -> tuple[Label, ...]:
+        return self.layout.classes
+
+    @property
+    def columns(self) -> tuple[str, ...] | None:
+        """The features' names, if they have any."""
+        return self.layout.feature_names

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.data.cells import tidy
-from mark1.data.wording import listing, quote
+from mark1.wording import listing, quote
 from mark1_golden import InputError
 from mark1_golden.machine import MAX_CLASSES
 

@@ -1,20 +1,19 @@
-"""The three ways in. Each opens a table, picks its columns, reads them and numbers the labels."""
+"""The ways in. Each opens a table, picks its columns, reads them and numbers the labels."""
 
 import difflib
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mark1.data.arrays import ArrayTable
-from mark1.data.built_in import CATALOGUE, IMAGE_WIDTHS
+from mark1.data.built_in import BUILT_IN, IMAGE_WIDTHS
 from mark1.data.columns import Choice, choose, match
-from mark1.data.dataset import Dataset
+from mark1.data.dataset import Dataset, Scale
 from mark1.data.labels import Label, classify, recognise
 from mark1.data.layout import Layout
 from mark1.data.npz import read_npz
@@ -22,12 +21,10 @@ from mark1.data.options import ReadOptions
 from mark1.data.samples import Samples, Table
 from mark1.data.table import TextTable
 from mark1.data.text import open_text
-from mark1.data.wording import quote
+from mark1.wording import quote
 from mark1_golden import InputError
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-
-_Scale = Literal["none", "standard"]
 
 
 def load(data: str | Path, **options: Any) -> Dataset:
@@ -35,15 +32,9 @@ def load(data: str | Path, **options: Any) -> Dataset:
     reading = ReadOptions(**options)
     with _open(data, reading, "train") as (table, scale):
         dataset = _training_set(Path(data).name, table, reading, scale)
-    whole = isinstance(data, str) and reading.columns is None and reading.drop is None
-    return (
-        replace(dataset, image_width=IMAGE_WIDTHS.get(dataset.name))
-        if whole and data in CATALOGUE
-        else dataset
-    )
-
-
-BUILT_IN: Mapping[str, Callable[[], Dataset]] = {name: partial(load, name) for name in CATALOGUE}
+    if _is_built_in(data) and reading.columns is None and reading.drop is None:
+        return replace(dataset, image_width=IMAGE_WIDTHS.get(dataset.name))
+    return dataset
 
 
 def load_like(data: str | Path, layout: Layout, *, need_labels: bool, **options: Any) -> Dataset:
@@ -66,8 +57,7 @@ def load_like(data: str | Path, layout: Layout, *, need_labels: bool, **options:
                 if need_labels:
                     raise
     notes = (*samples.notes, *choice.notes)
-    name, columns = Path(data).name, layout.feature_names
-    return Dataset(name, samples.features, labels, layout.classes, columns, scale, layout, notes)
+    return Dataset(Path(data).name, samples.features, labels, scale, layout, notes)
 
 
 def from_arrays(
@@ -83,15 +73,32 @@ def from_arrays(
     return _training_set("arrays", table, reading, "standard")
 
 
+def arrays_like(features: ArrayLike, labels: ArrayLike | None, layout: Layout) -> Dataset:
+    """Arrays for a model that exists already, with its class numbers."""
+    table = ArrayTable(features, labels, None, ReadOptions())
+    columns = table.columns
+    choice = Choice(columns, None) if labels is None else Choice(columns[:-1], columns[-1])
+    if len(choice.features) != (wanted := len(layout.feature_positions)):
+        raise InputError(f"the model has {wanted} features, not {len(choice.features)}")
+    samples, numbers = table.read(choice, need_labels=labels is not None), None
+    if samples.labels is not None:
+        numbers = recognise(samples.labels, layout.classes, against_rest=layout.against_rest)
+    return Dataset("arrays", samples.features, numbers, "standard", layout)
+
+
+def _is_built_in(data: str | Path) -> bool:
+    return isinstance(data, str) and data in BUILT_IN
+
+
 @contextmanager
 def _open(
     data: str | Path, options: ReadOptions, part: str, expected: Collection[str] = ()
-) -> Iterator[tuple[Table, _Scale]]:
+) -> Iterator[tuple[Table, Scale]]:
     """Every error from within gains the file's name."""
     path = Path(data)
     try:
-        if isinstance(data, str) and data in CATALOGUE:
-            known = CATALOGUE[data]()
+        if _is_built_in(data):
+            known = BUILT_IN[str(data)]()
             table = ArrayTable(known.features, known.labels, known.columns, options)
             yield table, known.default_scale
         elif path.suffix.lower() == ".npz":
@@ -106,14 +113,14 @@ def _open(
     except InputError as error:
         raise InputError(f"{data}: {error}") from None
     except FileNotFoundError:
-        close = difflib.get_close_matches(str(data).lower(), CATALOGUE, n=1)
-        hint = f"Did you mean {close[0]}?" if close else f"Built in are {', '.join(CATALOGUE)}."
+        close = difflib.get_close_matches(str(data).lower(), BUILT_IN, n=1)
+        hint = f"Did you mean {close[0]}?" if close else f"Built in are {', '.join(BUILT_IN)}."
         raise InputError(f"{data}: there is no such file or built-in data set. {hint}") from None
     except OSError as error:
         raise InputError(f"{data}: cannot be read: {error.strerror or error}") from None
 
 
-def _training_set(name: str, table: Table, options: ReadOptions, scale: _Scale) -> Dataset:
+def _training_set(name: str, table: Table, options: ReadOptions, scale: Scale) -> Dataset:
     choice = choose(table.columns, options)
     samples = table.read(choice, need_labels=True)
     assert choice.label is not None
@@ -136,9 +143,7 @@ def _training_set(name: str, table: Table, options: ReadOptions, scale: _Scale) 
         against_rest=classes.against_rest,
     )
     notes = (*samples.notes, *choice.notes, *classes.notes, *_counters(samples, choice))
-    return Dataset(
-        name, samples.features, classes.labels, classes.names, names, scale, layout, notes
-    )
+    return Dataset(name, samples.features, classes.labels, scale, layout, notes)
 
 
 def _counters(samples: Samples, choice: Choice) -> list[str]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mark1.data.arrays import ArrayTable
 from mark1.data.limits import MAX_CELLS
 from mark1.data.options import ReadOptions
-from mark1.data.wording import listing
+from mark1.wording import listing
 from mark1_golden import InputError
 
 _FEATURES = ("x", "features", "data", "inputs", "images", "arr_0")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mark1.data.options import ReadOptions
-from mark1.data.wording import counted, listing
+from mark1.wording import counted, listing
 from mark1_golden import InputError
 
 

@@ -18,7 +18,7 @@ from mark1.data.limits import check_size
 from mark1.data.omissions import Omissions
 from mark1.data.options import ReadOptions
 from mark1.data.samples import Samples
-from mark1.data.wording import counted, quote
+from mark1.wording import counted, quote
 from mark1_golden import InputError
 
 _HEAD_ROWS = 200

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mark1.c_header import c_header
 from mark1.design import Design
-from mark1.result import formats_json
+from mark1.formats import formats_json
 from mark1.wording import printable
 from mark1_golden import InputError
 from mark1_hdl import to_verilog, top_ports

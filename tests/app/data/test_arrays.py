@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from mark1.data import BUILT_IN, from_arrays, load, load_like
+from mark1.data import from_arrays, load, load_like
 from mark1_golden import InputError
 
 X = np.array([[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]])
@@ -120,7 +120,7 @@ def test_bad_npz(archive, save):
     ],
 )
 def test_small_built_ins(name, rows):
-    data = BUILT_IN[name]()
+    data = load(name)
     assert np.column_stack([data.features, data.labels]).tolist() == rows
     assert (data.name, data.default_scale, data.notes) == (name, "none", ())
 
