@@ -87,6 +87,14 @@ def test_a_planted_fault_is_found(tmp_path, bus, pattern, replacement):
     assert "ended before the bench" not in verdict.failure
 
 
+def test_a_serial_line_may_be_low_before_the_reset(tmp_path):
+    core = machine(bus="uart")
+    text, edits = re.subn(r"(reg \[8:0\] \w+spaces);", r"\1 = 1;", to_verilog(core))
+    assert edits == 1
+    (tmp_path / "edited.v").write_text(text)
+    assert verify(core, *table("and"), epochs=1, rtl=tmp_path / "edited.v").failure is None
+
+
 def test_myhdl_is_refused_with_the_reason():
     with pytest.raises(InputError, match="needs cocotb"):
         verify(machine(bus="axi"), *table("and"), epochs=1, simulator="myhdl")
