@@ -1,7 +1,7 @@
 """A machine, sized and ready to be generated, and the ways to arrive at one."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from numpy.typing import NDArray
 
@@ -34,6 +34,9 @@ class Design:
     machine: Machine
     notes: tuple[str, ...]
     """What the user should hear about: above all, whatever was rounded or clipped."""
+
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=(*self.notes, *notes))
 
 
 def conditioned(basis: Basis, options: MachineOptions, features: NDArray[Any] | None) -> Basis:

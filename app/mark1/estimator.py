@@ -23,7 +23,7 @@ from mark1.job import Job, basis_for, job_for, losses
 from mark1.learning import classify
 from mark1.model import Model, scores
 from mark1.model_file import save_model
-from mark1.options import MachineOptions
+from mark1.options import CIRCUIT, MachineOptions
 from mark1.outputs import PathLike
 from mark1.scaling import Encoded, InputLossWarning, Reals
 from mark1.schema import options_of
@@ -33,19 +33,7 @@ from mark1_golden import RULES, InputError, Raw
 EXPECTED_CLIPPING = 0.05
 """Standard scaling clips a few values by design. A larger share than this earns a warning."""
 
-CIRCUIT_OPTIONS = (
-    "frozen",
-    "lanes",
-    "pipeline",
-    "bus",
-    "on_chip",
-    "memory",
-    "reshuffle",
-    "seed",
-    "raw_inputs",
-    "raw_bits",
-)
-"""Those that a model does not settle."""
+NOT_IN_A_MODEL = (*CIRCUIT, "frozen", "reshuffle", "seed", "raw_inputs", "raw_bits")
 
 
 class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -147,7 +135,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def generate(self, out: PathLike, **options: Any) -> Generated:
         """Write a core that starts from the fitted weights, with `mark1.generate`'s keywords."""
         check_is_fitted(self)
-        circuit = {name: getattr(self, name) for name in CIRCUIT_OPTIONS}
+        circuit = {name: getattr(self, name) for name in NOT_IN_A_MODEL}
         if options.get("frozen"):
             circuit |= {"on_chip": False, "memory": None}
         return generate(out=out, model=self.model_, **circuit | options)

@@ -1,6 +1,7 @@
 """Models as JSON files. The format is described in docs/sizing.md."""
 
 import json
+import math
 from dataclasses import asdict
 from fractions import Fraction
 from pathlib import Path
@@ -14,7 +15,7 @@ from mark1.outputs import PathLike, write_atomically
 from mark1.scaling import Reals, Scaling
 from mark1_golden import Association, Format, InputError, Machine
 from mark1_golden.association import FIRING
-from mark1_golden.machine import MAX_BITS, Rows
+from mark1_golden.machine import MAX_BITS, MAX_FRAC, Rows
 
 KIND = "mark1 model"
 VERSION = 1
@@ -83,7 +84,7 @@ def _model(stored: dict[str, Any]) -> Model:
         input_format=FIRING if layer else form,
         association=layer,
         weight_format=_format(stored, "weight_format"),
-        rate=Fraction(_field(stored, "rate", float, int)),
+        rate=_rate(stored),
         fire=_field(stored, "fire", str),
         margin=_field(stored, "margin", int, type(None)),
         rule=_field(stored, "rule", str),
@@ -95,7 +96,18 @@ def _model(stored: dict[str, Any]) -> Model:
         if _field(stored, "kept", list, type(None)) is not None
         else None,
     )
-    return Model(machine, _scaling(_field(stored, "scaling", dict), sensors), layout)
+    model = Model(machine, _scaling(_field(stored, "scaling", dict), sensors), layout)
+    with np.errstate(over="ignore", invalid="ignore"):
+        if not np.isfinite(model.weights).all():
+            raise _invalid("scaling")
+    return model
+
+
+def _rate(stored: dict[str, Any]) -> Fraction:
+    rate = _field(stored, "rate", float, int)
+    if not 0 < rate < math.inf:
+        raise _invalid("rate")
+    return Fraction(rate)
 
 
 def _rows(stored: dict[str, Any], key: str) -> Rows:
@@ -120,7 +132,7 @@ def _format(stored: dict[str, Any], key: str) -> Format:
     form = Format(
         _field(parts, "bits", int), _field(parts, "frac", int), _field(parts, "signed", bool)
     )
-    if form.bits > MAX_BITS:
+    if form.bits > MAX_BITS or form.frac > MAX_FRAC:
         raise _invalid(key)
     return form
 
@@ -129,7 +141,8 @@ def _scaling(stored: dict[str, Any], inputs: int) -> Scaling:
     kind = _field(stored, "kind", str)
     offset, scale = _reals(stored, "offset", inputs), _reals(stored, "scale", inputs)
     changes_values = offset.any() or (scale != 1).any()
-    if kind not in get_args(Scale) or (scale <= 0).any() or (kind == "none" and changes_values):
+    measurable = ((scale > 1e-302) & (scale < 1e291)).all()
+    if kind not in get_args(Scale) or not measurable or (kind == "none" and changes_values):
         raise _invalid("scaling")
     return Scaling(kind, offset, scale)
 

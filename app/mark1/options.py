@@ -26,7 +26,8 @@ LARGEST_VALUE = 1e18
 """Of a weight or a margin: about what the widest register holds."""
 
 WIRING = ("retina", "window", "connections", "a_threshold")
-RULE_SETTINGS = frozenset(name for rule in RULES.values() for name in rule.SETTINGS)
+CIRCUIT = ("lanes", "pipeline", "bus", "on_chip", "memory")
+RULE_SETTINGS = sorted({name for rule in RULES.values() for name in rule.SETTINGS})
 
 
 class Preset(NamedTuple):
@@ -160,8 +161,9 @@ class MachineOptions:
         for name, other in (needs | {"raw_bits": "raw_inputs"}).items():
             if getattr(self, name) is not None and not getattr(self, other):
                 raise InputError(f"{flag_of(name)} needs {flag_of(other)}")
-        for name in RULE_SETTINGS.difference(RULES[self.rule].SETTINGS):
-            if getattr(self, name) != getattr(MachineOptions, name):
+        for name in RULE_SETTINGS:
+            given = getattr(self, name) != getattr(MachineOptions, name)
+            if given and name not in RULES[self.rule].SETTINGS:
                 rules = " or ".join(key for key, rule in RULES.items() if name in rule.SETTINGS)
                 raise InputError(f"{flag_of(name)} is for --rule {rules}, and not {self.rule}")
 

@@ -1,28 +1,38 @@
 """The first step of every command: from DATA or its stand-in, and options, to a machine."""
 
-import difflib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from mark1.data import BUILT_IN
 from mark1.design import Basis, Design, conditioned, design_for
 from mark1.job import Job, basis_for, job_for
 from mark1.layers import association_for
-from mark1.model import Model, frozen_from
+from mark1.model import Model, frozen_from, votes
 from mark1.model_file import load_model
-from mark1.options import PRESETS, RULE_SETTINGS, WIRING, MachineOptions
+from mark1.options import CIRCUIT, PRESETS, RULE_SETTINGS, WIRING, MachineOptions
 from mark1.outputs import PathLike
 from mark1.scaling import Scaling
-from mark1.schema import Between, check_fields, flag_of, options_of
+from mark1.schema import (
+    Between,
+    check_fields,
+    flag_of,
+    from_keywords,
+    given,
+    idle,
+    options_of,
+    unused,
+)
 from mark1.sizing import Start
 from mark1.sizing.inputs import STANDARD_BITS
-from mark1.sources import Data, read, read_like, take_reading
+from mark1.sources import Data, read, read_like, read_test, take_reading
 from mark1_golden import RULES, Format, InputError
 from mark1_golden.machine import MAX_CLASSES, MAX_INPUTS
 
 ModelSource = Model | PathLike
 
 SETTLED_BY_A_MODEL = ("init", "scale", "input_bits", "input_frac", "preset", "a_units", *WIRING)
+WHOLE_NUMBERS = "raw inputs are whole numbers in the model's units: the core cannot take a fraction"
+LEARNING = ("rule", "epochs", "reshuffle", *RULE_SETTINGS)
 RESIZING = {"weight_bits", "weight_frac", "rate", "margin"}
 """With one of these, a model's weights are sized afresh."""
 
@@ -46,10 +56,10 @@ def prepare(
     data: Data, *, test: Data | None = None, model: ModelSource | None = None, **options: Any
 ) -> Job:
     """Read, scale and order the samples, and size a machine for them."""
-    options = _given(options)
-    reading = take_reading(options)
+    options = given(options)
+    reading, notes = take_reading(options), _take_learning(options, model)
     if model is None:
-        chosen = _machine_options(options)
+        chosen = from_keywords(MachineOptions, options)
         training = read(data, reading)
         basis = basis_for(chosen, training)
     else:
@@ -58,17 +68,19 @@ def prepare(
         training = read_like(data, model.layout, reading, need_labels=True)
     if test is None and isinstance(data, str) and f"{data}-test" in BUILT_IN:
         test = f"{data}-test"
-    held_out = None
-    if test is not None:
-        # Row numbers belong to the training file alone.
-        reading.pop("drop_rows", None)
-        held_out = read_like(test, training.layout, reading, need_labels=True)
-    return job_for(chosen, basis, training, held_out)
+    held_out = None if test is None else read_test(test, training.layout, reading)
+    return job_for(chosen, basis, training, held_out).noting(*notes)
+
+
+def prepare_model(data: Data, **options: Any) -> Job:
+    """Like `prepare`, for commands that make no circuit."""
+    job = prepare(data, **options)
+    return job.noting(*idle(job.options, CIRCUIT, "a model is the same for every circuit"))
 
 
 def describe(data: Data | None, *, model: ModelSource | None = None, **options: Any) -> Design:
     """Like `prepare`, for commands that need no samples: a model or a `Shape` may stand in."""
-    options = _given(options)
+    options = given(options)
     shape = Shape(**{name: options.pop(name) for name in options_of(Shape) if name in options})
     if shape != Shape() and (data is not None or model is not None):
         raise InputError("--inputs, --classes and --unsigned cannot go with DATA or --model")
@@ -76,33 +88,34 @@ def describe(data: Data | None, *, model: ModelSource | None = None, **options: 
         return prepare(data, model=model, **options)
     if reading := take_reading(options):
         raise InputError(f"{flag_of(next(iter(reading)))} needs DATA")
+    notes = _take_learning(options, model)
     if model is not None:
         chosen, basis = _continuing(as_model(model), options)
     else:
-        chosen = _machine_options(options)
+        chosen = from_keywords(MachineOptions, options)
         basis = _blank(shape, chosen)
     design = design_for(chosen, conditioned(basis, chosen, None), None)
-    if chosen.raw_inputs:
-        note = "raw inputs are whole numbers in the model's units: the core cannot take a fraction"
-        return replace(design, notes=(*design.notes, note))
-    return design
+    return design.noting(*notes, *_without_samples(design))
 
 
 def as_model(model: ModelSource) -> Model:
     return model if isinstance(model, Model) else load_model(model)
 
 
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+def _take_learning(options: dict[str, Any], model: ModelSource | None) -> tuple[str, ...]:
+    """Remove the options of learning if there will be none, and say so."""
+    if options.get("frozen") is not True or (model is None and "init" not in options):
+        return ()
+    taken = {name: options.pop(name) for name in LEARNING if name in options}
+    return unused(MachineOptions, taken, "the frozen weights are given")
 
 
-def _machine_options(options: dict[str, Any]) -> MachineOptions:
-    known = options_of(MachineOptions)
-    for name in options:
-        if name not in known:
-            hints = (f"; did you mean {near}?" for near in difflib.get_close_matches(name, known))
-            raise InputError(f"there is no option {name!r} here{next(hints, '')}")
-    return MachineOptions(**options)
+def _without_samples(design: Design) -> tuple[str, ...]:
+    options, machine = design.options, design.machine
+    sizes_counts = "count_bits" in machine.learning.SETTINGS and options.count_bits is None
+    names = ["shuffle", *["epochs"] * (not sizes_counts), *["reshuffle"] * (not machine.memory)]
+    notes = idle(options, names, "there is no DATA to train on")
+    return (*notes, WHOLE_NUMBERS) if options.raw_inputs else notes
 
 
 def _continuing(model: Model, options: dict[str, Any]) -> tuple[MachineOptions, Basis]:
@@ -111,7 +124,13 @@ def _continuing(model: Model, options: dict[str, Any]) -> tuple[MachineOptions, 
         if name in options:
             raise InputError(f"{flag_of(name)} cannot go with --model, which settles it")
     machine = frozen_from(model.machine) if options.get("frozen") else model.machine
-    rule = _machine_options({"rule": options.get("rule", machine.rule)}).rule
+    rule = from_keywords(MachineOptions, {"rule": options.get("rule", machine.rule)}).rule
+    if (
+        rule == machine.rule
+        and votes(machine)
+        and options.get("vectors", machine.vectors) != machine.vectors
+    ):
+        raise InputError(f"--vectors cannot change with --model, which keeps {machine.vectors}")
     margin = None if machine.margin is None else float(machine.sum_format.real(machine.margin))
     settings = {name: getattr(machine, name) for name in RULE_SETTINGS}
     settings |= {"rate": float(machine.rate), "margin": margin}
@@ -121,7 +140,7 @@ def _continuing(model: Model, options: dict[str, Any]) -> tuple[MachineOptions, 
         kept |= {"weight_bits": weights.bits, "weight_frac": weights.frac}
     start = Start.from_machine(machine) if rule == machine.rule else Start.from_answer(machine)
     basis = Basis(model.scaling, machine.scaled_format, start, model.layout)
-    return _machine_options(kept | options), basis
+    return from_keywords(MachineOptions, kept | options), basis
 
 
 def _blank(shape: Shape, options: MachineOptions) -> Basis:

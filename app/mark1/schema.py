@@ -1,18 +1,21 @@
 """Reads a dataclass of options, so that its fields can be checked and put on the command line."""
 
 import ast
+import difflib
 import inspect
 import numbers
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from itertools import pairwise
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import numpy as np
 
 from mark1_golden import InputError
+
+Options = TypeVar("Options")
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,36 @@ class Option:
 
 def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def given(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """None stands for an option that was not given."""
+    return {name: value for name, value in keywords.items() if value is not None}
+
+
+def from_keywords(cls: type[Options], keywords: Mapping[str, Any]) -> Options:
+    known = options_of(cls)  # type: ignore[arg-type]
+    for name in keywords:
+        if name not in known:
+            hints = (f"; did you mean {near}?" for near in difflib.get_close_matches(name, known))
+            raise InputError(f"there is no option {name!r} here{next(hints, '')}")
+    return cls(**given(keywords))
+
+
+def unused(cls: Any, keywords: Mapping[str, Any], reason: str) -> tuple[str, ...]:
+    """A note on options that have nothing to act on, unless they are left at their defaults."""
+    flags = [
+        f"--no-{option.flag[2:]}" if keywords[name] is False else option.flag
+        for name, option in options_of(cls).items()
+        if name in keywords and not np.array_equal(option.checked(keywords[name]), option.default)
+    ]
+    verb = "has" if len(flags) == 1 else "have"
+    return (f"{', '.join(flags)} {verb} no effect on the result: {reason}",) if flags else ()
+
+
+def idle(options: Any, names: Collection[str], reason: str) -> tuple[str, ...]:
+    """`unused`, for these fields of a dataclass of options."""
+    return unused(type(options), {name: getattr(options, name) for name in names}, reason)
 
 
 def check_fields(options: Any) -> None:

@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mark1.data import Dataset, Layout, ReadOptions, arrays_like, from_arrays, load, load_like
+from mark1.data import (
+    SETTLED_BY_A_LAYOUT,
+    Dataset,
+    Layout,
+    ReadOptions,
+    arrays_like,
+    from_arrays,
+    load,
+    load_like,
+)
 from mark1.outputs import PathLike
 from mark1.schema import flag_of, options_of
 from mark1.wording import listing
@@ -35,10 +44,18 @@ def read_like(
     """Read data for a model that exists already, in its columns and with its class numbers."""
     if isinstance(data, str | os.PathLike):
         return load_like(_name_or_path(data), layout, need_labels=need_labels, **reading)
+    _refuse(reading)
     features, labels = _arrays(data, layout)
     if need_labels and labels is None:
         raise InputError("labels are needed: give a (features, labels) tuple")
     return arrays_like(features, labels if need_labels else None, layout)
+
+
+def read_test(test: Data, layout: Layout, reading: dict[str, Any]) -> Dataset:
+    """`reading` is the training data's, whose rows and choice of columns are its own."""
+    own = ("drop_rows", *SETTLED_BY_A_LAYOUT) if isinstance(test, str | os.PathLike) else reading
+    shared = {name: value for name, value in reading.items() if name not in own}
+    return read_like(test, layout, shared, need_labels=True)
 
 
 def take_reading(options: dict[str, Any]) -> dict[str, Any]:

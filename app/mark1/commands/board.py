@@ -71,6 +71,8 @@ def board(
     """
     if baud < 1 or not (timeout is None or 0 < timeout <= 3600):
         raise InputError("--baud must be positive, and --timeout from above 0 to 3,600 seconds")
+    if port == VIRTUAL and baud != BAUD:
+        raise InputError(f"--baud cannot go with --port {VIRTUAL}, which has no baud rate")
     job = prepare(data, test=test, model=model, **on_serial_line(options))
     with ExitStack() as stack:
         device = stack.enter_context(_simulated(job.machine)) if port == VIRTUAL else port

@@ -8,15 +8,14 @@ import click
 from numpy.typing import ArrayLike
 
 from mark1.commands import common
-from mark1.data import Label, ReadOptions
+from mark1.data import SETTLED_BY_A_LAYOUT, Label, ReadOptions
 from mark1.job import notes_on
 from mark1.learning import classify
 from mark1.prepare import ModelSource, as_model
 from mark1.scaling import InputLossWarning
+from mark1.schema import given
 from mark1.sources import Data, read_like
 from mark1.wording import printable
-
-SETTLED_BY_THE_MODEL = ("positive", "columns", "drop", "match_case")
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def _predictions(
 ) -> Predictions:
     model = as_model(source)
     form, classes = model.machine.scaled_format, model.layout.classes
-    samples = read_like(data, model.layout, reading, need_labels=False)
+    samples = read_like(data, model.layout, given(reading), need_labels=False)
     encoded = model.scaling.encode(samples.features, form)
     labels = [classes[number] for number in classify(model.machine, encoded.inputs).tolist()]
     notes = notes_on(samples, encoded, model.scaling, form)
@@ -57,8 +56,7 @@ def _predictions(
 @click.argument("model")
 @click.argument("data")
 @common.json_option
-@common.options_from(ReadOptions, without=SETTLED_BY_THE_MODEL)
+@common.options_from(ReadOptions, without=SETTLED_BY_A_LAYOUT)
 def command(model: str, data: str, as_json: bool, **reading: Any) -> None:
     """Print a saved model's label for each row, one a line."""
-    given = {name: value for name, value in reading.items() if value is not None}
-    common.show(_predictions(model, data, given), as_json)
+    common.show(_predictions(model, data, reading), as_json)

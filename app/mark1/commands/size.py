@@ -10,7 +10,7 @@ from mark1.commands import common
 from mark1.design import design_for
 from mark1.job import Job, basis_for, job_for
 from mark1.learning import classify
-from mark1.prepare import prepare
+from mark1.prepare import prepare_model
 from mark1.progress import progress
 from mark1.schema import Between, check_fields
 from mark1.sources import Data
@@ -94,7 +94,7 @@ def size(
     goal = Goal() if tolerance is None else Goal(tolerance=tolerance)
     if options.get("model") is not None:
         raise InputError("size cannot start from a model")
-    job = prepare(data, test=test, **options)
+    job = prepare_model(data, test=test, **options)
     given, machine = job.options, job.machine
     input_bits = _widths(given.input_bits, INPUT_BITS, machine.scaled_format.bits)
     weight_bits = _widths(given.weight_bits, WEIGHT_BITS, machine.weight_format.bits)

@@ -7,7 +7,7 @@ import click
 from mark1.commands import common
 from mark1.model_file import save_model
 from mark1.outputs import PathLike, check_outputs
-from mark1.prepare import ModelSource, prepare
+from mark1.prepare import ModelSource, prepare_model
 from mark1.result import Result, result_of
 from mark1.sources import Data
 
@@ -23,7 +23,7 @@ def train(
 ) -> Result:
     """Train the bit-exact model. The keywords are the command line's options."""
     check_outputs([out, report], sources=[data, test, model])
-    result = result_of(prepare(data, test=test, model=model, **options))
+    result = result_of(prepare_model(data, test=test, model=model, **options))
     if out is not None:
         save_model(result.model, out)
     if report is not None:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mark1.data.cells import fold
 from mark1.data.layout import Layout
@@ -62,6 +62,15 @@ def choose(columns: list[Column], options: ReadOptions) -> Choice:
 
 def match(columns: list[Column], layout: Layout, label: str | int | None) -> Choice:
     """The columns that a model was trained on. `label` is for a file that renames that one."""
+    choice = _match(columns, layout, label)
+    with suppress(InputError):
+        if label is None or _Finder(columns).one(label) == choice.label:
+            return choice
+    taken = f"the model's label is {choice.label}" if choice.label else "it names no spare column"
+    return replace(choice, notes=(*choice.notes, f"--label has no effect on the result: {taken}"))
+
+
+def _match(columns: list[Column], layout: Layout, label: str | int | None) -> Choice:
     if layout.feature_names is None or not columns or columns[0].name is None:
         return _match_positions(columns, layout)
     finder = _Finder(columns)
@@ -135,7 +144,7 @@ class _Finder:
                 self._by_name[fold(column.name)].append(column)
 
     def names(self) -> str:
-        return listing([column.name for column in self._columns], most=20)
+        return listing([column.name for column in self._columns if column.name], most=20)
 
     def named(self, name: str) -> list[Column]:
         alike = self._by_name.get(fold(name), [])

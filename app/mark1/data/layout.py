@@ -1,5 +1,6 @@
 """What a model remembers of its training data, so that another file can be matched to it."""
 
+import math
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -52,6 +53,8 @@ class Layout:
         if not isinstance(self.label_name, str | None):
             return "label_name"
         if not _distinct(classes, int, float, str, bool) or len(classes) < 2:
+            return "classes"
+        if not all(math.isfinite(name) for name in classes if isinstance(name, float)):
             return "classes"
         if type(self.against_rest) is not bool or (self.against_rest and len(classes) != 2):
             return "against_rest"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,21 +17,29 @@ from mark1.data.dataset import Dataset, Scale
 from mark1.data.labels import Label, classify, recognise
 from mark1.data.layout import Layout
 from mark1.data.npz import read_npz
-from mark1.data.options import ReadOptions
+from mark1.data.options import SETTLED_BY_A_LAYOUT, ReadOptions
 from mark1.data.samples import Samples, Table
 from mark1.data.table import TextTable
 from mark1.data.text import open_text
+from mark1.schema import from_keywords, idle
 from mark1.wording import quote
 from mark1_golden import InputError
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_FOR_TEXT = ("delimiter", "encoding")
+
+
+class _Source(NamedTuple):
+    table: Table
+    notes: tuple[str, ...] = ()
+    scale: Scale = "standard"
 
 
 def load(data: str | Path, **options: Any) -> Dataset:
     """Read training data by built-in name or from a file. The keywords are `ReadOptions`."""
-    reading = ReadOptions(**options)
-    with _open(data, reading, "train") as (table, scale):
-        dataset = _training_set(Path(data).name, table, reading, scale)
+    reading = from_keywords(ReadOptions, options)
+    with _open(data, reading, "train") as source:
+        dataset = _training_set(Path(data).name, source, reading)
     if _is_built_in(data) and reading.columns is None and reading.drop is None:
         return replace(dataset, image_width=IMAGE_WIDTHS.get(dataset.name))
     return dataset
@@ -42,8 +50,8 @@ def load_like(data: str | Path, layout: Layout, *, need_labels: bool, **options:
 
     Labels that are not needed never cause an error: they are None unless the model knows them all.
     """
-    reading = ReadOptions(**options)
-    with _open(data, reading, "test", layout.feature_names or ()) as (table, scale):
+    reading = from_keywords(ReadOptions, options)
+    with _open(data, reading, "test", layout.feature_names or ()) as (table, notes, scale):
         choice = match(table.columns, layout, reading.label)
         if need_labels and choice.label is None:
             name = f" called {quote(layout.label_name)}" if layout.label_name else ""
@@ -56,7 +64,8 @@ def load_like(data: str | Path, layout: Layout, *, need_labels: bool, **options:
             except InputError:
                 if need_labels:
                     raise
-    notes = (*samples.notes, *choice.notes)
+    notes += idle(reading, SETTLED_BY_A_LAYOUT, "the model settles the columns and classes")
+    notes += (*samples.notes, *choice.notes)
     return Dataset(Path(data).name, samples.features, labels, scale, layout, notes)
 
 
@@ -70,7 +79,7 @@ def from_arrays(
     """Wrap arrays, which are not copied if they can be used as they are. `columns` are names."""
     reading = ReadOptions(label=-1, positive=positive)
     table = ArrayTable(features, [] if labels is None else labels, columns, reading)
-    return _training_set("arrays", table, reading, "standard")
+    return _training_set("arrays", _Source(table), reading)
 
 
 def arrays_like(features: ArrayLike, labels: ArrayLike | None, layout: Layout) -> Dataset:
@@ -93,23 +102,26 @@ def _is_built_in(data: str | Path) -> bool:
 @contextmanager
 def _open(
     data: str | Path, options: ReadOptions, part: str, expected: Collection[str] = ()
-) -> Iterator[tuple[Table, Scale]]:
+) -> Iterator[_Source]:
     """Every error from within gains the file's name."""
     path = Path(data)
+    for_arrays = idle(options, (*_FOR_TEXT, "sheet", "header", "decimal"), "these are arrays")
     try:
         if _is_built_in(data):
             known = BUILT_IN[str(data)]()
             table = ArrayTable(known.features, known.labels, known.columns, options)
-            yield table, known.default_scale
+            yield _Source(table, for_arrays, known.default_scale)
         elif path.suffix.lower() == ".npz":
-            yield read_npz(path, options, part), "standard"
+            yield _Source(read_npz(path, options, part), for_arrays)
         elif path.suffix.lower() in _WORKBOOKS:
             from mark1.data.workbook import read_workbook  # loads a compiled library
 
-            yield TextTable(read_workbook(path, options.sheet), options, expected), "standard"
+            sheet = TextTable(read_workbook(path, options.sheet), options, expected)
+            yield _Source(sheet, idle(options, _FOR_TEXT, "this is a workbook"))
         else:
             with open_text(path, options) as grid:
-                yield TextTable(grid, options, expected), "standard"
+                text = TextTable(grid, options, expected)
+                yield _Source(text, idle(options, ["sheet"], "this is a text file"))
     except InputError as error:
         raise InputError(f"{data}: {error}") from None
     except FileNotFoundError:
@@ -120,7 +132,8 @@ def _open(
         raise InputError(f"{data}: cannot be read: {error.strerror or error}") from None
 
 
-def _training_set(name: str, table: Table, options: ReadOptions, scale: Scale) -> Dataset:
+def _training_set(name: str, source: _Source, options: ReadOptions) -> Dataset:
+    table, notes, scale = source
     choice = choose(table.columns, options)
     samples = table.read(choice, need_labels=True)
     assert choice.label is not None
@@ -142,7 +155,7 @@ def _training_set(name: str, table: Table, options: ReadOptions, scale: Scale) -
         classes=classes.names,
         against_rest=classes.against_rest,
     )
-    notes = (*samples.notes, *choice.notes, *classes.notes, *_counters(samples, choice))
+    notes += (*samples.notes, *choice.notes, *classes.notes, *_counters(samples, choice))
     return Dataset(name, samples.features, classes.labels, scale, layout, notes)
 
 

@@ -33,11 +33,14 @@ class Omissions:
 
     def notes(self) -> list[str]:
         reasons = {"as asked": self._dropped, "with a missing value": self._incomplete}
-        return [
+        notes = [
             f"left out {counted(len(rows), 'row')} {reason}: {listing(rows)}"
             for reason, rows in reasons.items()
             if rows
         ]
+        if empty := [s.start for s in self.spans if not any(row in s for row in self._dropped)]:
+            notes.append(f"--drop-rows names rows that hold no data: {listing(empty)}")
+        return notes
 
     def nothing_left(self) -> InputError:
         return InputError("; ".join(["there are no rows of data", *self.notes()]))

@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from mark1.schema import check_fields
+
+SETTLED_BY_A_LAYOUT = ("positive", "columns", "drop", "match_case")
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
@@ -37,3 +41,6 @@ class ReadOptions:
     """Of a text file. Default: UTF-8, with or without a byte-order mark."""
     sheet: str | int | None = None
     """The sheet of a workbook, by name or position."""
+
+    def __post_init__(self) -> None:
+        check_fields(self)

@@ -28,8 +28,6 @@ _BLOCK_CELLS = 16_384
 
 class TextTable:
     def __init__(self, grid: Grid, options: ReadOptions, expected: Collection[str]) -> None:
-        if options.decimal not in (None, ".", ","):
-            raise InputError(f"--decimal must be a point or a comma, not {options.decimal!r}")
         self._decimal: str | None = options.decimal
         self._prefers_point = grid.prefers_point
         self._omissions = omissions = Omissions(options)

@@ -70,6 +70,7 @@ def test_a_dead_board(cli):
         ("board and --port missing", "No such file"),
         ("board and --port plain-file", "not a serial port"),
         ("board and --port virtual --baud 0", "--baud"),
+        ("board and --port virtual --baud 9600", "no baud rate"),
         ("board and --port virtual --bus axi", "--bus uart"),
         ("build and --board ulx3s --device 99k --out out", "25k, 12k, 45k, 85k"),
         ("build and --board icebreaker --out plain-file/out", "cannot write"),

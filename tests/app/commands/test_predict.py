@@ -44,3 +44,30 @@ def test_damage_to_any_field_is_refused(tmp_path, junk):
         path.write_text(json.dumps(stored))
         with pytest.raises(mark1.InputError, match=r"damaged|not a model"):
             mark1.load_model(path)
+
+
+@pytest.mark.parametrize(
+    ("options", "part", "key", "junk"),
+    [
+        ({"a_units": 3}, "input_format", "frac", 10**30),
+        ({}, "layout", "classes", [float("nan"), 1]),
+        ({}, "scaling", "scale", [1e-320, 1]),
+        ({}, "scaling", "scale", [1e308, 1]),
+        ({}, "scaling", "offset", [1e308, 1e308]),
+    ],
+)
+def test_numbers_that_no_training_gives_are_refused(tmp_path, options, part, key, junk):
+    path = tmp_path / "model.json"
+    mark1.train("and", scale="standard", epochs=9, out=path, **options)
+    stored = json.loads(path.read_text())
+    stored[part][key] = junk
+    path.write_text(json.dumps(stored))
+    with pytest.raises(mark1.InputError, match="damaged"):
+        mark1.load_model(path)
+
+
+@pytest.mark.parametrize("column", [[1e308, -1e308], [1e308, 1e308], [1e-289, 2e-289]])
+def test_a_model_of_extreme_data_loads(tmp_path, column):
+    features = np.column_stack([column, [0, 1]])
+    mark1.train((features, [0, 1]), out=tmp_path / "model.json")
+    assert mark1.load_model(tmp_path / "model.json").layout.classes == (0, 1)

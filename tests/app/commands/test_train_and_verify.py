@@ -41,6 +41,7 @@ def test_verify_reports_all_that_train_does(cli_json):
     assert hardware.pop("match") is True
     assert hardware.pop("simulator") == "icarus"
     assert hardware.pop("cycles") >= 2 * model["samples"] == 600
+    assert model["notes"].pop().startswith("--lanes has no effect")
     assert hardware == model
     assert model["test_accuracy"] == model["train_accuracy"]
 
