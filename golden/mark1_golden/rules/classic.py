@@ -88,6 +88,8 @@ class Classic:
     """It goes back over the samples, so on a chip it runs in the trainer alone."""
     NEEDS_SCALING: ClassVar[bool] = False
     LEARNS_FROM_STREAM: ClassVar[bool] = True
+    VOTES: ClassVar[bool] = False
+    """It answers by a vote of its kept vectors, so no one vector stands for it."""
     SETTINGS: ClassVar[tuple[str, ...]] = ("rate", "margin")
     """The fields of the machine that this rule reads, of those that not every rule does."""
 

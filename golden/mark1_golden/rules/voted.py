@@ -59,6 +59,7 @@ def _voted(k: Constants, weights: Raw, kept: Raw, current: Raw, most: int, tape:
 class Voted(Classic):
     MARGIN = 0
     STOPS_EARLY = False
+    VOTES = True
     SETTINGS = (*Classic.SETTINGS, "count_bits", "vectors")
 
     @staticmethod
