@@ -53,8 +53,9 @@ def verify(
 
             verdict = simulate(backend, simulator, job, folder, rtl, bool(waves), report)
         if waves and (folder / "waves.dump").exists():
-            with tempfile.TemporaryDirectory(dir=waves.parent) as staging:
-                Path(shutil.move(folder / "waves.dump", staging)).replace(waves)
+            target = waves.resolve()  # a link is followed, and not replaced
+            with tempfile.TemporaryDirectory(dir=target.parent) as staging:
+                Path(shutil.move(folder / "waves.dump", staging)).replace(target)
     if verdict.match:
         return verdict
     hint = f"The waveform is in {waves}." if waves else "For the waveform, add --waves FILE.vcd."

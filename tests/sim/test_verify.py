@@ -32,11 +32,12 @@ def test_the_verilog_learns_14_of_the_16_functions_of_two_bits():
 
 @pytest.mark.parametrize("simulator", SIMULATORS)
 def test_every_simulator_gives_the_same_figures(simulator, tmp_path):
-    waves = tmp_path / "waves.vcd"
+    waves = tmp_path / "link.vcd"
+    waves.symlink_to("waves.vcd")
     verdict = verify(machine(), *table("watermelon"), epochs=100, simulator=simulator, waves=waves)
     assert verdict.failure is None
     assert (verdict.weights.tolist(), verdict.cycles) == ([[15, -148, -8]], 150)
-    assert "sample_ready" in waves.read_text()
+    assert "sample_ready" in (tmp_path / "waves.vcd").read_text()
 
 
 @pytest.mark.parametrize(("lanes", "pipeline"), list(product(range(1, 6), range(7))))
