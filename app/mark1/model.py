@@ -37,11 +37,6 @@ def answer_of(machine: Machine) -> Reals:
     return machine.weight_format.real(raw) / count
 
 
-def votes(machine: Machine) -> bool:
-    """Whether it answers by a vote of the vectors that it keeps, so that none stands for it."""
-    return machine.storage.vectors > 1
-
-
 def answers_with_totals(machine: Machine) -> bool:
     """Whether it answers with sums of its weights, which are wider than they are."""
     return machine.storage.format != machine.weight_format
@@ -51,7 +46,9 @@ def scores(machine: Machine, inputs: Raw) -> Reals:
     """By sample and unit: the sums of `answer_of`'s weights, or else the votes."""
     model = model_of(machine)
     raw = model.infer(inputs).sums
-    return raw.astype(float) if votes(machine) else machine.sum_format.real(raw) / model.answer()[1]
+    if machine.learning.VOTES:
+        return raw.astype(float)
+    return machine.sum_format.real(raw) / model.answer()[1]
 
 
 def starting_from(machine: Machine, weights: Raw, kept: Raw | None = None) -> Machine:
@@ -70,7 +67,7 @@ def frozen_from(machine: Machine, *, keep_format: bool = False) -> Machine:
 
     For averaged, that takes its wide totals. `keep_format` takes their rounded mean instead.
     """
-    if votes(machine):
+    if machine.learning.VOTES:
         raise InputError(f"{machine.rule} answers with many vectors, so it cannot be --frozen")
     weights, count = model_of(machine).answer()
     rows, form = weights.tolist(), machine.weight_format

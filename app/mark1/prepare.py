@@ -7,7 +7,7 @@ from mark1.data import BUILT_IN
 from mark1.design import Basis, Design, conditioned, design_for
 from mark1.job import Job, basis_for, job_for
 from mark1.layers import association_for
-from mark1.model import Model, frozen_from, votes
+from mark1.model import Model, frozen_from
 from mark1.model_file import load_model
 from mark1.options import CIRCUIT, PRESETS, RULE_SETTINGS, WIRING, MachineOptions
 from mark1.outputs import PathLike
@@ -84,6 +84,8 @@ def describe(data: Data | None, *, model: ModelSource | None = None, **options: 
     shape = Shape(**{name: options.pop(name) for name in options_of(Shape) if name in options})
     if shape != Shape() and (data is not None or model is not None):
         raise InputError("--inputs, --classes and --unsigned cannot go with DATA or --model")
+    if "test" in options:
+        raise InputError("--test is for commands that train and score")
     if data is not None:
         return prepare(data, model=model, **options)
     if reading := take_reading(options):
@@ -125,11 +127,8 @@ def _continuing(model: Model, options: dict[str, Any]) -> tuple[MachineOptions, 
             raise InputError(f"{flag_of(name)} cannot go with --model, which settles it")
     machine = frozen_from(model.machine) if options.get("frozen") else model.machine
     rule = from_keywords(MachineOptions, {"rule": options.get("rule", machine.rule)}).rule
-    if (
-        rule == machine.rule
-        and votes(machine)
-        and options.get("vectors", machine.vectors) != machine.vectors
-    ):
+    other_vectors = options.get("vectors", machine.vectors) != machine.vectors
+    if other_vectors and rule == machine.rule and machine.learning.VOTES:
         raise InputError(f"--vectors cannot change with --model, which keeps {machine.vectors}")
     margin = None if machine.margin is None else float(machine.sum_format.real(machine.margin))
     settings = {name: getattr(machine, name) for name in RULE_SETTINGS}

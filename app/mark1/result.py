@@ -12,7 +12,7 @@ from mark1.formats import formats_json as formats_json
 from mark1.formats import formats_summary as formats_summary
 from mark1.job import Job, Samples
 from mark1.learning import classify
-from mark1.model import Model, feature_names, starting_from, votes
+from mark1.model import Model, feature_names, starting_from
 from mark1.summary import job_summary, training_summary
 from mark1.wording import table
 from mark1_golden import Raw, Run
@@ -93,7 +93,7 @@ class Result:
     @property
     def votes(self) -> list[list[dict[str, Any]]] | None:
         """For the voted rule: each unit's vectors that have a say, in the data's units."""
-        if not votes(self.job.machine):
+        if not self.job.machine.learning.VOTES:
             return None
         real = self.job.machine.weight_format.real
         return [

@@ -31,7 +31,7 @@ def with_advice(error: DoesNotFitError, machine: Machine) -> DoesNotFitError:
         "--frozen, which needs no DSP": dsps,
         "fewer --a-units or --connections": memory and machine.association,
         "a smaller --memory": memory and machine.memory,
-        "fewer --vectors": memory and machine.storage.vectors > 1,
+        "fewer --vectors": memory and "vectors" in machine.learning.SETTINGS,
         "fewer --pipeline stages": machine.frozen and not dsps,
         "a larger part": True,
     }

@@ -45,6 +45,8 @@ def test_small_jobs_import_nothing_heavy(line):
         ("train and --out .", "is a folder"),
         ("train and --out same --report same", "two outputs"),
         ("train absent.csv", "absent.csv"),
+        ("train ''", "name of the data is empty"),
+        ("verify and --rtl absent.v", "no such file"),
         ("generate --out core", "give DATA, --model, --inputs"),
         ("generate and --inputs 2 --out core", "cannot go with"),
         ("generate --inputs 2 --frozen --out core", "needs weights"),

@@ -71,6 +71,8 @@ def verify(
             "--netlist simulates a freshly synthesised core, so it "
             "cannot go with --rtl or --sim myhdl"
         )
+    if rtl is not None and not Path(rtl).exists():
+        raise InputError(f"--rtl {rtl}: there is no such file")
     check_outputs([waves, report], sources=[data, test, model, rtl])
     job = prepare(data, test=test, model=model, **options)
     with _gates(job) if netlist else nullcontext(rtl) as source:

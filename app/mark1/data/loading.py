@@ -78,21 +78,31 @@ def from_arrays(
 ) -> Dataset:
     """Wrap arrays, which are not copied if they can be used as they are. `columns` are names."""
     reading = ReadOptions(label=-1, positive=positive)
-    table = ArrayTable(features, [] if labels is None else labels, columns, reading)
+    names = _names_of(features) if columns is None else columns
+    table = ArrayTable(features, [] if labels is None else labels, names, reading)
     return _training_set("arrays", _Source(table), reading)
 
 
 def arrays_like(features: ArrayLike, labels: ArrayLike | None, layout: Layout) -> Dataset:
     """Arrays for a model that exists already, with its class numbers."""
-    table = ArrayTable(features, labels, None, ReadOptions())
-    columns = table.columns
-    choice = Choice(columns, None) if labels is None else Choice(columns[:-1], columns[-1])
+    names = _names_of(features) if layout.feature_names else None
+    table = ArrayTable(features, labels, names, ReadOptions())
+    columns, label = table.columns, None
+    if labels is not None:
+        *columns, label = columns
+    choice = Choice(match(columns, layout, None).features if names else columns, label)
     if len(choice.features) != (wanted := len(layout.feature_positions)):
         raise InputError(f"the model has {wanted} features, not {len(choice.features)}")
     samples, numbers = table.read(choice, need_labels=labels is not None), None
     if samples.labels is not None:
         numbers = recognise(samples.labels, layout.classes, against_rest=layout.against_rest)
     return Dataset("arrays", samples.features, numbers, "standard", layout)
+
+
+def _names_of(features: ArrayLike) -> list[str] | None:
+    """A data frame's, unless they only number its columns."""
+    names = list(getattr(features, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
 
 
 def _is_built_in(data: str | Path) -> bool:
@@ -104,6 +114,8 @@ def _open(
     data: str | Path, options: ReadOptions, part: str, expected: Collection[str] = ()
 ) -> Iterator[_Source]:
     """Every error from within gains the file's name."""
+    if data == "":
+        raise InputError("the name of the data is empty")
     path = Path(data)
     for_arrays = idle(options, (*_FOR_TEXT, "sheet", "header", "decimal"), "these are arrays")
     try:

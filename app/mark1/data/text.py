@@ -25,7 +25,7 @@ _ENCODING_ADVICE = (
 
 @contextmanager
 def open_text(path: Path, options: ReadOptions) -> Iterator[Grid]:
-    encoding = options.encoding or "utf-8"
+    encoding = "utf-8" if options.encoding is None else options.encoding
     try:
         file = path.open(encoding=encoding, newline="")
     except LookupError:
@@ -43,7 +43,7 @@ def _grid(file: TextIO, size: int, options: ReadOptions) -> Grid:
         raise InputError(f"this is not text: it has zero bytes. {_ENCODING_ADVICE}")
     sample = [line for line in head if line.strip()][:_SAMPLE_LINES]
     sample = sample[len(sample) // 2 :]  # below any titles
-    delimiter = _given(options.delimiter) if options.delimiter else _guess(sample)
+    delimiter = _guess(sample) if options.delimiter is None else _given(options.delimiter)
     width = _width(_split(sample, delimiter))
     # Refuse a huge file before reading it. The margin allows for longer lines further down.
     check_size(size * len(head) // (4 * sum(map(len, head)) + 1), width)

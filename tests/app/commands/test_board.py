@@ -1,8 +1,11 @@
 """The host's code, through pseudo-terminals that these tests make, against simulated boards."""
 
 import os
+import random
 import re
+from contextlib import nullcontext
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -12,6 +15,10 @@ from mark1_fpga import bitstream
 from mark1_fpga.boards import BOARDS
 from mark1_fpga.boards.board_top import MODULE, PORTS, board_verilog
 from mark1_fpga.netlist import gate_level
+from mark1_hdl.buses.registers import identity
+from mark1_hdl.buses.uart import protocol
+from mark1_sim import serial_line
+from mark1_sim.host import Deframer, framed, sealed
 from mark1_sim.virtual_board import virtual_board
 
 QUICK = replace(BOARDS["icebreaker"], baud=12_000_000)
@@ -52,6 +59,39 @@ def test_the_synthesised_netlist_learns_watermelon(cli_json):
     with virtual_board(gates, MODULE, PORTS, QUICK.bit_clocks) as port:
         result = cli_json(f"board watermelon --port {port} {PATIENT}")
     assert (result["match"], result["weights"], result["bias"]) == (True, [[15, -148]], [-8])
+
+
+class Liar(serial_line.SerialLine):
+    """Its frames are intact. It has the identity that it is given, and all else is noise."""
+
+    def __init__(self, machine, identity, noise):
+        self.sizes, self.identity, self.noise = protocol.reply_bodies(machine), identity, noise
+
+    async def send(self, data):
+        number, operation, argument, *_ = Deframer().feed(data)[0]
+        body = self.noise(self.sizes[operation % (1 << protocol.FLAGS_AT)])
+        if operation == protocol.READ and argument in self.identity:
+            body = self.identity[argument].to_bytes(protocol.WORD_BYTES, "little")
+        self.reply = framed(sealed(bytes([number, protocol.OK]) + body))
+
+    async def receive(self):
+        return self.reply
+
+
+@pytest.mark.parametrize("kind", ["", "--on-chip"])
+def test_a_board_that_talks_nonsense_never_matches(cli, monkeypatch, kind):
+    machine, pick = describe("and", bus="uart", on_chip=bool(kind)).machine, random.Random(0)
+    true = {register.offset: register.value for register in identity(machine)}
+
+    def line_with(claimed, noise):
+        line = nullcontext(Liar(machine, claimed, noise))
+        monkeypatch.setattr(serial_line, "opened", lambda *_: line)
+        return f"board and {kind} --epochs 2 --port liar"
+
+    for noise in bytes, *[pick.randbytes] * 8:
+        assert "DOES NOT MATCH" in cli(line_with(true, noise), 1).stdout
+    for offset, value in product(list(true)[1:], [0, 2**32 - 1]):
+        assert cli(line_with(true | {offset: value}, bytes), 2).stderr.startswith("error: ")
 
 
 def test_a_dead_board(cli):

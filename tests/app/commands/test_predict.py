@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import mark1
@@ -71,3 +72,12 @@ def test_a_model_of_extreme_data_loads(tmp_path, column):
     features = np.column_stack([column, [0, 1]])
     mark1.train((features, [0, 1]), out=tmp_path / "model.json")
     assert mark1.load_model(tmp_path / "model.json").layout.classes == (0, 1)
+
+
+def test_a_data_frame_is_matched_by_its_names():
+    frame = pd.DataFrame({"note": [0, 0], "price": [5, 23], "weight": [105, 100]})
+    trained = mark1.train("watermelon", test=(frame, [1, 0]))
+    assert (mark1.predict(trained.model, frame), trained.test_accuracy) == ([1, 0], 1)
+    assert mark1.train((frame, [1, 0])).columns == ["note", "price", "weight"]
+    with pytest.raises(mark1.InputError, match="needs 'weight'"):
+        mark1.predict(trained.model, frame[["note", "price"]])
