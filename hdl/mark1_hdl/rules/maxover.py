@@ -8,11 +8,12 @@ from myhdl import Signal, always, always_comb, always_seq, block, enum
 
 from mark1_golden import Machine
 from mark1_golden.rules.maxover import G_FRAC, LIMIT, STABLE, START, A
+from mark1_hdl.parts.adder_network import shifter
 from mark1_hdl.parts.divider import divider
 from mark1_hdl.parts.select import multiplexer
-from mark1_hdl.parts.signals import Bundle, Logic, Sig, bit, index_bits, like, signed, word
-from mark1_hdl.parts.wiring import field, unpack
-from mark1_hdl.rules.maxover_mover import maxover_mover, pattern_bits
+from mark1_hdl.parts.signals import Bundle, Logic, Sig, bit, like, signed, word
+from mark1_hdl.parts.wiring import unpack
+from mark1_hdl.rules.maxover_mover import maxover_mover, move_signals
 from mark1_hdl.trainer.cursor import cursor, cursor_signals
 
 State = enum(
@@ -73,13 +74,14 @@ def maxover_program(machine: Machine, io: Bundle, run: Bundle) -> Logic:
     unit, peek, state = run.access.unit, run.peek, Signal(State.IDLE)
     sum_bits, shift = machine.sum_format.bits, machine.gain.numerator.bit_length() - 1
     last_unit = machine.units - 1
-    # One width holds every product and bound, in the format of a weight times a weight.
-    squares = 2 * max(machine.weight_format.bits, pattern_bits(machine) + BY_LIMIT // 2)
-    wide = max(squares + index_bits(machine.inputs + 1), sum_bits + shift + BY_A) + 2
-    n, h, length, above, under = (signed(wide) for _ in range(5))
-    lengths = [signed(wide) for _ in range(machine.units)]
-    move = Bundle(start=bit(), done=bit(), g=signed(G_FRAC + 2), with_pattern=bit(), clipped=bit())
-    move = move.replace(length=signed(wide), pattern_length=signed(wide))
+    # These are all in the format of a weight times a weight.
+    move = move_signals(machine)
+    n, h, length = like(move.pattern_length), signed(sum_bits + 1 + shift), like(move.length)
+    lengths = [like(length) for _ in range(machine.units)]
+    a_h, shifts = signed(len(h) + BY_A), (BY_A, BY_START - 1, BY_START + 1, BY_LIMIT, BY_STABLE)
+    a_n, shortest, longest, limit, enough = (word(len(n) + by) for by in shifts)
+    numerator = word((a_n.max - h.min).bit_length())
+    denominator = word((length.max - a_h.min).bit_length())
 
     order = cursor_signals(run.feed.number)
     totals = [signed(sum_bits) for _ in lengths]
@@ -88,7 +90,6 @@ def maxover_program(machine: Machine, io: Bundle, run: Bundle) -> Logic:
         for _ in range(machine.units + 1)
     )
     divide, dividing, quotient = bit(), bit(), word(G_FRAC)
-    numerator, denominator = word(wide), word(wide)
     too_long, too_short, stable, hopeless, stepped, gave_up, starting = (bit() for _ in range(7))
 
     @always_comb
@@ -107,15 +108,15 @@ def maxover_program(machine: Machine, io: Bundle, run: Bundle) -> Logic:
             lengths[unit].next = move.length
         length.next = lengths[unit]
         h.next = pick.stability << shift
-        above.next = (n << BY_A) - h
-        under.next = length - (h << BY_A)
-        stable.next = not pick.found or h >= n << BY_STABLE
-        hopeless.next = h <= 0 and length >= n << BY_LIMIT
+        numerator.next = a_n - h
+        denominator.next = length - a_h
+        stable.next = not pick.found or h >= enough
+        hopeless.next = h <= 0 and length >= limit
 
     @always_comb
     def measure() -> None:
-        too_long.next = move.length >= n << BY_START + 1
-        too_short.next = move.length < n << BY_START - 1
+        too_long.next = move.length >= longest
+        too_short.next = move.length < shortest
 
     @always_seq(io.clk.posedge, io.rst)
     def sequence() -> None:
@@ -216,8 +217,11 @@ def maxover_program(machine: Machine, io: Bundle, run: Bundle) -> Logic:
         ],
         weigh,
         measure,
-        field(above, 0, wide, numerator),
-        field(under, 0, wide, denominator),
+        [
+            shifter(n, by, multiple)
+            for by, multiple in zip(shifts, (a_n, shortest, longest, limit, enough), strict=True)
+        ],
+        shifter(h, BY_A, a_h),
         divider(io.clk, io.rst, divide, numerator, denominator, quotient, dividing),
         sequence,
         maxover_mover(machine, io, run, move),

@@ -6,7 +6,7 @@ from mark1_golden import Machine
 from mark1_golden.rules.maxover import G_FRAC
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.select import select
-from mark1_hdl.parts.signals import Bundle, Logic, Sig, below, between, bit, like, signed
+from mark1_hdl.parts.signals import Bundle, Logic, Sig, below, between, bit, like, signed, word
 from mark1_hdl.parts.wiring import unpack
 from mark1_hdl.step import rounder
 from mark1_hdl.update_unit import update_unit
@@ -14,10 +14,20 @@ from mark1_hdl.update_unit import update_unit
 State = enum("IDLE", "READ", "SCALE", "ROUND", "MOVE", "LOAD", "SQUARE", "WRITE")
 
 
-def pattern_bits(machine: Machine) -> int:
-    """Of one element of a pattern, in the weights' format."""
-    x = machine.input_format
-    return (max(x.highest, -x.lowest, 1 << x.frac) * machine.gain.numerator).bit_length() + 1
+def _extremes(machine: Machine) -> tuple[int, int]:
+    """A pattern's largest input and its constant one, in the weights' format."""
+    x, gain = machine.input_format, machine.gain.numerator
+    return max(x.highest, -x.lowest) * gain, gain << x.frac
+
+
+def move_signals(machine: Machine) -> Bundle:
+    largest, one = _extremes(machine)
+    return Bundle(
+        **{name: bit() for name in ("start", "done", "with_pattern", "clipped")},
+        g=signed(G_FRAC + 2),
+        length=word(((machine.inputs + 1) * machine.weight_format.lowest**2).bit_length()),
+        pattern_length=word((machine.inputs * largest**2 + one**2).bit_length()),
+    )
 
 
 @block
@@ -77,7 +87,8 @@ def maxover_mover(machine: Machine, io: Bundle, run: Bundle, move: Bundle) -> Lo
     weight saturated in `move.clipped`. One multiplier does all three products.
     """
     access, state, bits = run.access, Signal(State.IDLE), machine.weight_format.bits
-    element, pattern = signed(pattern_bits(machine)), signed(pattern_bits(machine))
+    largest = max(_extremes(machine))
+    element, pattern = between(-largest, largest), between(-largest, largest)
     weight, moved, scaled = signed(bits), signed(bits), signed(bits + 1)
     change = signed(max(len(scaled), len(pattern)) + 1)
     a, b = signed(max(bits, len(pattern), len(move.g))), signed(max(bits, len(pattern)))
