@@ -4,8 +4,13 @@ MyHDL numbers instances from counters that last as long as the process, and has 
 signals that sit in a list or a bundle.
 """
 
-from collections import Counter
+import ast
+import inspect
+import textwrap
+from collections import ChainMap, Counter
 from collections.abc import Iterator
+from functools import cache
+from types import CodeType
 from typing import Any
 
 from myhdl import SignalType
@@ -19,9 +24,8 @@ def name_hierarchy(instance: Logic) -> None:
         return
     # Each part knows the block's local names as they were when it was made.
     scopes = sorted((sub.callinfo.symdict for sub in instance.subs), key=len, reverse=True)
-    scope = dict(scopes[0])
-    for other in scopes:
-        scope |= {name: other[name] for name in sorted(other.keys() - scope.keys())}
+    known = ChainMap(*scopes)
+    scope = {name: known[name] for name in _local_names(instance.func.__code__) if name in known}
     grouped = {
         name: signal
         for local, value in scope.items()
@@ -29,7 +33,9 @@ def name_hierarchy(instance: Logic) -> None:
         for name, signal in _signals_in(local, value)
     }
     plain = {name: value for name, value in scope.items() if isinstance(value, SignalType)}
-    instance.sigdict = grouped | plain | instance.sigdict
+    # MyHDL has the rest, such as `beat_row`, if a process uses them.
+    used = {name for sub in instance.subs if not hasattr(sub, "subs") for name in sub.sigdict}
+    instance.sigdict = grouped | plain | {name: instance.sigdict[name] for name in sorted(used)}
 
     for sub in instance.subs:
         _sort_signals(sub)
@@ -42,6 +48,22 @@ def name_hierarchy(instance: Logic) -> None:
         child.name = f"{kind}{seen[kind]}" if totals[kind] > 1 else kind
         seen[kind] += 1
         name_hierarchy(child)
+
+
+@cache
+def _local_names(code: CodeType) -> list[str]:
+    """In the source's order. A frame's own order, and what it shows, vary with the Python."""
+
+    def bound(node: ast.AST) -> Iterator[str]:
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.arg):
+                yield child.arg
+            elif isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
+                yield child.id
+            elif not isinstance(child, ast.FunctionDef | ast.comprehension):
+                yield from bound(child)
+
+    return list(bound(ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]))
 
 
 def _sort_signals(process: Logic) -> None:
