@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -34,6 +35,8 @@ def stress_phases(job: Job, random: np.random.Generator) -> Iterator[tuple[str, 
 
     for stalls in STALLS:
         yield "random samples and weight accesses", draw.with_accesses(stalls)
+    if not machine.frozen:
+        yield "random samples and weights", draw.with_weights()
     if not (machine.frozen or machine.association or machine.conditioning):
         for script in _limits(machine):
             yield "extreme weights and inputs", script
@@ -62,17 +65,19 @@ def _thinning(machine: Machine) -> int:
     return SERIAL_THINNING if machine.bus == "uart" else 1
 
 
+def _weights_to_load(machine: Machine) -> list[tuple[int, ...]]:
+    places = np.ndindex(machine.units, machine.inputs + 1)
+    return list(islice(places, MOST_LOADS // _thinning(machine)))
+
+
 def _limits(machine: Machine) -> Iterator[Script]:
     """The largest sums, and then each lane's weight and the bias pushed against both limits."""
     x, w = machine.input_format, machine.weight_format
-    everything = list(np.ndindex(machine.units, machine.inputs + 1))[
-        : MOST_LOADS // _thinning(machine)
-    ]
     extremes = np.repeat(np.array([[x.lowest], [x.highest]], x.dtype), machine.inputs, axis=1)
     lanes = range(min(machine.inputs, max(2, machine.lane_count)))
     labels = np.arange(min(machine.classes, MOST_CLASSES))
     for limit, other in (w.lowest, w.highest), (w.highest, w.lowest):
-        loads = tuple(Access(0, unit, i, limit) for unit, i in everything)
+        loads = tuple(Access(0, unit, i, limit) for unit, i in _weights_to_load(machine))
         yield Script(extremes, labels[:2], np.zeros(2, np.bool_), loads)
         # The weights at the other limit have the larger inputs, and so make the answer wrong.
         for pushed in lanes[::2], lanes[1::2], [machine.inputs]:
@@ -130,6 +135,16 @@ class _Draw:
             Access, places.tolist(), units.tolist(), indices.tolist(), loads, kept.tolist()
         )
         return replace(script, accesses=tuple(accesses))
+
+    def with_weights(self) -> Script:
+        """Most of the weights are loaded with one value, so that the sums do not cancel out."""
+        places, form = _weights_to_load(self._machine), self._machine.weight_format
+        values = self._values(form, len(places))
+        values[self._random.random(len(places)) < 0.6] = values[0]
+        loads = (Access(0, unit, i, int(v)) for (unit, i), v in zip(places, values, strict=True))
+        script = self.samples(Stalls())
+        learn = script.learn & (np.arange(len(script.learn)) >= len(script.learn) // 2)
+        return replace(script, accesses=tuple(loads), learn=learn)
 
     def behind_a_queue(self) -> Script:
         """The load must wait for samples that a slow sink keeps from the core."""
