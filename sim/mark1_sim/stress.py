@@ -103,7 +103,7 @@ class _Draw:
         inputs = self._values(m.sensor_format, count, m.sensors)
         labels, learn = random.integers(m.classes, size=count), random.random(count) < 0.8
         if random.random() < 0.25:
-            inputs >>= random.integers(m.sensor_format.bits, dtype=inputs.dtype)
+            inputs >>= int(random.integers(m.sensor_format.bits))
         # A few samples over and over can be learned, which makes for runs with no update.
         rows = random.integers(min(count, random.integers(1, 5)), size=count)
         rows = rows if random.random() < 0.3 else np.arange(count)
