@@ -2,6 +2,7 @@
 
 import json
 import re
+from fractions import Fraction
 
 import pytest
 from click.testing import CliRunner
@@ -11,16 +12,33 @@ from machines import machine
 from mark1.cli import main
 from mark1_fpga import tools
 from mark1_fpga.formal import Outcome, findings
-from mark1_golden import Format
+from mark1_fpga.formal.checker import Checker, OutOfTimeError
+from mark1_golden import Association, Conditioning, Format
+from mark1_golden.association import FIRING
 from mark1_hdl import to_verilog
 
-PATIENCE = 300
+PATIENCE = 3600
 SMALL = {"input_format": Format(2), "weight_format": Format(4)}
+TINY = {"input_format": FIRING, "weight_format": Format(2)}
 PIPELINED = machine(**SMALL)
 FOLDED = machine(3, lanes=2, **SMALL)
-FROZEN = machine(3, lanes=2, frozen=True, init=((3, 7, -5, 1),), **SMALL)
+SLOW_STEPS = machine(rate=Fraction(3), **SMALL)
+TINY_PIPELINED = machine(1, pipeline=2, **TINY)
+TINY_FOLDED = machine(3, lanes=2, init=((1, -2, 1, 0),), **TINY)
+FROZEN = machine(
+    3, lanes=2, classes=3, frozen=True, init=((3, 7, -5, 1), (1, 2, 3, 0), (-2, 1, 0, 4)), **SMALL
+)
 ONE_CLOCK = machine(pipeline=0, **SMALL)
-AXI = machine(bus="axi", **SMALL)
+VOTED = machine(2, lanes=1, rule="voted", vectors=3, count_bits=2, **TINY)
+AXI = machine(3, lanes=2, bus="axi", **SMALL)
+LAYERED = machine(
+    3,
+    association=Association(
+        sensors=2, format=Format(2), units=3, excitatory=1, inhibitory=1, span=(-2, 1)
+    ),
+    conditioning=Conditioning(format=Format(3), gains=(3, 5), offsets=(7, -2), frac=2),
+    **TINY,
+)
 
 
 def planted(pattern, replacement):
@@ -32,37 +50,44 @@ def planted(pattern, replacement):
     return source
 
 
-def test_the_command_says_what_it_proved_and_what_it_only_checked():
-    ran = CliRunner().invoke(main, ["prove", "watermelon", "--json"])
+def test_the_command_says_what_it_proved_and_of_what():
+    ran = CliRunner().invoke(main, ["prove", "watermelon", "--json", f"--timeout={PATIENCE}"])
     assert ran.exit_code == 0, ran.output
     answer = json.loads(ran.stdout)
     assert answer["proved"] is True
+    proved = ["overflow", "saturation", "weights", "order", "data", "streams", "equivalence"]
     assert {p["name"]: p["outcome"] for p in answer["properties"]} == {
-        **dict.fromkeys(["overflow", "saturation", "weights", "order", "streams"], "proved"),
-        **dict.fromkeys(["data", "equivalence"], "bounded"),
+        **dict.fromkeys(proved, "proved"),
         "axi": "does not apply",
     }
     for found in answer["properties"]:
-        assert (found["depth"] is not None) == (found["outcome"] == "bounded")
+        assert found["depth"] is None
         assert ("scale model" in found["scope"]) == (found["name"] == "equivalence")
 
 
 @pytest.mark.parametrize(
     ("core", "names"),
     [
-        (FOLDED, ["overflow", "weights", "order", "data"]),
+        (TINY_FOLDED, ["overflow", "weights", "order", "data", "equivalence"]),
         (FROZEN, ["overflow", "order", "data"]),
         (ONE_CLOCK, ["weights"]),
-        (AXI, ["axi", "order"]),
+        (VOTED, ["weights", "order", "data"]),
+        (AXI, ["axi", "layers"]),
+        (LAYERED, ["layers"]),
     ],
-    ids=["folded", "frozen", "one clock", "axi"],
+    ids=["folded", "frozen", "one clock", "voted", "axi", "layered"],
 )
-def test_other_shapes_hold(core, names):
+def test_other_shapes_are_proved(core, names):
     found = findings(core, PATIENCE, only=names)
-    held = {f.name for f in found if f.outcome in (Outcome.PROVED, Outcome.BOUNDED)}
-    assert held == set(names), found
+    assert [(f.name, f.outcome, f.scope) for f in found] == [(n, "proved", "") for n in names]
 
 
+def test_what_has_no_proof_is_listed():
+    found = findings(machine(bus="uart", memory=4), PATIENCE, only=["layers", "trainer", "uart"])
+    assert {f.name: f.outcome for f in found} == dict.fromkeys(["trainer", "uart"], "not checked")
+
+
+WRONG_WAY = r"(direction0_held <= \w+too_)low", r"\1high"
 FAULTS = {
     "a narrow product": (
         PIPELINED, "overflow", r"\[5:0\]( \w+products0;)", r"[4:0]\1", "products0_is_exact",
@@ -76,15 +101,29 @@ FAULTS = {
     "a weight that drifts": (
         PIPELINED, "weights", r"\(flow_write_update \|\| units0_load1\)", "1", "only_when_due",
     ),
-    "a load within a sample": (
-        FOLDED, "weights", r"flow_access_quiet && \(!sample_ready\)", "1", "",
+    "a sum that does not wait for an update": (
+        SLOW_STEPS, "weights", r"(sequencer_pause <= )1;", r"\g<1>0;", "the_pause",
     ),
-    "a buffer that overfills": (PIPELINED, "order", r"(_used < )\d+", r"\g<1>99", ""),
+    "a load within a sample": (
+        FOLDED, "weights", r"flow_access_quiet && \(!sample_ready\)", "1", "an_access_finds",
+    ),
+    "a buffer that overfills": (
+        PIPELINED, "order", r"(_used < )\d+", r"\g<1>99", "no_beat_is_overwritten",
+    ),
     "a replay that repeats": (
-        PIPELINED, "order", r" && \(!flow_decided_update\)\)", ")", "",
+        PIPELINED, "order", r" && \(!flow_decided_update\)\)", ")", "verdicts_follow",
+    ),
+    "a vector that does not vote": (
+        VOTED, "order", r"(voting_order_issued == )2", r"\g<1>1", "every_vector_votes_once",
+    ),
+    "a spare lane that counts": (
+        FOLDED, "data", r"\w+sample_buffer_at_end \? (sample_data)", r"0 ? \1", "stored_as_it_came",
     ),
     "a total that is never restarted": (
-        FOLDED, "data", r"flow_adding_first \?", "0 ?", "the_mark_shows",
+        FOLDED, "overflow", r"flow_adding_first \?", "0 ?", "total_is_exact",
+    ),
+    "a total that restarts on the wrong beat": (
+        FOLDED, "data", r"(flow_first = \(\w+ == )0", r"\g<1>1", "first_beats",
     ),
     "a result that is withdrawn": (
         PIPELINED, "streams", r"\(result_ready \|\| \(!result_valid\)\)", "1", "",
@@ -92,8 +131,24 @@ FAULTS = {
     "a response that is withdrawn": (
         AXI, "axi", r"\(s_axil_bvalid && \(!s_axil_bready\)\)", "0", "",
     ),
-    "an update the wrong way": (
-        PIPELINED, "equivalence", r"(direction0_held <= \w+too_)low", r"\1high", "are_equal",
+    "an update the wrong way": (TINY_PIPELINED, "equivalence", *WRONG_WAY, "is_in_step"),
+    "a weight that reset does not restore": (
+        TINY_FOLDED, "equivalence", r"(restored = )flow_write_restore", r"\g<1>0", "is_in_step",
+    ),
+    "a tie that goes to the last class": (
+        FROZEN, "equivalence", r"(match2_upset = \(\w+ )>", r"\1>=", "the_results_are_equal",
+    ),
+    "a damaged packet that stays in the queue": (
+        AXI, "layers", r"(queue_head <= )\w+discard", r"\g<1>0", "every_sample_is_queued",
+    ),
+    "a waiting result that is overwritten": (
+        AXI, "layers", r"if \(axi_bus_stream_out_spare_free\)", "if (1)", "a_result_waits",
+    ),
+    "a conditioner that does not stall": (
+        LAYERED, "layers", r"(assign conditioner_clock_advance = ).*", r"\g<1>1;", "",
+    ),
+    "a third sample in the association layer": (
+        LAYERED, "layers", r"(layer_room = ).*", r"\g<1>1;", "no_sample_is_overwritten",
     ),
 }  # fmt: skip
 
@@ -106,6 +161,33 @@ def test_a_planted_fault_is_found(core, name, pattern, replacement, assertion):
     assert found.outcome is Outcome.FAILED
     assert assertion in found.detail
     assert "is false in clock" in found.detail
+
+
+@pytest.fixture
+def _no_time_for_induction(monkeypatch):
+    load = Checker.load
+
+    def give_up(checker, harness):
+        if "is_in_step" in harness.verilog:
+            raise OutOfTimeError
+        load(checker, harness)
+
+    monkeypatch.setattr(Checker, "load", give_up)
+
+
+@pytest.mark.usefixtures("_no_time_for_induction")
+def test_an_equivalence_that_is_not_proved_in_time_is_called_bounded():
+    (found,) = findings(TINY_PIPELINED, PATIENCE, only=["equivalence"])
+    assert found.outcome is Outcome.BOUNDED
+    assert f"{found.depth} clocks" in found.detail
+    assert "scale model" in found.scope
+
+
+@pytest.mark.usefixtures("_no_time_for_induction")
+def test_the_bounded_equivalence_finds_a_fault_in_the_results():
+    (found,) = findings(TINY_PIPELINED, PATIENCE, only=["equivalence"], source=planted(*WRONG_WAY))
+    assert found.outcome is Outcome.FAILED
+    assert re.match("the_results?_", found.detail)
 
 
 def test_a_core_that_does_nothing_misses_the_cover():

@@ -11,8 +11,9 @@ from mark1_fpga.formal.harness import Harness
 from mark1_fpga.tools import ToolError, find
 from mark1_hdl.tools.process import run
 
-CONFLICTS = 1_000_000
-"""That one step of an induction may take."""
+GATES = ("opt_clean -purge", "techmap", "aigmap")
+NEAR, CONFLICTS = 40, 10_000
+"""Clocks, and conflicts in each, of a quick search for a fault."""
 FAR = 4096
 """Clocks that a cover or a fault is sought for."""
 LONGEST = 1_000_000
@@ -31,26 +32,26 @@ class Violation(NamedTuple):
 
 
 class Checker:
-    """Works in `folder`, on one harness at a time, for `seconds` from the start of its clock."""
+    """Works in `folder`, on one harness at a time, for as long as it is allowed."""
 
-    def __init__(self, folder: Path, seconds: float) -> None:
-        self._folder, self.seconds, self._loaded = folder, seconds, ""
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._loaded = folder, ""
         self._deadline = math.inf
         self._yosys("help")  # its first call compiles it, which is no proof's time
 
-    def start_the_clock(self) -> None:
-        self._deadline = time.monotonic() + self.seconds
+    def allow(self, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
 
     def load(self, harness: Harness) -> None:
         """Turns the harness into two and-inverter graphs: for its assertions, and its cover."""
-        if harness.netlist.verilog != self._loaded:
+        if harness.design != self._loaded:
             self._loaded = ""
-            self._write("design.v", harness.netlist.verilog)
+            self._write("design.v", harness.design)
             self._yosys("read_verilog design.v", "write_rtlil design.il")
-            self._loaded = harness.netlist.verilog
+            self._loaded = harness.design
         self._write("harness.v", harness.verilog)
-        self._write("watched", *(f"mark1/{name}" for name in harness.watched))
-        self._write("severed", *(f"mark1/{name}" for name in harness.severed))
+        self._write("watched", *harness.watched)
+        self._write("severed", *harness.severed)
         # No pass here may choose a value for an X or for a register that has no reset.
         self._yosys(
             "read_rtlil design.il",
@@ -62,7 +63,7 @@ class Checker:
             "insbuf @severed",
             "expose -cut @severed",
             "expose @watched",
-            "read_verilog -formal harness.v",
+            "read_verilog -sv -formal harness.v",
             "hierarchy -check -top harness",
             "proc -norom -noopt",
             "flatten -noscopeinfo",
@@ -70,32 +71,38 @@ class Checker:
             "chformal -lower",
             "opt_expr -keepdc",
             "opt_clean -purge",
+            "wreduce -keepdc",
             "memory_collect",
             "memory_map",
             "setundef -undriven -anyseq",
             "opt_expr -keepdc",
             "opt_clean -purge",
             "formalff -clk2ff",
-            "techmap",
-            "aigmap",
             "design -save whole",
             f"delete c:{COVER}",
-            "opt_clean -purge",
+            *GATES,
             "write_aiger -zinit -ywmap proof.json proof.aig",
             "design -load whole",
             f"delete t:$assert c:{COVER} %d",
-            "opt_clean -purge",
+            *GATES,
             "write_aiger -zinit cover.aig",
         )
 
     def prove(self, inductive: bool) -> Violation | None:
-        """For all time: by induction, and property-directed reachability for what is left.
+        """For all time, by property-directed reachability.
 
-        Assertions that are `inductive` only all together must not be given up one by one.
+        Assertions that are meant to be `inductive` first try what is far quicker: that they
+        hold at the start, and that all of them in one clock imply all of them in the next.
         """
-        induction = f"scorr -C {CONFLICTS}" if inductive else "dc2; scorr"
-        rest = f"dc2; write_aiger left.aig; pdr -T {self._limit}"
-        verdict, *found = self._abc("proof", f"{induction}; {rest}")
+        if inductive:
+            if self._abc("proof", f"orpos; ind -F 2 -T {self._limit}")[0] == "snl_UNSAT":
+                return self.search(2)
+            near = f"dc2; bmc3 -F {NEAR} -C {CONFLICTS} -T {self._limit}"
+            verdict, *found = self._abc("proof", near)
+            if verdict == "snl_SAT":
+                return self._violation(found)
+        reach = f"dc2; scorr; dc2; write_aiger left.aig; pdr -T {self._limit}"
+        verdict, *found = self._abc("proof", reach)
         if verdict == "snl_SAT":
             return self._violation(found)
         # `pdr` has no verdict on a graph in which induction left nothing to prove.
@@ -126,7 +133,7 @@ class Checker:
     @property
     def _limit(self) -> int:
         """ABC's own, so that it stops even if this program is killed outright."""
-        return math.ceil(min(self.seconds, LONGEST)) + 1
+        return math.ceil(min(max(self._deadline - time.monotonic(), 0), LONGEST)) + 1
 
     def _violation(self, found: list[str]) -> Violation:
         labels = json.loads((self._folder / "proof.json").read_text())["asserts"]
@@ -143,7 +150,7 @@ class Checker:
         self._write(
             "check.abc",
             "write_blif gate.blif",
-            f"read_aiger {graph}.aig; fold; strash; {engine}; write_status status",
+            f"read_aiger {graph}.aig; fold; strash; scleanup; {engine}; write_status status",
             "read_blif gate.blif; strash; map",
         )
         self._yosys("read_verilog gate.v", "simplemap", "abc -script check.abc")

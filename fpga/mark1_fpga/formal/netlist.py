@@ -1,15 +1,20 @@
 """The signals of a generated module, found by the names that its blocks gave them."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from mark1_fpga.tools import ToolError
 from mark1_golden import Machine
 from mark1_hdl import top_ports
+from mark1_hdl.ports import core_ports
 
 _DECLARATION = re.compile(
     r"^(?:input|output|wire|reg) (signed )?(?:\[(\d+):0\] )?(\w+);", re.MULTILINE
 )
+_MEMORY = re.compile(r"\breg (signed )?(?:\[(\d+):0\] )?(\w+) \[0:(\d+)-1\];")
+_COPY = re.compile(r"^assign (\w+) = ([a-z]\w*);", re.MULTILINE)
+_REGISTER = re.compile(r"^ +(\w+) <= \(*([a-z]\w*)", re.MULTILINE)
 
 
 class Signal(NamedTuple):
@@ -31,14 +36,26 @@ def layers(machine: Machine) -> dict[str, str]:
 class Netlist:
     def __init__(self, machine: Machine, verilog: str) -> None:
         self.machine, self.verilog = machine, verilog
+        self.layers = layers(machine)
         self.ports = {port.name: port.direction for port in top_ports(machine)}
+        self.core_inputs = [
+            port.name
+            for port in core_ports(replace(machine, memory=0))
+            if port.direction == "in" and port.name not in ("clk", "rst")
+        ]
         self.signals: dict[str, Signal] = {}
         for found in _DECLARATION.finditer(verilog):
             self.signals[found[3]] = Signal(int(found[2] or 0) + 1, bool(found[1]))
+        self.memories = {
+            found[3]: (Signal(int(found[2] or 0) + 1, bool(found[1])), int(found[4]))
+            for found in _MEMORY.finditer(verilog)
+        }
+        self._copies = dict(_COPY.findall(verilog))
+        self._registers = dict(_REGISTER.findall(verilog))
 
         # The outermost block gives no prefix, and each block inside it adds its own name.
         self._bundles, path = [""], ""
-        for depth, (layer, bundle) in enumerate(layers(machine).items()):
+        for depth, (layer, bundle) in enumerate(self.layers.items()):
             path += f"with_{layer}_" * bool(depth)
             self._bundles.append(f"{path}{bundle}_")
         self._core = self.ending("units0_total").removesuffix("units0_total")
@@ -56,6 +73,28 @@ class Netlist:
 
     def ending(self, ending: str) -> str:
         return self.known(*(name for name in self.signals if name.endswith(ending)), ending)
+
+    def memory(self, ending: str) -> str:
+        for name in self.memories:
+            if name.endswith(ending):
+                return name
+        raise ToolError(f"the proofs need the memory {ending}, which this Verilog lacks")
+
+    def delayed(self, name: str, stages: int) -> list[str]:
+        """The signal that becomes `name` through so many registers, and then each of those.
+
+        It only finds signals for assertions to name, so a wrong guess cannot make a proof.
+        """
+        if not stages:
+            return [name]
+        register = name
+        while register in self._copies:
+            register = self._copies[register]
+        if register not in self._registers:
+            raise ToolError(
+                f"the proofs need {name} to be a register, and in this Verilog it is not"
+            )
+        return [*self.delayed(self._registers[register], stages - 1), name]
 
     def known(self, *names: str) -> str:
         for name in names:

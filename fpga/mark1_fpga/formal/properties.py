@@ -1,79 +1,68 @@
 """What is claimed of a machine, and the templates that check each claim."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
 
 from mark1_fpga.formal.netlist import layers
-from mark1_fpga.formal.sums import numbered, sums
 from mark1_golden import Format, Machine
 from mark1_hdl import Schedule
 
-INDUCTIVE = ("order",)
+INDUCTIVE = ("order", "writes", "data", "equivalence", "queue", "conditioner", "association")
 """Templates whose assertions in one clock imply them in the next."""
-STATELESS = ("stores",)
-"""Templates that hold in any state, and so need no depth even in a bounded property."""
-DEEPEST = 48
-"""Clocks. A bounded check that needs more runs on a scale model."""
-SMALL_BITS = 16
-"""In all weights together. Two copies of more arithmetic than this are beyond the solver."""
+COMPARING = ("equivalence", "glimpse")
+"""Templates that need the one-clock core beside the machine."""
+MOST_PRODUCTS, MOST_WORK = 9, 48
+"""Of a core whose own equivalence is tried. The solver's time doubles with every few bits."""
+
+
+class Check(NamedTuple):
+    """One way to settle a claim. Each template may assume the assertions of those before it."""
+
+    machine: Machine
+    templates: tuple[str, ...]
+    depth: int | None = None
+    """Clocks that the last template is checked for. None for a proof."""
 
 
 @dataclass(frozen=True)
 class Property:
     name: str
     claim: str
-    templates: tuple[str, ...] = ()
-    values: dict[str, Any] = field(default_factory=dict)
-    depth: int | None = None
-    """Clocks of a bounded check. None for a proof."""
-    model: Machine | None = None
-    """The scale model that stands in for the machine."""
+    checks: tuple[Check, ...] = ()
+    """The strongest first. The next is tried when one runs out of time."""
     absent: str = ""
     """Why the claim does not apply."""
-
-
-class Mark(NamedTuple):
-    """The input of a frozen core that shows in the lowest changing bit of its sums."""
-
-    bit: int
-    row: int
-    lane: int
-    unmarked: int
-
-
-def unit_scopes(machine: Machine) -> list[str]:
-    units = range(machine.units)
-    return ["datapath_" + numbered("output_unit", unit, machine.units) for unit in units]
+    of_the_core: bool = True
+    """As against the layers around it."""
 
 
 def properties(machine: Machine) -> list[Property]:
+    def by(*templates: str) -> tuple[Check, ...]:
+        return (Check(machine, templates),)
+
     constant = "the weights are constants" * machine.frozen
     no_axi = "there is no AXI bus" * (machine.bus != "axi")
-    # The voted core replays a sample for every vector, and no induction for that is written.
-    reach = _bounds(machine) if machine.rule == "voted" else {}
-    found = [
-        Property("overflow", "no sum can overflow", ("overflow",), {"sums": sums(machine)}),
-        Property("saturation", "weights saturate and never wrap", ("saturation",), absent=constant),
+    # A running total stays in range only because it takes each beat once.
+    counting = ("order", "data") * (machine.beats > 1 and not machine.frozen)
+    return [
+        Property("overflow", "no sum can overflow", by("overflow", *counting)),
+        Property("saturation", "weights saturate and never wrap", by("saturation"), constant),
         Property(
             "weights",
             "weights change only on an update or a load, never in the middle of a sample",
-            ("stores", "order", "writes"),
-            **reach,
-            absent=constant,
+            by("stores", "order", "writes"),
+            constant,
         ),
-        Property("order", "no sample is lost, repeated or reordered", ("order",), **reach),
-        _data(machine),
-        Property("streams", "a result stays on offer, unchanged, until it is taken", ("streams",)),
-        Property("axi", "the AXI4-Lite and AXI4-Stream rules hold", ("axi",), absent=no_axi),
+        Property("order", "no sample is lost, repeated or reordered", by("order")),
+        Property(
+            "data", "each beat counts once, in the result of its own sample", by("order", "data")
+        ),
+        Property("streams", "a result stays on offer, unchanged, until it is taken", by("streams")),
+        Property("axi", "the AXI4-Lite and AXI4-Stream rules hold", by("axi"), no_axi, False),
         _equivalence(machine),
+        *_layers(machine),
     ]
-    if layers(machine):
-        found.append(
-            Property(
-                "layers", f"the {' and '.join(layers(machine))} pass every sample on, in order"
-            )
-        )
-    return found
 
 
 def scale_model(machine: Machine) -> Machine:
@@ -81,57 +70,24 @@ def scale_model(machine: Machine) -> Machine:
     lanes, beats = min(machine.lane_count, 2), min(machine.beats, 2)
     inputs, classes = lanes * beats - (lanes > 1 and beats > 1), min(machine.classes, 3)
     rows = ((1, -2, 1, -1), (-1, 1, 0, 1), (0, 1, -2, 0))[: 1 if classes == 2 else classes]
+    schedule = Schedule.of(machine)
     return Machine(
         inputs=inputs,
         classes=classes,
         input_format=Format(1, signed=machine.input_format.signed),
         weight_format=Format(2),
+        rate=Fraction(3, 4) if schedule.step_stages > 1 else Fraction(1),
         fire=machine.fire,
         margin=None if machine.margin is None else 0,
         init=tuple(row[: inputs + 1] for row in rows),
         frozen=machine.frozen,
         lanes=lanes,
-        pipeline=Schedule.of(machine).pipeline,
-        rule=machine.rule if machine.storage.vectors else "classic",
-        vectors=2,
-        count_bits=2,
+        pipeline=schedule.pipeline,
     )
 
 
-def _clocks(machine: Machine) -> int:
-    """Enough for a reset, a sample that updates, and the result of the next."""
-    schedule = Schedule.of(machine)
-    restoring = machine.beats * max(1, machine.storage.vectors)
-    return 6 + restoring + 2 * machine.beats + schedule.latency + schedule.update_cost
-
-
-def _bounds(machine: Machine) -> dict[str, Any]:
-    model = scale_model(machine) if _clocks(machine) > DEEPEST else None
-    return {"depth": _clocks(model or machine), "model": model}
-
-
-def _data(machine: Machine) -> Property:
-    bounds = _bounds(machine)
-    checked = bounds["model"] or machine
-    mark = _mark(checked) if checked.frozen else None
-    return Property(
-        "data",
-        "each beat counts once, in the result of its own sample",
-        ("data",),
-        {"mark": mark},
-        absent="no sum depends on a sample" * (checked.frozen and not mark),
-        **bounds,
-    )
-
-
-def _mark(machine: Machine) -> Mark | None:
-    for unit, (*weights, bias) in enumerate(machine.initial_weights):
-        if any(weights):
-            bit, index = min(((w & -w).bit_length() - 1, i) for i, w in enumerate(weights) if w)
-            unmarked = bias << machine.input_format.frac >> bit & 1
-            place = unit * machine.result_format.bits + bit
-            return Mark(place, *divmod(index, machine.lane_count), unmarked)
-    return None
+def one_clock(machine: Machine) -> Machine:
+    return replace(machine, lanes=machine.inputs, pipeline=0)
 
 
 def _equivalence(machine: Machine) -> Property:
@@ -140,14 +96,38 @@ def _equivalence(machine: Machine) -> Property:
         return Property("equivalence", claim, absent=f"{machine.rule} has no one-clock core")
     if machine.beats == 1 and not schedule.pipeline:
         return Property("equivalence", claim, absent="this is the one-clock core")
-    bits = machine.units * (machine.inputs + 1) * machine.weight_format.bits
-    small = bits <= SMALL_BITS and machine.input_format.bits <= 2 and not layers(machine)
-    checked = machine if small else scale_model(machine)
+    model = scale_model(machine)
+    proved = [machine] * _is_small(machine) + [model] * (model != machine)
+    checks = [Check(core, ("order", "equivalence")) for core in proved]
     return Property(
-        "equivalence",
-        claim,
-        ("equivalence",),
-        {"reference": replace(checked, lanes=checked.inputs, pipeline=0)},
-        _clocks(checked),
-        None if small else checked,
+        "equivalence", claim, (*checks, Check(model, ("order", "glimpse"), _clocks(model)))
     )
+
+
+def _is_small(machine: Machine) -> bool:
+    products = machine.units * machine.inputs
+    work = products * machine.input_format.bits**2 * machine.weight_format.bits
+    return products <= MOST_PRODUCTS and work <= MOST_WORK and not layers(machine)
+
+
+def _clocks(machine: Machine) -> int:
+    """Enough for a reset, a sample that updates, and the result of the next."""
+    schedule = Schedule.of(machine)
+    return 6 + 3 * machine.beats + schedule.latency + schedule.update_cost
+
+
+def _layers(machine: Machine) -> list[Property]:
+    present = {
+        ("queue", "the AXI queues"): machine.bus == "axi",
+        ("conditioner", "the conditioner"): machine.conditioning,
+        ("association", "the association layer"): machine.association,
+    }
+    checked = dict(layer for layer, there in present.items() if there)
+    claim = "every sample passes once, and in order, through "
+    found = [Property("trainer", claim + "the trainer")] * bool(machine.memory)
+    found += [Property("uart", claim + "the serial port")] * (machine.bus == "uart")
+    if checked:
+        checks = (Check(machine, tuple(checked)),)
+        claim += " and ".join(checked.values())
+        found.insert(0, Property("layers", claim, checks, of_the_core=False))
+    return found

@@ -4,13 +4,20 @@ import tempfile
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from mark1_fpga.formal.checker import Checker, OutOfTimeError
 from mark1_fpga.formal.harness import harness
 from mark1_fpga.formal.netlist import Netlist, layers
-from mark1_fpga.formal.properties import INDUCTIVE, STATELESS, Property, properties, unit_scopes
+from mark1_fpga.formal.properties import (
+    COMPARING,
+    INDUCTIVE,
+    Check,
+    Property,
+    one_clock,
+    properties,
+)
 from mark1_golden import Machine
 from mark1_hdl import Schedule, to_verilog
 
@@ -50,55 +57,65 @@ def findings(
 ) -> list[Finding]:
     """`timeout` is in seconds, for each property. `source` gives the Verilog to examine."""
     wanted = [p for p in properties(machine) if only is None or p.name in only]
-    netlist_of = cache(lambda examined: Netlist(examined, source(examined)))
     found: list[Finding] = []
-    held: set[tuple[Netlist, str]] = set()
     with tempfile.TemporaryDirectory(prefix="mark1-prove-") as folder:
-        checker = Checker(Path(folder), timeout)
+        prover = _Prover(machine, Checker(Path(folder)), source)
         for claim in wanted:
             progress(len(found), len(wanted))
-            if claim.absent:
-                outcome, scope, detail = Outcome.NOT_APPLICABLE, "", claim.absent
-            elif not claim.templates:
-                outcome, scope, detail = Outcome.NOT_CHECKED, "", "mark1 verify simulates this"
-            else:
-                outcome, detail = _check(claim, netlist_of(claim.model or machine), checker, held)
-                scope = _scope(claim, machine)
-            depth = claim.depth if outcome is Outcome.BOUNDED else None
-            found.append(Finding(claim.name, claim.claim, outcome, scope, detail, depth))
+            found.append(prover.settle(claim, timeout))
     return found
 
 
-def _check(
-    claim: Property, netlist: Netlist, checker: Checker, held: set[tuple[Netlist, str]]
-) -> tuple[Outcome, str]:
-    """`held` gathers the templates that are done, since one may serve two properties."""
-    units = unit_scopes(netlist.machine)
-    checker.start_the_clock()
-    try:
-        for template in claim.templates:
-            if (netlist, template) in held:
+class _Prover:
+    def __init__(self, machine: Machine, checker: Checker, source: Callable[[Machine], str]):
+        self._machine, self._checker = machine, checker
+        self._netlist = cache(lambda examined: Netlist(examined, source(examined)))
+        # One template may serve several properties.
+        self._fault = cache(self._find_fault)
+
+    def settle(self, claim: Property, timeout: float) -> Finding:
+        finding = partial(Finding, claim.name, claim.claim)
+        if claim.absent:
+            return finding(Outcome.NOT_APPLICABLE, "", claim.absent)
+        if not claim.checks:
+            return finding(Outcome.NOT_CHECKED, "", "mark1 verify simulates this")
+        for check in claim.checks:
+            self._netlist(check.machine)  # converting is no proof's time
+            self._checker.allow(timeout / len(claim.checks))
+            scope = self._scope(claim, check)
+            try:
+                fault = self._run(check)
+            except OutOfTimeError:
                 continue
-            checker.load(harness(netlist, template, units=units, **claim.values))
-            depth = None if template in STATELESS else claim.depth
-            if broken := checker.search(depth) if depth else checker.prove(template in INDUCTIVE):
-                return Outcome.FAILED, f"{broken.assertion} is false in clock {broken.clock}"
-            if not checker.cover(depth):
-                return Outcome.FAILED, f"the cover of {template} is never reached"
-            held.add((netlist, template))
-    except OutOfTimeError:
-        return Outcome.TIMED_OUT, f"no answer in {checker.seconds:g} s; --timeout allows more"
-    if claim.depth:
-        return Outcome.BOUNDED, f"no proof: checked for {claim.depth} clocks from reset"
-    return Outcome.PROVED, ""
+            if fault:
+                return finding(Outcome.FAILED, scope, fault)
+            if check.depth:
+                detail = f"no proof in time: checked for {check.depth} clocks from reset"
+                return finding(Outcome.BOUNDED, scope, detail, check.depth)
+            return finding(Outcome.PROVED, scope)
+        detail = f"no answer in {timeout:g} s; --timeout allows more"
+        return finding(Outcome.TIMED_OUT, scope, detail)
 
+    def _run(self, check: Check) -> str:
+        for template in check.templates:
+            depth = check.depth if template == check.templates[-1] else None
+            if fault := self._fault(check.machine, template, depth):
+                return fault
+        return ""
 
-def _scope(claim: Property, machine: Machine) -> str:
-    if model := claim.model:
-        return (
-            f"a scale model, not this core: inputs {model.inputs}, lanes {model.lane_count}, "
-            f"stages {Schedule.of(model).pipeline}, {model.weight_format.bits}-bit weights"
-        )
-    if claim.name != "axi" and layers(machine):
-        return f"the core inside the {' and '.join(layers(machine))}"
-    return ""
+    def _find_fault(self, machine: Machine, template: str, depth: int | None) -> str:
+        checker, reference = self._checker, one_clock(machine) if template in COMPARING else None
+        checker.load(harness(self._netlist(machine), template, reference))
+        if broken := checker.search(depth) if depth else checker.prove(template in INDUCTIVE):
+            return f"{broken.assertion} is false in clock {broken.clock}"
+        return "" if checker.cover(depth) else f"the cover of {template} is never reached"
+
+    def _scope(self, claim: Property, check: Check) -> str:
+        if (model := check.machine) != self._machine:
+            return (
+                f"a scale model, not this core: inputs {model.inputs}, lanes {model.lane_count}, "
+                f"stages {Schedule.of(model).pipeline}, {model.input_format.bits}-bit inputs, "
+                f"{model.weight_format.bits}-bit weights"
+            )
+        around = " and ".join(layers(model))
+        return f"the core inside the {around}" if around and claim.of_the_core else ""

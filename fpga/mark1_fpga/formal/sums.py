@@ -36,10 +36,19 @@ class Product(NamedTuple):
     feature: Value
 
 
+class Partial(NamedTuple):
+    """A register of an adder network, and the multiple of each source that it holds."""
+
+    name: str
+    stage: int
+    factors: dict[int, int]
+
+
 class Sum(NamedTuple):
     """One unit's. `running` is its total, bias and beat, where a sample has several beats."""
 
     steps: list[Step]
+    partials: list[Partial]
     products: Sequence[Product] = ()
     running: tuple[Value, Value, Value] | None = None
 
@@ -47,6 +56,10 @@ class Sum(NamedTuple):
 def numbered(block: str, number: int, count: int) -> str:
     """The prefix of one of `count` blocks of a kind."""
     return f"{block}{number}_" if count > 1 else f"{block}_"
+
+
+def unit_scope(machine: Machine, unit: int) -> str:
+    return "datapath_" + numbered("output_unit", unit, machine.units)
 
 
 def sums(machine: Machine) -> list[Sum]:
@@ -57,7 +70,7 @@ def sums(machine: Machine) -> list[Sum]:
 
 def _unit_sum(machine: Machine, unit: int) -> Sum:
     x, w, schedule = machine.input_format, machine.storage.format, Schedule.of(machine)
-    own = "datapath_" + numbered("output_unit", unit, machine.units)
+    own = unit_scope(machine, unit)
     scope, lanes = f"{own}accumulator_", machine.lane_count
     corners = [a * b for a in (w.lowest, w.highest) for b in (x.lowest, x.highest)]
     low, high = min(corners), max(corners)
@@ -78,13 +91,13 @@ def _unit_sum(machine: Machine, unit: int) -> Sum:
         f"units{unit}_total", machine.inputs * low + bias.low, machine.inputs * high + bias.high
     )
     if machine.beats > 1:
-        return Sum(steps, products, (total, bias, beat))
+        return Sum(steps, network.partials, products, (total, bias, beat))
     whole = total._replace(name=f"{scope}whole")
     steps += [
         Step(whole, [(beat, 1), (bias, 1)]),
         Step(total, [(whole, 1)], bool(schedule.total_stages)),
     ]
-    return Sum(steps, products)
+    return Sum(steps, network.partials, products)
 
 
 def _frozen_sums(machine: Machine) -> Sum:
@@ -102,7 +115,7 @@ def _frozen_sums(machine: Machine) -> Sum:
             Step(whole, [(partial, factor)], offset=bias),
             Step(total, [(whole, 1)], bool(schedule.total_stages)),
         ]
-    return Sum(steps)
+    return Sum(steps, network.partials)
 
 
 class _Network:
@@ -112,6 +125,7 @@ class _Network:
         self, scope: str, graph: AdderGraph, sources: list[Value], schedule: Schedule
     ) -> None:
         self.steps: list[Step] = []
+        self.partials: list[Partial] = []
         self._graph, self._sources, self._cuts = graph, sources, schedule.tree_cuts
         self._stems = {
             node: f"{scope}adder_network_{kind}{number}_"
@@ -149,4 +163,5 @@ class _Network:
             copy = earlier._replace(name=f"{self._stems[node]}{stage - self._stage(node)}")
             self._values[node, stage] = copy
             self.steps.append(Step(copy, [(earlier, 1)], registered=True))
+            self.partials.append(Partial(copy.name, stage, self._factors[node]))
         return self._values[node, stage]

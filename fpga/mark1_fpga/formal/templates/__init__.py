@@ -1,0 +1,1 @@
+"""The assumptions and assertions of each proof, in Verilog."""
