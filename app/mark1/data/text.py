@@ -58,7 +58,7 @@ def _rows(lines: Iterable[str], delimiter: str, width: int) -> Iterator[Row]:
             line += 1
             if reader.line_num != line:
                 line = reader.line_num
-                _check_quotes(number, cells, delimiter, width)
+                _check_quotes(number, cells, delimiter, max(width, len(cells)))
             if not is_blank(cells):
                 yield number, cells
     except csv.Error:

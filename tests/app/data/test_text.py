@@ -149,6 +149,12 @@ def test_decimal_settles_an_ambiguous_mark(save, decimal, value):
     assert load(save("a;b\n1,234;x\n5;y\n"), decimal=decimal).features.tolist() == [[value], [5]]
 
 
+def test_every_row_may_have_line_breaks_in_a_cell(save):
+    rows = "".join(f'{n},{n % 2},"seen\nand\nchecked"\n' for n in range(4))
+    data = load(save(f"mass,kind,remark\n{rows}"), drop="remark")
+    assert (data.features.tolist(), data.labels.tolist()) == ([[0], [1], [2], [3]], [0, 1, 0, 1])
+
+
 def test_a_decimal_comma_that_first_shows_far_down(save):
     data = load(save("1;2;a\n" * 10_000 + "1,5;2;b\n"))
     assert data.features[-1].tolist() == [1.5, 2]
