@@ -105,7 +105,7 @@ class _Draw:
         if random.random() < 0.25:
             inputs >>= int(random.integers(m.sensor_format.bits))
         # A few samples over and over can be learned, which makes for runs with no update.
-        rows = random.integers(min(count, random.integers(1, 5)), size=count)
+        rows = random.integers(min(count, int(random.integers(1, 5))), size=count)
         rows = rows if random.random() < 0.3 else np.arange(count)
         return Script(inputs[rows], labels[rows], learn, stalls=stalls)
 

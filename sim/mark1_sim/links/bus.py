@@ -153,6 +153,7 @@ class BusLink(ABC):
         if not self._training:
             await self.write(done=1, on_done=1, train_epochs=epochs, command=Command.TRAIN)
             self._training, self._began, self._pause = True, self.now(), 64
+            self._epochs_left = epochs
         if script.ending is Ending.RESET:
             await self.pause(1 + script.reset_after)
             await self.reset(Script.empty(self.machine))
@@ -167,7 +168,10 @@ class BusLink(ABC):
             await self.pause(self._pause)
             allowed -= self._pause
             self._pause = min(2 * self._pause, LONGEST_PAUSE)
-            if await self.read("epoch_count") != epoch:
+            if (reached := await self.read("epoch_count")) != epoch:
+                self._epochs_left -= max(1, reached - epoch)
+                if self._epochs_left < 0:
+                    raise BusError(f"the run went on past its limit of {epochs:,} epochs")
                 return
         self._training, self._ended = False, self.now()
         await self.drain()

@@ -87,6 +87,15 @@ def test_a_planted_fault_is_found(tmp_path, bus, pattern, replacement):
     assert "ended before the bench" not in verdict.failure
 
 
+def test_a_run_that_never_ends_fails_in_bounded_time(tmp_path):
+    core = machine(bus="axi", memory=4)
+    text, edits = re.subn(r"(run_last_epoch <= )\(.*;", r"\g<1>0;", to_verilog(core))
+    assert edits == 1
+    (tmp_path / "edited.v").write_text(text)
+    verdict = verify(core, *table("xor"), epochs=3, rtl=tmp_path / "edited.v")
+    assert "past its limit of 3 epochs" in verdict.failure
+
+
 def test_a_serial_line_may_be_low_before_the_reset(tmp_path):
     core = machine(bus="uart")
     text, edits = re.subn(r"(reg \[8:0\] \w+spaces);", r"\1 = 1;", to_verilog(core))
