@@ -5,13 +5,16 @@ from collections.abc import Callable
 from myhdl import Signal, always, always_comb, always_seq, block, enum
 
 from mark1_golden import Machine
-from mark1_hdl.parts.signals import Bundle, Logic, below, bit, like, word
+from mark1_hdl.parts.signals import Bundle, Logic, below, bit, like
 from mark1_hdl.trainer.sample_memory import sample_memory
 
 Program = Callable[[Machine, Bundle, Bundle], Logic]
 """A block of (machine, io, run)."""
 
 State = enum("IDLE", "DRAIN", "RUN", "SETTLE", "DONE")
+
+MOST_IN_FLIGHT = 255
+"""More than any core holds. Nor can there be more than are stored, as passes never overlap."""
 
 
 def inner_ports(machine: Machine, io: Bundle) -> Bundle:
@@ -36,7 +39,7 @@ def run_signals(machine: Machine, io: Bundle) -> Bundle:
         # Asks for a sample to go through the core. `seen` is each result, and its `number` and
         # `label` are right for an ordered pass that began with `rewind`.
         feed=Bundle(valid=bit(), ready=bit(), number=number, learn=bit()),
-        in_flight=word(8),
+        in_flight=below(min(machine.memory, MOST_IN_FLIGHT) + 1),
         idle=bit(),
         rewind=bit(),
         seen=Bundle(
