@@ -28,20 +28,18 @@ class RegisterAudit:
             word = await self._link.read_word(register.offset)
             self._words[register.offset] = word & _fields(register)
 
-        targets = [r.offset for r in self._changing if r.kind is not Kind.STATUS]
-        targets += [r.offset for r in self._changing if r.name in ("events", "irq_enable")]
+        targets = [r.offset for r in self._changing if r.kind is not Kind.STATUS] * 2
         targets += pick.sample(OFFSETS, STRAY_ACCESSES)
         for offset in pick.sample(targets, len(targets)):
             partial = self._link.has_strobes and pick.random() < 0.5
             strobes = pick.randrange(EVERY_BYTE) if partial else EVERY_BYTE
             await self._write(offset, pick.getrandbits(WORD_BITS), strobes)
-            self._compare_interrupt()
-        await self._compare("after random writes", *pick.sample(OFFSETS, STRAY_ACCESSES))
+            await self._compare("after a write to it", [offset])
+        await self._compare("after writes to others", [r.offset for r in self._changing])
 
         await self._link.write(reset=1)
         self._words = {offset: register.value for offset, register in self._table.items()}
-        await self._compare("after RESET")
-        self._compare_interrupt()
+        await self._compare("after RESET", [r.offset for r in self._changing])
 
     async def _write(self, offset: int, value: int, strobes: int) -> None:
         register = self._table.get(offset)
@@ -61,8 +59,8 @@ class RegisterAudit:
             raise BusError(f"a write to {self._name(offset)} should have been refused")
         self._words[offset] = _written(register, self._words[offset], value, mask)
 
-    async def _compare(self, when: str, *others: int) -> None:
-        for offset in (*(register.offset for register in self._changing), *others):
+    async def _compare(self, when: str, offsets: list[int]) -> None:
+        for offset in offsets:
             try:
                 word = await self._link.read_word(offset)
             except RefusedError:
@@ -70,6 +68,7 @@ class RegisterAudit:
             if word != (expected := self._words.get(offset)):
                 due, came = ("a refusal" if w is None else f"{w:#x}" for w in (expected, word))
                 raise BusError(f"{when}, {self._name(offset)}: expected {due}, got {came}")
+        self._compare_interrupt()
 
     def _compare_interrupt(self) -> None:
         words = {self._table[offset].name: word for offset, word in self._words.items()}

@@ -1,7 +1,7 @@
 """What a bench asks of a core, what it sees in return, and the link that carries both."""
 
 from collections.abc import Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
@@ -73,6 +73,17 @@ class Script:
     def empty(cls, machine: Machine) -> Self:
         inputs = np.empty((0, machine.sensors), machine.sensor_format.dtype)
         return cls(inputs, np.empty(0, np.int64), np.empty(0, np.bool_))
+
+    def part(self, start: int, end: int | None) -> Self:
+        """With only these samples."""
+        rows, keep = slice(start, end), np.full(len(self.labels), self.keep)
+        return replace(
+            self,
+            inputs=self.inputs[rows],
+            labels=self.labels[rows],
+            learn=self.learn[rows],
+            keep=keep[rows],
+        )
 
     def beats(self, machine: Machine) -> tuple[Raw, Raw, Raw]:
         """Each beat's lanes, label, and flags: 1 to learn and 2 to keep. Spare lanes carry ones."""

@@ -15,7 +15,8 @@ STALLS = (Stalls(100, 100), Stalls(0, 190), Stalls(190, 0), Stalls(0, 0))
 REPLAYED_BEATS = 1024
 RANDOM_BEATS = 48
 ACCESSES = 8
-KEPT_BITS = 4
+KEPT_SAMPLES = 8
+EPOCH_BITS = 6
 MOST_LOADS = 256
 MOST_CLASSES = 16
 SERIAL_THINNING = 8
@@ -159,14 +160,14 @@ class _Draw:
         yield self.with_accesses(Stalls())
 
     def training_runs(self) -> Iterator[Script]:
-        """On an empty memory, on one filled in two goes, for no epochs, and cut off by a reset."""
+        """On an empty memory, on one filled in several goes, for no epochs, and cut off by a reset."""
         nothing = Script.empty(self._machine)
         yield replace(nothing, clear=True)
         yield replace(nothing, train=2)
-        for epochs in 3, 0, 1:
+        one_bit = 1 << int(self._random.integers(min(EPOCH_BITS, self._machine.counter_bits)))
+        for epochs, most in (one_bit, 2), (0, KEPT_SAMPLES), (3, KEPT_SAMPLES):
             script = self.samples(STALLS[0])
-            kept = 2 ** self._random.uniform(0, KEPT_BITS)
-            keep = self._random.random(len(script.labels)) < kept / len(script.labels)
+            keep = self._random.permutation(len(script.labels)) <= self._random.integers(most)
             yield replace(script, keep=keep, ending=Ending.TAKEN)
             yield replace(nothing, train=epochs)
         clocks = int(2 ** self._random.uniform(2, 10))

@@ -1,9 +1,6 @@
 """What the links through a bus share: all but the samples goes through the registers."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
-
-import numpy as np
 
 from mark1_golden import Format, Machine
 from mark1_hdl.buses.layout import RESULT_HEAD, room
@@ -56,7 +53,7 @@ class BusLink(ABC):
         return None
 
     async def reset(self, last: Script) -> None:
-        """Reset the core, in the middle of these samples if the bus can."""
+        """Reset the core, in the middle of these samples if its pin can be reached."""
         await self.send(last)
         await self.write(reset=1)
 
@@ -128,11 +125,11 @@ class BusLink(ABC):
         start, beats = 0, self.machine.port_beats
         for access in script.accesses:
             end = -(-access.after // beats)
-            await self.send(_part(script, start, end))
+            await self.send(script.part(start, end))
             answers.append([end * beats, await self._access(access)])
             start = end
         finish = self.reset if script.ending is Ending.RESET else self.send
-        await finish(_part(script, start, None))
+        await finish(script.part(start, None))
         if not script.learning:
             await self.write(learning=1)
 
@@ -178,15 +175,3 @@ class BusLink(ABC):
         if not await self.read("done"):
             raise BusError("the run ended, and the event `done` is not set")
         await self.write(on_done=0)
-
-
-def _part(script: Script, start: int, end: int | None) -> Script:
-    keep = np.full(len(script.labels), script.keep)
-    rows = slice(start, end)
-    return replace(
-        script,
-        inputs=script.inputs[rows],
-        labels=script.labels[rows],
-        learn=script.learn[rows],
-        keep=keep[rows],
-    )

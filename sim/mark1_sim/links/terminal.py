@@ -3,19 +3,20 @@
 from typing import Any
 
 from cocotb.simtime import get_sim_time
-from cocotb.triggers import ClockCycles, Timer
+from cocotb.triggers import ClockCycles, FallingEdge, Timer
 
 from mark1_golden import Machine
 from mark1_hdl import Port, top_ports
 from mark1_hdl.buses.uart.protocol import END
-from mark1_sim.host import Host
+from mark1_sim.host import Host, framed
 from mark1_sim.links.templates import render
-from mark1_sim.links.uart import UartLink
+from mark1_sim.links.uart import UartLink, sample_requests
 from mark1_sim.script import Record, Script
 from mark1_sim.timing import CLOCK_NS, reply_clocks
 
 CHUNK = 32
 """Bytes that cocotb hands over at once."""
+BYTE_BITS = 10
 
 
 def harness(machine: Machine, module: str) -> str:
@@ -56,6 +57,10 @@ class Terminal:
         received, self._received = self._received, b""
         return received
 
+    def forget(self) -> None:
+        """All that has been received."""
+        self._received, self._top.received.value = b"", 0
+
     async def _run(self, data: bytes, patience: int) -> None:
         top = self._top
         self._runs += 1
@@ -72,11 +77,26 @@ class TerminalLink(UartLink):
     slower for a script with both damage and stalls."""
 
     def __init__(self, top: Any, machine: Machine, seed: int) -> None:
-        super().__init__(Host(Terminal(top, reply_clocks(machine)), attempts=1), machine, seed)
+        self._terminal = Terminal(top, reply_clocks(machine))
+        super().__init__(Host(self._terminal, attempts=1), machine, seed)
         self._top, self._period = top, 1
 
     def interrupted(self) -> bool:
         return bool(self._top.irq.value)
+
+    async def reset(self, last: Script) -> None:
+        """By the pin: in the last sample's request, its work or its reply."""
+        if len(last.labels):
+            await self.send(last.part(0, -1))
+            request = next(sample_requests(self.machine, last.part(-1, None)))
+            frame = framed(self.host.next_request(request))
+            await self._terminal.send(frame[: self._random.randint(1, 3 * len(frame))])
+            await self.pause(int(2 ** self._random.uniform(0, 7)))
+        for level in 1, 0:
+            await FallingEdge(self._top.clk)
+            self._top.rst.value = level
+        await self.pause(BYTE_BITS * self._period)  # for a byte that was cut off to end
+        self._terminal.forget()
 
     async def play(self, script: Script) -> Record:
         period = 5 if script.spoiled and script.stalls.source else 1

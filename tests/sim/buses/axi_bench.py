@@ -13,7 +13,7 @@ from mark1_hdl.buses.registers import MAGIC, Command, Kind, registers
 from mark1_sim.links.axi import connect
 from mark1_sim.script import Script, Stalls
 
-CORE = machine(bus="axi", lanes=1, memory=8, weight_format=Format(9), counter_bits=6)
+CORE = machine(bus="axi", lanes=1, memory=12, weight_format=Format(9), counter_bits=6)
 AT = {register.name: register.offset for register in registers(CORE)}
 LIMIT = {"timeout_time": 200, "timeout_unit": "us"}
 
