@@ -4,13 +4,14 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from tasks import SOURCES
 
-NAMES = ["random_cores", "gates", "covered", "mutants"]
+TESTS = Path(__file__).parents[1] / "tests"
+sys.path += [str(TESTS), str(TESTS / "sim" / "buses")]
 
 if __name__ == "__main__":
     short = []
-    for name in sys.argv[1:] or NAMES:
+    for name in sys.argv[1:] or SOURCES:
         print(f"\n## {name}\n", flush=True)
         if not import_module(name).main():
             short.append(name)

@@ -3,17 +3,19 @@
 They are small, and their counters are narrow, so that a short run reaches every bit.
 """
 
+from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 
+import axi_bench
+import uart_bench
 from mark1_golden import Association, Conditioning, Format, Machine
 from mark1_golden.association import FIRING
-from mark1_sim import verify
 from mark1_sim.job import job_of
 
-ROWS, EPOCHS = 24, 14
-SEEDS = range(4)
+ROWS, MOST_EPOCHS = 24, 4200
 
 
 def _core(inputs=3, **options):
@@ -29,30 +31,39 @@ CORES = {
     "averaged": _core(rule="averaged", count_bits=3, lanes=2),
     "voted": _core(2, rule="voted", vectors=4, count_bits=2),
     "pocket": _core(2, rule="pocket", memory=ROWS),
-    "maxover": _core(2, weight_format=Format(13, 1), rule="maxover", memory=ROWS),
+    "maxover": _core(
+        3,
+        lanes=2,
+        input_format=Format(10),
+        weight_format=Format(14, 4),
+        rule="maxover",
+        memory=8,
+        counter_bits=13,
+    ),
     "alpha, raw inputs": _core(
-        8,
+        7,
         input_format=FIRING,
         weight_format=Format(3),
         association=Association(
-            sensors=3, format=Format(3), units=8, excitatory=2, inhibitory=1, span=(-4, 3)
+            sensors=3, format=Format(3), units=7, excitatory=2, inhibitory=1, span=(-4, 3)
         ),
         conditioning=Conditioning(format=Format(6), gains=(3, 5, 6), offsets=(7, -20, 1), frac=4),
     ),
-    "AXI": _core(lanes=2, bus="axi"),
-    "serial": _core(2, bus="uart"),
+    "AXI": axi_bench.CORE,
+    "serial": uart_bench.CORE,
 }
 
 
-def job(name, seed):
-    """Random samples with random labels."""
+@cache
+def job(name, seed=0, rounds=1):
+    """Random samples. With an odd seed they are separable, and else noise. Seed 0 is brief."""
     machine, random = CORES[name], np.random.default_rng(seed)
-    x = machine.sensor_format
-    inputs = random.integers(x.lowest, x.highest, (ROWS, machine.sensors), x.dtype, endpoint=True)
-    labels = random.integers(machine.classes, size=ROWS)
-    return job_of(machine, inputs, labels, EPOCHS if machine.bus == "none" else 2, None, seed)
-
-
-def check(name, seed=0, **options):
-    work = job(name, seed)
-    return verify(work.machine, work.inputs, work.labels, epochs=work.epochs, seed=seed, **options)
+    x, rows = machine.sensor_format, machine.memory or ROWS
+    inputs = random.integers(x.lowest, x.highest, (rows, machine.sensors), x.dtype, endpoint=True)
+    labels = random.integers(machine.classes, size=rows)
+    if machine.rule == "maxover":  # it ends by comparing |J| with the patterns' own length
+        inputs >>= -(seed // 2) % x.bits
+    if seed % 2:
+        labels = (inputs @ random.normal(size=(machine.sensors, machine.classes))).argmax(axis=1)
+    epochs = min(2**machine.counter_bits - 1, MOST_EPOCHS) if seed else 15
+    return replace(job_of(machine, inputs, labels, epochs, None, seed), rounds=rounds)

@@ -5,29 +5,33 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from cores import CORES, SEEDS, job
-from mark1_sim.simulators import verilator, verilog
+from benches import QUICK, build, directed, long_runs, passes, verdict
+from cores import CORES
+from mark1_hdl import to_verilog
+from mark1_sim.simulators import verilator
 from tasks import run_all
 
 KINDS = {"v_line": "line", "v_branch": "line", "v_toggle": "toggle"}
 
 
+def _counts(folder):
+    lines = (line.split("'") for line in (folder / "coverage.dat").read_text().split("\n")[1:-1])
+    return {point: int(count) for _, point, count in lines}
+
+
 def hits(name):
     """By kind, the names of the points that were never hit, and how many there are in all."""
     counts, options = Counter(), [*verilator.OPTIONS, "--coverage-line", "--coverage-toggle"]
-    for seed in SEEDS:
-        with (
-            tempfile.TemporaryDirectory() as temporary,
-            patch.object(verilator, "OPTIONS", options),
-        ):
-            folder = Path(temporary)
-            verdict = verilog.simulate(
-                verilator, "verilator", job(name, seed), folder, None, False, int
-            )
-            assert verdict.match, verdict.failure
-            for line in (folder / "coverage.dat").read_text().split("\n")[1:-1]:
-                _, point, count = line.split("'")
-                counts[point] += int(count)
+    with tempfile.TemporaryDirectory() as temporary, patch.object(verilator, "OPTIONS", options):
+        folder = Path(temporary)
+        command = build(name, to_verilog(CORES[name]), folder)
+        for run in QUICK, *long_runs(name):
+            failure = verdict(name, command, folder, *run).failure
+            assert failure is None, f"{name}: {failure}"
+            counts.update(_counts(folder))
+        for module in directed(name):
+            assert passes(module, command, folder), module
+            counts.update(_counts(folder))
     found = {kind: {"missed": [], "points": 0} for kind in KINDS.values()}
     for point, count in counts.items():
         fields = dict(field.split("\x02") for field in point.split("\x01")[1:])

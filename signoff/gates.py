@@ -3,9 +3,10 @@
 import tempfile
 from pathlib import Path
 
-from cores import CORES, check
+from cores import CORES, job
 from mark1_fpga.netlist import gate_level
 from mark1_hdl import to_verilog
+from mark1_sim import verify
 from tasks import run_all
 
 
@@ -13,7 +14,8 @@ def failure_of(name):
     with tempfile.TemporaryDirectory() as folder:
         netlist = Path(folder, "netlist.v")
         netlist.write_text(gate_level(to_verilog(CORES[name]), "mark1"))
-        return check(name, rtl=netlist).failure
+        work = job(name)
+        return verify(work.machine, work.inputs, work.labels, epochs=3, rtl=netlist).failure
 
 
 def main():

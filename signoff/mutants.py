@@ -9,16 +9,17 @@ import re
 import tempfile
 from collections import Counter
 from pathlib import Path
-from unittest.mock import patch
 
-from cores import CORES, SEEDS, check
-from equivalence import equivalent
+from benches import QUICK, build, directed, long_runs, passes, verdict
+from cores import CORES
+from equivalence import compare, never_shows
 from mark1_fpga.tools import yosys
 from mark1_hdl import to_verilog
-from mark1_sim.simulators import verilator
 from tasks import run_all
 
 EACH = 96
+BRIEFLY, AT_LENGTH = 5, 30
+"""Seconds for a proof."""
 PREPARE = [
     "read_verilog core.v",
     "proc",
@@ -32,49 +33,55 @@ PREPARE = [
 
 def planted(name):
     """The commands that make each mutant, and the netlist with all of them."""
+    verilog = to_verilog(CORES[name])
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        (folder / "core.v").write_text(to_verilog(CORES[name]))
+        (folder / "core.v").write_text(verilog)
         yosys([*PREPARE, "write_rtlil core.il", f"mutate -list {2 * EACH} -seed 1 -o list"], folder)
         # A simulator's clock cannot be switched from inside without races.
-        commands = [
-            c
-            for c in (folder / "list").read_text().splitlines()
-            if not re.search(r"-port \w*CLK", c)
-        ]
-        commands = [re.sub(r" -(src|wire|wirebit) \S+", "", c) for c in commands[:EACH]]
+        drawn = (folder / "list").read_text().splitlines()
+        drawn = [command for command in drawn if not re.search(r"-port \w*CLK", command)][:EACH]
+        commands = [re.sub(r" -(src|wire|wirebit) \S+", "", command) for command in drawn]
         switched = [f"{command} -ctrl mutant 8 {n}" for n, command in enumerate(commands, 1)]
         yosys(["read_rtlil core.il", *switched, "write_verilog -noattr all.v"], folder)
         netlist, true_core = (folder / "all.v").read_text(), (folder / "core.il").read_text()
-    choose = 'reg [7:0] mutant; initial if (!$value$plusargs("mutant=%d", mutant)) $finish;'
-    netlist = netlist.replace(", mutant);", ");").replace("input [7:0] mutant;", "")
-    netlist = "`timescale 1ns/10ps\n" + netlist.replace("wire [7:0] mutant;", choose)
-    unchanged = [_run(name, netlist, 0, seed) for seed in SEEDS]
-    assert all(verdict.match for verdict in unchanged), unchanged
-    return {
-        "commands": commands,
-        "netlist": netlist,
-        "core": true_core,
-        "cycles": [v.cycles for v in unchanged],
-    }
+        choose = 'reg [7:0] mutant; initial if (!$value$plusargs("mutant=%d", mutant)) $finish;'
+        netlist = netlist.replace(", mutant);", ");").replace("input [7:0] mutant;", "")
+        netlist = "`timescale 1ns/10ps\n" + netlist.replace("wire [7:0] mutant;", choose)
+
+        unchanged = [*build(name, netlist, folder), "+mutant=0"]
+        for run in QUICK, *long_runs(name):
+            failure = verdict(name, unchanged, folder, *run).failure
+            assert failure is None, f"{name}, with no mutation: {failure}"
+        assert all(passes(module, unchanged, folder) for module in directed(name))
+    places = [_place(command, verilog) for command in drawn]
+    return {"commands": commands, "places": places, "netlist": netlist, "core": true_core}
 
 
-def _run(name, netlist, number, seed):
-    start = [*verilator.RANDOM_START, f"+mutant={number}"]
-    with tempfile.TemporaryDirectory() as folder, patch.object(verilator, "RANDOM_START", start):
-        Path(folder, "all.v").write_text(netlist)
-        return check(name, seed, simulator="verilator", rtl=Path(folder, "all.v"))
+def _place(command, verilog):
+    """The fault, and the line of Verilog that it is in."""
+    fault = " ".join(re.findall(r"-(?:mode|port|portbit|ctrlbit|wire) (\S+)", command))
+    lines = re.findall(r"-src core.v:(\d+)", command)
+    return fault + "".join(f": {verilog.splitlines()[int(n) - 1].strip()}" for n in lines[:1])
 
 
 def fate(name, number):
     (family,) = run_all(planted, [(name,)])
-    for seed, cycles in zip(SEEDS, family["cycles"], strict=True):
-        verdict = _run(name, family["netlist"], number, seed)
-        if not verdict.match or verdict.cycles != cycles:
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        mutant = [*build(name, family["netlist"], folder), f"+mutant={number}"]
+
+        def caught(runs):
+            return any(verdict(name, mutant, folder, *run).failure for run in runs)
+
+        if caught([QUICK]):
             return "caught"
-        if seed == 0 and equivalent(CORES[name], family["core"], family["commands"][number - 1]):
+        question = CORES[name], family["core"], family["commands"][number - 1]
+        if never_shows(*question, BRIEFLY):
             return "equivalent"
-    return "missed"
+        if caught(long_runs(name)) or not all(passes(m, mutant, folder) for m in directed(name)):
+            return "caught"
+    return "equivalent" if never_shows(*question, AT_LENGTH) else compare(*question, AT_LENGTH)
 
 
 def main():

@@ -10,16 +10,24 @@ from pathlib import Path
 from tqdm import tqdm
 
 ROOT = Path(__file__).parents[1]
-SOURCES = ("golden", "hdl", "sim", "fpga", "signoff")
+SHARED = ["golden/**/*", "hdl/**/*", "sim/**/*", "tests/*machines.py"]
+CORES = ["signoff/cores.py", "tests/sim/buses/*_bench.py", "fpga/*/*.py"]
+BENCHES = [*CORES, "signoff/benches.py", "signoff/slow_bench.py"]
+SOURCES = {
+    "random_cores": [],
+    "proofs": [*CORES, "fpga/*/formal/**/*"],
+    "gates": CORES,
+    "covered": BENCHES,
+    "mutants": [*BENCHES, "signoff/equivalence.py", "signoff/miter.py"],
+}
+"""The parts, and what each one's results depend on, beside its own file and `SHARED`."""
 
 
 @cache
-def results_folder():
+def results_folder(part):
     """Named after the sources, so no result outlives the code that gave it."""
-    files = [
-        p for top in SOURCES for p in (ROOT / top).rglob("*") if p.suffix in (".py", ".j2", ".v")
-    ]
-    files += [ROOT / "tests" / "random_machines.py"]
+    patterns = [*SHARED, *SOURCES[part], f"signoff/{part}.py"]
+    files = {p for pattern in patterns for p in ROOT.glob(pattern) if p.suffix in (".py", ".j2")}
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()
     folder = ROOT / ".signoff" / digest[:12]
     folder.mkdir(parents=True, exist_ok=True)
@@ -29,7 +37,7 @@ def results_folder():
 def run_all(function, arguments):
     """`function(*each)` for each tuple, in order. Arguments and results must suit JSON."""
     title = f"{function.__module__}.{function.__name__}"
-    log = results_folder() / f"{title}.jsonl"
+    log = results_folder(function.__module__) / f"{title}.jsonl"
     log.touch()
     # A line that an interruption cut short has no end, and is done again.
     lines = log.read_text().split("\n")[:-1]

@@ -1,0 +1,45 @@
+"""Our benches, on one build of a core under Verilator."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+from cores import CORES, job
+from mark1_sim.links import TOP, link_for
+from mark1_sim.simulators import verilator
+from mark1_sim.simulators.cocotb_run import run_tests
+from mark1_sim.simulators.verilog import play
+
+QUICK = (0, 2)
+"""The seed, and the rounds of stress, for a run of `verify`'s bench."""
+DIRECTED = {"none": [], "axi": ["axi_bench"], "uart": ["uart_bench", "slow_bench"]}
+
+
+def build(name, verilog, folder):
+    """Returns the command that runs it."""
+    (folder / "core.v").write_text(verilog)
+    (folder / "player.v").write_text(link_for(CORES[name]).harness(CORES[name], "mark1"))
+    return verilator.build(["player.v", "core.v"], TOP, folder)
+
+
+def long_runs(name):
+    """A round takes longest on a bus, and most of maxover's work is in its training."""
+    core = CORES[name]
+    runs, rounds = (20, 4) if core.rule == "maxover" else (4, 30 if core.bus == "none" else 4)
+    return [(seed, rounds) for seed in range(1, runs + 1)]
+
+
+def verdict(name, command, folder, seed, rounds):
+    command = [part.replace("+seed+1", f"+seed+{seed + 1}") for part in command]
+    return play(command, "verilator", job(name, seed, rounds), folder, int)
+
+
+def directed(name):
+    """The cocotb modules that were written for this very core."""
+    return DIRECTED[CORES[name].bus]
+
+
+def passes(module, command, folder):
+    source = Path(import_module(module).__file__).read_text()
+    tests = re.findall(r"@cocotb.test.*\nasync def (\w+)", source)
+    return run_tests(command, TOP, module, folder).passed == set(tests)
