@@ -13,6 +13,7 @@ from mark1.cli import main
 from mark1_fpga import tools
 from mark1_fpga.formal import Outcome, findings
 from mark1_fpga.formal.checker import Checker, OutOfTimeError
+from mark1_fpga.formal.properties import properties
 from mark1_golden import Association, Conditioning, Format
 from mark1_golden.association import FIRING
 from mark1_hdl import to_verilog
@@ -80,6 +81,13 @@ def test_the_command_says_what_it_proved_and_of_what():
 def test_other_shapes_are_proved(core, names):
     found = findings(core, PATIENCE, only=names)
     assert [(f.name, f.outcome, f.scope) for f in found] == [(n, "proved", "") for n in names]
+
+
+def test_a_scale_model_stands_in_for_a_long_buffer_and_the_overflow_says_so():
+    claims = {p.name: p for p in properties(machine(784, lanes=1, rule="voted"))}
+    (check,) = claims["data"].checks
+    assert (check.machine.beats, check.machine.rule) == (2, "voted")
+    assert "scale model" in claims["overflow"].caveat
 
 
 def test_what_has_no_proof_is_listed():

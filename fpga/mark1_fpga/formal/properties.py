@@ -12,6 +12,9 @@ INDUCTIVE = ("order", "writes", "data", "equivalence", "queue", "conditioner", "
 """Templates whose assertions in one clock imply them in the next."""
 COMPARING = ("equivalence", "glimpse")
 """Templates that need the one-clock core beside the machine."""
+DATA = ("order", "data")
+MOST_BUFFERED = 2500
+"""Bits of a sample buffer that a beat is followed through. A scale model stands in for more."""
 MOST_PRODUCTS, MOST_WORK = 9, 48
 """Of a core whose own equivalence is tried. The solver's time doubles with every few bits."""
 
@@ -35,6 +38,7 @@ class Property:
     """Why the claim does not apply."""
     of_the_core: bool = True
     """As against the layers around it."""
+    caveat: str = ""
 
 
 def properties(machine: Machine) -> list[Property]:
@@ -43,10 +47,9 @@ def properties(machine: Machine) -> list[Property]:
 
     constant = "the weights are constants" * machine.frozen
     no_axi = "there is no AXI bus" * (machine.bus != "axi")
-    # A running total stays in range only because it takes each beat once.
-    counting = ("order", "data") * (machine.beats > 1 and not machine.frozen)
+    followed = machine if _buffer_bits(machine) <= MOST_BUFFERED else scale_model(machine)
     return [
-        Property("overflow", "no sum can overflow", by("overflow", *counting)),
+        _overflow(machine, followed),
         Property("saturation", "weights saturate and never wrap", by("saturation"), constant),
         Property(
             "weights",
@@ -56,7 +59,9 @@ def properties(machine: Machine) -> list[Property]:
         ),
         Property("order", "no sample is lost, repeated or reordered", by("order")),
         Property(
-            "data", "each beat counts once, in the result of its own sample", by("order", "data")
+            "data",
+            "each beat counts once, in the result of its own sample",
+            (Check(followed, DATA),),
         ),
         Property("streams", "a result stays on offer, unchanged, until it is taken", by("streams")),
         Property("axi", "the AXI4-Lite and AXI4-Stream rules hold", by("axi"), no_axi, False),
@@ -83,11 +88,32 @@ def scale_model(machine: Machine) -> Machine:
         frozen=machine.frozen,
         lanes=lanes,
         pipeline=schedule.pipeline,
+        rule=machine.rule if schedule.keeps else "classic",
+        vectors=3,
+        count_bits=2,
     )
 
 
 def one_clock(machine: Machine) -> Machine:
     return replace(machine, lanes=machine.inputs, pipeline=0)
+
+
+def _buffer_bits(machine: Machine) -> int:
+    """Roughly: a sample, the beats in flight, and their tags."""
+    beat = machine.lane_count * machine.input_format.bits
+    return Schedule.of(machine).buffered * (machine.beats + 8) * (beat + 8)
+
+
+def _overflow(machine: Machine, followed: Machine) -> Property:
+    """A running total stays in range only because it takes each beat once, as `data` shows."""
+    running = machine.beats > 1 and not machine.frozen
+    modelled = running and followed != machine
+    return Property(
+        "overflow",
+        "no sum can overflow",
+        (Check(machine, ("overflow", *DATA * (running and not modelled))),),
+        caveat="it needs each beat to count once, which is proved only on a scale model" * modelled,
+    )
 
 
 def _equivalence(machine: Machine) -> Property:

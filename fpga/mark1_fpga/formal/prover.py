@@ -92,7 +92,7 @@ class _Prover:
             if check.depth:
                 detail = f"no proof in time: checked for {check.depth} clocks from reset"
                 return finding(Outcome.BOUNDED, scope, detail, check.depth)
-            return finding(Outcome.PROVED, scope)
+            return finding(Outcome.PROVED, scope, claim.caveat)
         detail = f"no answer in {timeout:g} s; --timeout allows more"
         return finding(Outcome.TIMED_OUT, scope, detail)
 
