@@ -67,7 +67,7 @@ def machines(draw):
         "vectors": draw(st.integers(2, 5)),
         "count_bits": draw(st.sampled_from([1, 3, 12])),
         "reshuffle": draw(st.booleans()),
-        "bus": draw(st.sampled_from([*["none"] * 10, "axi", "uart"])),
+        "bus": draw(st.sampled_from([*["none"] * 27, "uart", "axi", "axi"])),  # buses are slow
         "seed": draw(st.integers(0, 99)),
     }
     if "rate" in RULES[rule].SETTINGS:

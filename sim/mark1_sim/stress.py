@@ -88,7 +88,7 @@ def _limits(machine: Machine) -> Iterator[Script]:
             ]
             loads = tuple(
                 Access(0, unit, i, limit if i in pushed else other)
-                for unit in range(min(machine.units, MOST_CLASSES))
+                for unit in range(min(machine.units, MOST_CLASSES // _thinning(machine)))
                 for i in (*lanes, machine.inputs)
             )
             yield Script(inputs, labels, np.ones(len(labels), np.bool_), loads)

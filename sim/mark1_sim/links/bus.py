@@ -150,7 +150,7 @@ class BusLink(ABC):
         if not self._training:
             await self.write(done=1, on_done=1, train_epochs=epochs, command=Command.TRAIN)
             self._training, self._began, self._pause = True, self.now(), 64
-            self._epochs_left = epochs
+            self._epochs_left = epochs + 1  # the count may yet go from the last run's to zero
         if script.ending is Ending.RESET:
             await self.pause(1 + script.reset_after)
             await self.reset(Script.empty(self.machine))
