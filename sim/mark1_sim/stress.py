@@ -160,7 +160,7 @@ class _Draw:
         yield self.with_accesses(Stalls())
 
     def training_runs(self) -> Iterator[Script]:
-        """On an empty memory, on one filled in several goes, for no epochs, and cut off by a reset."""
+        """On an empty memory, on one filled in stages, for no epochs, and cut off by a reset."""
         nothing = Script.empty(self._machine)
         yield replace(nothing, clear=True)
         yield replace(nothing, train=2)

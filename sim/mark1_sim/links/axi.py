@@ -28,10 +28,10 @@ from mark1_golden import Machine
 from mark1_hdl import top_ports
 from mark1_hdl.buses.layout import room
 from mark1_sim.links.bus import EVERY_BYTE, BusLink
-from mark1_sim.links.edge import join
 from mark1_sim.links.templates import render
 from mark1_sim.script import BusError, Fault, RefusedError, Script, Stalls
 from mark1_sim.timing import CLOCK_NS
+from mark1_sim.words import join
 
 T = TypeVar("T")
 

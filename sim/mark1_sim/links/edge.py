@@ -4,12 +4,11 @@ import random
 from collections import deque
 from typing import Protocol
 
-import numpy as np
-
-from mark1_golden import Format, Machine, Raw
+from mark1_golden import Machine
 from mark1_hdl import readback_format
 from mark1_sim.script import RECORD_ROWS, Access, Ending, Fault, Record, Script
 from mark1_sim.timing import patience, settling_clocks
+from mark1_sim.words import join, split, table
 
 
 class Pins(Protocol):
@@ -19,16 +18,6 @@ class Pins(Protocol):
     def __getitem__(self, port: str) -> int: ...
 
     def __setitem__(self, port: str, value: int) -> None: ...
-
-
-def join(values: list[int], bits: int) -> int:
-    return sum((value % (1 << bits)) << i * bits for i, value in enumerate(values))
-
-
-def split(word: int, form: Format, count: int) -> list[int]:
-    """The signed fields of `word`, from the lowest."""
-    size = 1 << form.bits
-    return [((word >> i * form.bits) - form.lowest) % size + form.lowest for i in range(count)]
 
 
 class EdgeLink:
@@ -188,7 +177,3 @@ class EdgeLink:
         if self._machine.storage.vectors:
             pins["weight_vector"] = access.vector
         pins["weight_wdata"] = join([access.load or 0], self._machine.weight_format.bits)
-
-
-def table(rows: list[list[int]], columns: int) -> Raw:
-    return np.array(rows, np.int64).reshape(-1, columns)

@@ -8,8 +8,8 @@ from mark1_golden import Machine
 from mark1_hdl.buses.uart.protocol import FLAGS_AT, SAMPLE, reply_bodies, request_bodies
 from mark1_sim.host import Host, framed
 from mark1_sim.links.bus import EVERY_BYTE, BusLink
-from mark1_sim.links.edge import join
 from mark1_sim.script import Script
+from mark1_sim.words import join
 
 
 def sample_requests(machine: Machine, script: Script) -> Iterator[bytes]:
