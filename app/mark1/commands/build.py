@@ -85,6 +85,7 @@ def build(
     **options: Any,
 ) -> Built:
     """Write a bitstream into the folder `out`. The keywords are the command line's options."""
+    from mark1.package import check_replaceable
     from mark1_fpga.bitstream import STEPS, bitstream
     from mark1_fpga.boards.board_top import MODULE
     from mark1_fpga.fit import fitted, with_advice
@@ -95,6 +96,7 @@ def build(
     paths = [folder / f"{MODULE}.{suffix}" for suffix in (family.suffix, "v", family.pin_format)]
     check_folder(folder)
     check_outputs(paths if folder.exists() else [], sources=[data, model])
+    check_replaceable(paths[1:])  # a bitstream has no room for our signature
     design = describe(data, model=model, **on_serial_line(options))
     machine = fitted(design.machine, target)
     with progress("synthesising, routing, then packing", STEPS, "steps") as bar:

@@ -46,7 +46,7 @@ def check_replaceable(paths: Iterable[Path]) -> None:
     for path in paths:
         if path.is_file() and not is_ours(path):
             raise InputError(
-                f"will not replace {path}, which mark1 did not write. Use another --out or --name."
+                f"will not replace {path}, which mark1 did not write. Use another --out."
             )
 
 

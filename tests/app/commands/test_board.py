@@ -10,6 +10,7 @@ from itertools import product
 import pytest
 
 import mark1
+from mark1 import package
 from mark1.prepare import describe
 from mark1_fpga import bitstream
 from mark1_fpga.boards import BOARDS
@@ -119,6 +120,14 @@ def test_a_dead_board(cli):
 def test_bad_input(cli, tmp_path, line, reason):
     (tmp_path / "plain-file").write_text("")
     assert reason in cli(line, 2).stderr
+
+
+def test_build_replaces_only_its_own_pin_file(cli, tmp_path):
+    pins = tmp_path / "mark1_board.pcf"
+    pins.write_text("set_io clk 20\n")
+    assert "did not write" in cli("build and --board icebreaker --out .", 2).stderr
+    pins.write_text(BOARDS["icebreaker"].pin_file())
+    assert package.is_ours(pins)
 
 
 @pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
