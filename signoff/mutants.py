@@ -37,9 +37,11 @@ def planted(name):
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         (folder / "core.v").write_text(verilog)
-        yosys([*PREPARE, "write_rtlil core.il", f"mutate -list {2 * EACH} -seed 1 -o list"], folder)
+        yosys(
+            [*PREPARE, "write_rtlil core.il", f"mutate -list {2 * EACH} -seed 1 -o all.ys"], folder
+        )
         # A simulator's clock cannot be switched from inside without races.
-        drawn = (folder / "list").read_text().splitlines()
+        drawn = (folder / "all.ys").read_text().splitlines()
         drawn = [command for command in drawn if not re.search(r"-port \w*CLK", command)][:EACH]
         commands = [re.sub(r" -(src|wire|wirebit) \S+", "", command) for command in drawn]
         switched = [f"{command} -ctrl mutant 8 {n}" for n, command in enumerate(commands, 1)]
