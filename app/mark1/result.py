@@ -8,8 +8,7 @@ import numpy as np
 
 from mark1.data import Label
 from mark1.diagnosis import Diagnosis, diagnose
-from mark1.formats import formats_json as formats_json
-from mark1.formats import formats_summary as formats_summary
+from mark1.formats import formats_json
 from mark1.job import Job, Samples
 from mark1.learning import classify
 from mark1.model import Model, feature_names, starting_from

@@ -8,9 +8,9 @@ import click
 
 from mark1.commands import common
 from mark1.design import Design
+from mark1.formats import formats_json, formats_summary
 from mark1.prepare import ModelSource, describe
 from mark1.progress import progress
-from mark1.result import formats_json, formats_summary
 from mark1.sources import Data
 from mark1.wording import table
 from mark1_golden import InputError
