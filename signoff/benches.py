@@ -23,9 +23,10 @@ def build(name, verilog, folder):
 
 
 def long_runs(name):
-    """A round takes longest on a bus, and most of maxover's work is in its training."""
+    """A round takes longest on a bus. Pocket and maxover do most of their work in training."""
     core = CORES[name]
-    runs, rounds = (20, 4) if core.rule == "maxover" else (4, 30 if core.bus == "none" else 4)
+    usual = 4, 30 if core.bus == "none" else 4
+    runs, rounds = {"maxover": (20, 4), "pocket": (20, 20)}.get(core.rule, usual)
     return [(seed, rounds) for seed in range(1, runs + 1)]
 
 

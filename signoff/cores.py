@@ -1,6 +1,7 @@
 """The cores that mutants, coverage, proofs and gate-level simulation share.
 
-They are small, and their counters are narrow, so that a short run reaches every bit.
+They are small, and their counters are narrow, so that a short run reaches every bit. Three
+beats are better than two, in which a fault that flips a bit on every beat undoes itself.
 """
 
 from dataclasses import replace
@@ -26,9 +27,9 @@ def _core(inputs=3, **options):
 CORES = {
     "pipelined": _core(),
     "one clock": _core(pipeline=0, margin=3),
-    "folded, 3 classes": _core(5, lanes=3, classes=3, rate=Fraction(3, 4)),
+    "folded, 3 classes": _core(7, lanes=3, classes=3, rate=Fraction(3, 4)),
     "frozen": _core(frozen=True, init=((23, -13, 7, -9),), lanes=2),
-    "averaged": _core(rule="averaged", count_bits=3, lanes=2),
+    "averaged": _core(5, rule="averaged", count_bits=3, lanes=2),
     "voted": _core(2, rule="voted", vectors=4, count_bits=2),
     "pocket": _core(2, rule="pocket", memory=ROWS),
     "maxover": _core(
@@ -65,5 +66,7 @@ def job(name, seed=0, rounds=1):
         inputs >>= -(seed // 2) % x.bits
     if seed % 2:
         labels = (inputs @ random.normal(size=(machine.sensors, machine.classes))).argmax(axis=1)
+    if seed > 4 and machine.rule == "pocket":  # long runs of right answers, which never converge
+        labels[: seed % 3] ^= 1
     epochs = min(2**machine.counter_bits - 1, MOST_EPOCHS) if seed else 15
     return replace(job_of(machine, inputs, labels, epochs, None, seed), rounds=rounds)

@@ -12,14 +12,12 @@ from pathlib import Path
 
 from benches import QUICK, build, directed, long_runs, passes, verdict
 from cores import CORES
-from equivalence import compare, never_shows
+from equivalence import AT_LENGTH, AT_ONCE, equivalent
 from mark1_fpga.tools import yosys
 from mark1_hdl import to_verilog
 from tasks import run_all
 
 EACH = 96
-BRIEFLY, AT_LENGTH = 5, 30
-"""Seconds for a proof."""
 PREPARE = [
     "read_verilog core.v",
     "proc",
@@ -79,11 +77,11 @@ def fate(name, number):
         if caught([QUICK]):
             return "caught"
         question = CORES[name], family["core"], family["commands"][number - 1]
-        if never_shows(*question, BRIEFLY):
+        if equivalent(*question, AT_ONCE):
             return "equivalent"
         if caught(long_runs(name)) or not all(passes(m, mutant, folder) for m in directed(name)):
             return "caught"
-    return "equivalent" if never_shows(*question, AT_LENGTH) else compare(*question, AT_LENGTH)
+    return "equivalent" if equivalent(*question, AT_LENGTH) else "missed"
 
 
 def main():
@@ -96,7 +94,7 @@ def main():
         print(f"| {name} | {counts['caught']} | {counts['equivalent']} | {counts['missed']} |")
     for (name, number), outcome in fates.items():
         if outcome == "missed":
-            print(f"missed in {name}: {families[name]['commands'][number - 1]}")
+            print(f"missed in {name}: {families[name]['places'][number - 1]}")
     counts = Counter(fates.values())
     share = counts["caught"] / (counts["caught"] + counts["missed"])
     print(f"{len(fates):,} mutants; {share:.1%} of those not shown to be equivalent were caught")

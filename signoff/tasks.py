@@ -18,7 +18,7 @@ SOURCES = {
     "proofs": [*CORES, "fpga/*/formal/**/*"],
     "gates": CORES,
     "covered": BENCHES,
-    "mutants": [*BENCHES, "signoff/equivalence.py", "signoff/miter.py"],
+    "mutants": [*BENCHES, "signoff/equivalence.py", "signoff/lawful_host.py", "signoff/twins.py"],
 }
 """The parts, and what each one's results depend on, beside its own file and `SHARED`."""
 
