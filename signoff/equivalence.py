@@ -19,7 +19,7 @@ class Attempt(NamedTuple):
 
 
 AT_ONCE = [Attempt(0, "ifraig; dprove", 5)]
-AT_LENGTH = [Attempt(1, "pdr -t", 15), Attempt(0, "scorr; dc2; pdr", 20), Attempt(3, "dprove", 10)]
+AT_LENGTH = [Attempt(1, "pdr -t", 10), Attempt(40, "dprove", 15), Attempt(0, "scorr; dc2; pdr", 15)]
 
 
 def equivalent(machine, true_core, command, attempts):
