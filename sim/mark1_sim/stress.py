@@ -121,6 +121,7 @@ class _Draw:
             return script
         count = max(3, ACCESSES // _thinning(m))
         places = np.sort(random.integers(len(script.inputs) * m.port_beats + 1, size=count))
+        places[0] *= not stalls.source  # then it may meet the first beat at an empty core
         units = random.integers(m.units, size=count)
         indices = random.integers(m.inputs + 1, size=count)
         vectors = m.storage.vectors

@@ -159,7 +159,8 @@ class EdgeLink:
             self._ask(self._accesses.popleft())
         if self._offering:
             return
-        hold_back = source_roll < script.stalls.source or (self._asking and not self._taken)
+        access_first = self._asking and not self._taken and not script.stalls.source
+        hold_back = source_roll < script.stalls.source or access_first
         pins["sample_valid"] = self._offering = bool(self._beats) and not hold_back
         if self._offering:
             lanes, label, flags = self._beats.popleft()
