@@ -1,9 +1,6 @@
 """Our benches, on one build of a core under Verilator."""
 
-import re
-from importlib import import_module
-from pathlib import Path
-
+from cocotb_modules import names_of_tests
 from cores import CORES, job
 from mark1_sim.links import TOP, link_for
 from mark1_sim.simulators import verilator
@@ -41,6 +38,4 @@ def directed(name):
 
 
 def passes(module, command, folder):
-    source = Path(import_module(module).__file__).read_text()
-    tests = re.findall(r"@cocotb.test.*\nasync def (\w+)", source)
-    return run_tests(command, TOP, module, folder).passed == set(tests)
+    return run_tests(command, TOP, module, folder).passed == names_of_tests(module)

@@ -12,7 +12,7 @@ from tqdm import tqdm
 ROOT = Path(__file__).parents[1]
 SHARED = ["golden/**/*", "hdl/**/*", "sim/**/*", "tests/*machines.py"]
 CORES = ["signoff/cores.py", "tests/sim/buses/*_bench.py", "fpga/*/*.py"]
-BENCHES = [*CORES, "signoff/benches.py", "signoff/slow_bench.py"]
+BENCHES = [*CORES, "signoff/benches.py", "signoff/slow_bench.py", "tests/cocotb_modules.py"]
 SOURCES = {
     "random_cores": [],
     "proofs": [*CORES, "fpga/*/formal/**/*"],

@@ -1,8 +1,8 @@
-import re
 from pathlib import Path
 
 import pytest
 
+from cocotb_modules import names_of_tests
 from mark1_sim.links import TOP
 from mark1_sim.simulators import icarus
 from mark1_sim.simulators.cocotb_run import run_tests
@@ -18,9 +18,6 @@ def run_bench(tmp_path, monkeypatch):
     def run(module, harness, verilog):
         (tmp_path / "all.v").write_text(harness + verilog)
         outcome = run_tests(icarus.build(["all.v"], TOP, tmp_path), TOP, module, tmp_path)
-        source = (HERE / f"{module}.py").read_text()
-        tests = re.findall(r"@cocotb.test.*\nasync def (\w+)", source)
-        assert tests
-        assert outcome.passed == set(tests), outcome.process.output
+        assert outcome.passed == names_of_tests(module), outcome.process.output
 
     return run
