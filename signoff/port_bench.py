@@ -7,8 +7,8 @@ from cocotb.triggers import ClockCycles, FallingEdge
 
 from mark1_golden import Hinge
 from mark1_hdl import pipeline_of
-from mark1_hdl.pipelines.replay import Replay
-from mark1_hdl.pipelines.replay.sample_buffer import SLACK, Ring
+from mark1_hdl.fast.pipelines.replay import Replay
+from mark1_hdl.fast.pipelines.replay.sample_buffer import SLACK, Ring
 from mark1_sim.bench.scoreboard import Scoreboard
 from mark1_sim.bench.script import Access, Script
 from mark1_sim.bench.timing import settling_clocks

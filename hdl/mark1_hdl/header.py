@@ -6,9 +6,9 @@ from importlib.metadata import version
 from mark1_golden import Machine
 from mark1_hdl.buses import bus_of
 from mark1_hdl.buses.timing import latency, sample_period
-from mark1_hdl.core.weight_port import access_clocks
 from mark1_hdl.emit.layout import WIDTH
 from mark1_hdl.families import family_of
+from mark1_hdl.fast.weight_port import access_clocks
 from mark1_hdl.layers import LAYERS
 from mark1_hdl.rules import circuit_of, pipeline_of
 from mark1_tools.signature import SIGNATURE

@@ -6,9 +6,9 @@ from converted import running_clock, simulate
 from machines import machine
 from mark1_golden import Format
 from mark1_hdl import pipeline_of
-from mark1_hdl.core.accumulator import accumulator
+from mark1_hdl.fast.accumulator import accumulator
+from mark1_hdl.fast.pipelines.flow import Adding
 from mark1_hdl.parts.signals import between, signed
-from mark1_hdl.pipelines.flow import Adding
 
 
 def totals(core, rows):

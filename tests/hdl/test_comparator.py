@@ -4,7 +4,7 @@ import pytest
 
 from converted import every, simulate
 from machines import machine
-from mark1_hdl.core.comparator import comparator
+from mark1_hdl.fast.comparator import comparator
 from mark1_hdl.parts.signals import bit, signed
 
 

@@ -3,7 +3,7 @@ import pytest
 from machines import machine, random_weights
 from mark1_golden import Format
 from mark1_hdl import to_verilog
-from mark1_hdl.frozen.constant_sums import constant_sums
+from mark1_hdl.fast.frozen.constant_sums import constant_sums
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from converted import running_clock, simulate
 from machines import machine
 from mark1_golden import Format
-from mark1_hdl.core.step import shifted_step, step_signal, step_size
+from mark1_hdl.fast.step import shifted_step, step_signal, step_size
 from mark1_hdl.parts.signals import between, word
 
 

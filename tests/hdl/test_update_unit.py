@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from converted import every, simulate
-from mark1_hdl.core.update_unit import update_unit
+from mark1_hdl.fast.update_unit import update_unit
 from mark1_hdl.parts.signals import bit, signed
 
 

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from converted import running_clock, simulate
-from mark1_hdl.core.winner import winner
+from mark1_hdl.fast.winner import winner
 from mark1_hdl.parts.signals import below, signed
 
 

@@ -3,7 +3,7 @@ import os
 from mypy import api
 
 WIRING = """
-from mark1_hdl.core.update_unit import update_unit
+from mark1_hdl.fast.update_unit import update_unit
 from mark1_hdl.parts.signals import Clock, bit, reset_line, signed, word
 
 clock, weight = Clock(bit(), reset_line()), signed(8)

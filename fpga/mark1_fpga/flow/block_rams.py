@@ -7,8 +7,8 @@ from mark1_golden import Machine
 from mark1_hdl import pipeline_of
 from mark1_hdl.buses.sample_queue import queue_depth
 from mark1_hdl.families.block_rams import BlockRam
-from mark1_hdl.pipelines.replay.sample_buffer import Ring
-from mark1_hdl.tables.layout import depth_of, initial_contents, is_trained, width_of
+from mark1_hdl.fast.pipelines.replay.sample_buffer import Ring
+from mark1_hdl.fast.tables.layout import depth_of, initial_contents, is_trained, width_of
 
 DEEP = 512
 """Synthesis puts a memory of this many rows in block RAM, on every part."""

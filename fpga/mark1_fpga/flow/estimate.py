@@ -13,8 +13,8 @@ from mark1_fpga.flow.targets import Target
 from mark1_golden import Machine, Tables
 from mark1_hdl import pipeline_of
 from mark1_hdl.families.block_rams import lut_rams_holding
-from mark1_hdl.tables.layout import depth_of, width_of
-from mark1_hdl.tables.memory import LUT_RAM_WORDS
+from mark1_hdl.fast.tables.layout import depth_of, width_of
+from mark1_hdl.fast.tables.memory import LUT_RAM_WORDS
 
 FEWEST_BITS_IN_A_BLOCK = 65
 """Synthesis builds a smaller memory from flip-flops, on a part with no LUT RAM."""

@@ -9,7 +9,7 @@ from mark1_fpga.flow.block_rams import estimated_blocks, fewest_blocks
 from mark1_fpga.flow.route import DoesNotFitError, does_not_fit
 from mark1_fpga.flow.targets import Target
 from mark1_golden import Machine
-from mark1_hdl.tables.layout import depth_of, is_trained
+from mark1_hdl.fast.tables.layout import depth_of, is_trained
 
 FULL_BLOCK = 1024
 

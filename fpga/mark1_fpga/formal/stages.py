@@ -4,8 +4,8 @@ from typing import NamedTuple, Self
 
 from mark1_golden import Machine
 from mark1_hdl import pipeline_of
-from mark1_hdl.core.locator import locator_clocks
-from mark1_hdl.core.weight_port import access_clocks
+from mark1_hdl.fast.locator import locator_clocks
+from mark1_hdl.fast.weight_port import access_clocks
 from mark1_hdl.rules import circuit_of
 
 

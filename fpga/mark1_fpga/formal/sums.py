@@ -11,8 +11,8 @@ from typing import NamedTuple
 from mark1_fpga.formal.taps import Block, Tap
 from mark1_golden import Machine
 from mark1_hdl import pipeline_of
-from mark1_hdl.core.excess import adds_pairs_first, terms_with_bias, two_trees
-from mark1_hdl.frozen.constant_sums import constant_sums
+from mark1_hdl.fast.excess import adds_pairs_first, terms_with_bias, two_trees
+from mark1_hdl.fast.frozen.constant_sums import constant_sums
 from mark1_hdl.parts.adder_graph import AdderGraph, Node, tree
 
 

@@ -1,6 +1,6 @@
 """The learning rules. Each file has a rule's description and its model.
 
-To add one, copy classic.py and its judge in `mark1_hdl.core.judge`, and check it with
+To add one, copy classic.py and its judge in `mark1_hdl.fast.judge`, and check it with
 `mark1 verify and --rule NAME`.
 
 - Extend `Rosenblatt` only if the working weights learn as classic's do. Otherwise extend `Rule`.

@@ -3,7 +3,7 @@
 from myhdl import always_comb, always_seq, block
 
 from mark1_golden import Conditioning, Format, Machine
-from mark1_hdl.core.comparator import at_least
+from mark1_hdl.fast.comparator import at_least
 from mark1_hdl.layers.front import front, inner_ports
 from mark1_hdl.layers.layer import Layer
 from mark1_hdl.layers.rescaling import (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from myhdl import always_comb, always_seq, block
 
 from mark1_golden import Machine
-from mark1_hdl.core.counters import count_ones
+from mark1_hdl.fast.counters import count_ones
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.delay import register
 from mark1_hdl.parts.module import module, probes

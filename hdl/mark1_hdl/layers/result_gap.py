@@ -5,7 +5,7 @@ import copy
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
-from mark1_hdl.core.rival import rival_finder, rival_stages
+from mark1_hdl.fast.rival import rival_finder, rival_stages
 from mark1_hdl.layers.layer import Layer
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module

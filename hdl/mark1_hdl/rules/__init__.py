@@ -1,7 +1,7 @@
 """The learning rules' circuits, one to a file or a folder."""
 
 from mark1_golden import Averaged, Classic, Frozen, Hinge, Machine, Maxover, Pocket, Rule, Voted
-from mark1_hdl.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.rules.averaged import AVERAGED
 from mark1_hdl.rules.circuit import RuleCircuit
 from mark1_hdl.rules.frozen import FROZEN

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mark1_golden import Machine
-from mark1_hdl.core.datapath import datapath
-from mark1_hdl.core.judge import Judge, threshold_judge
-from mark1_hdl.core.store import Store
+from mark1_hdl.fast.datapath import datapath
+from mark1_hdl.fast.judge import Judge, threshold_judge
+from mark1_hdl.fast.pipelines import learning_pipeline
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.store import Store
+from mark1_hdl.fast.tables.step import TableStep, step_at_fixed_rate
 from mark1_hdl.parts.signals import Logic
-from mark1_hdl.pipelines import learning_pipeline
-from mark1_hdl.pipelines.pipeline import Pipeline
 from mark1_hdl.ports import CorePorts
-from mark1_hdl.tables.step import TableStep, step_at_fixed_rate
 from mark1_hdl.trainer.epochs import plain_epochs
 from mark1_hdl.trainer.run import Program
 

@@ -1,7 +1,7 @@
 """The rule that never learns: its weights are constants."""
 
-from mark1_hdl.frozen.datapath import frozen_datapath
-from mark1_hdl.frozen.pipeline import FrozenPipeline
+from mark1_hdl.fast.frozen.datapath import frozen_datapath
+from mark1_hdl.fast.frozen.pipeline import FrozenPipeline
 from mark1_hdl.rules.circuit import RuleCircuit
 
 FROZEN = RuleCircuit(

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from mark1_golden import Machine
-from mark1_hdl.core.minimal import minimal_datapath
-from mark1_hdl.pipelines.direct import Direct
-from mark1_hdl.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.direct import Direct
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.minimal import minimal_datapath
 from mark1_hdl.rules.circuit import RuleCircuit
 
 

@@ -3,13 +3,13 @@
 from functools import partial
 
 from mark1_golden import Machine
-from mark1_hdl.frozen.pipeline import FrozenPipeline
-from mark1_hdl.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.frozen.pipeline import FrozenPipeline
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.tables.datapath import table_datapath
+from mark1_hdl.fast.tables.frozen import frozen_table_datapath
+from mark1_hdl.fast.tables.layout import depth_of
+from mark1_hdl.fast.tables.pipeline import learning_table_pipeline, table_pipeline
 from mark1_hdl.rules.circuit import RuleCircuit
-from mark1_hdl.tables.datapath import table_datapath
-from mark1_hdl.tables.frozen import frozen_table_datapath
-from mark1_hdl.tables.layout import depth_of
-from mark1_hdl.tables.pipeline import learning_table_pipeline, table_pipeline
 
 
 def behind_tables(rule: RuleCircuit, machine: Machine) -> RuleCircuit:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from myhdl import always_comb, always_seq
 
 from mark1_golden import Machine
+from mark1_hdl.fast.pipelines import learning_pipeline
+from mark1_hdl.fast.pipelines.flow import Flow
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.select import mux
 from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, Word, bit, like, named_after
 from mark1_hdl.parts.wiring import wire
-from mark1_hdl.pipelines import learning_pipeline
-from mark1_hdl.pipelines.flow import Flow
-from mark1_hdl.pipelines.pipeline import Pipeline
 
 
 def adding_stages(pipeline: Pipeline) -> int:

@@ -5,10 +5,12 @@ import copy
 from myhdl import always_comb, always_seq
 
 from mark1_golden import Machine
-from mark1_hdl.core.initial_weights import columns_with_bias, initial_signals, restore
-from mark1_hdl.core.result_stage import Answer
-from mark1_hdl.core.store import Core, Store
-from mark1_hdl.core.weight_memory import Lane, weight_memory
+from mark1_hdl.fast.initial_weights import columns_with_bias, initial_signals, restore
+from mark1_hdl.fast.pipelines.flow import Write
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.result_stage import Answer
+from mark1_hdl.fast.store import Core, Store
+from mark1_hdl.fast.weight_memory import Lane, weight_memory
 from mark1_hdl.parts.delay import delay, flag_delay, register
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
@@ -26,8 +28,6 @@ from mark1_hdl.parts.signals import (
     word,
 )
 from mark1_hdl.parts.wiring import tie_low, wire
-from mark1_hdl.pipelines.flow import Write
-from mark1_hdl.pipelines.pipeline import Pipeline
 from mark1_hdl.rules.averaged.catch_up import adding_stages, averaged_pipeline, catch_up, catches_up
 
 

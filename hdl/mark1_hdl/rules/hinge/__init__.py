@@ -7,10 +7,10 @@ from typing import Any
 from myhdl import block
 
 from mark1_golden import Machine
-from mark1_hdl.core.datapath import datapath
+from mark1_hdl.fast.datapath import datapath
+from mark1_hdl.fast.pipelines import buffered_kind
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.signals import Clock, Logic
-from mark1_hdl.pipelines import buffered_kind
-from mark1_hdl.pipelines.pipeline import Pipeline
 from mark1_hdl.rules.circuit import RuleCircuit
 from mark1_hdl.rules.hinge.early_steps import LEAST_VERDICT_STAGES, early_hinge_steps
 from mark1_hdl.rules.hinge.judge import hinge_judge, judge_stages

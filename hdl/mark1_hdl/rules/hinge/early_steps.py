@@ -6,13 +6,13 @@ from myhdl import always_comb, block
 
 from mark1_golden import Machine
 from mark1_golden.rules.judge import FAR_GRADE
-from mark1_hdl.core.step import shifted_step
+from mark1_hdl.fast.pipelines.flow import Flow
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.step import shifted_step
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, like, word
-from mark1_hdl.pipelines.flow import Flow
-from mark1_hdl.pipelines.pipeline import Pipeline
 from mark1_hdl.rules.hinge.sample_size import sample_size, size_signal
 from mark1_hdl.rules.hinge.settings import hinge_of
 from mark1_hdl.rules.hinge.steps import hinge_bias_step

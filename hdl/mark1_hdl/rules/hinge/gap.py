@@ -2,7 +2,7 @@
 
 from myhdl import always_comb
 
-from mark1_hdl.core.comparator import at_least
+from mark1_hdl.fast.comparator import at_least
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.signals import Bit, Bundle, Logic, Signed, bit
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
-from mark1_hdl.core.comparator import at_least, firing_threshold
-from mark1_hdl.core.rival import rival_finder, rival_stages
+from mark1_hdl.fast.comparator import at_least, firing_threshold
+from mark1_hdl.fast.pipelines.flow import Judged, Verdict
+from mark1_hdl.fast.rival import rival_finder, rival_stages
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Clock, Logic, Signed, bit, fixed, like, signals_in, signed
 from mark1_hdl.parts.wiring import tie_low, wire
-from mark1_hdl.pipelines.flow import Judged, Verdict
 from mark1_hdl.rules.hinge.balancer import balancer
 from mark1_hdl.rules.hinge.gap import Gap, gap_comparator
 from mark1_hdl.rules.hinge.rate_control import Pace, rate_control

@@ -17,11 +17,11 @@ from mark1_golden.rules.judge import (
     SUDDEN_RISE,
     YOUNGEST,
 )
+from mark1_hdl.fast.pipelines.flow import Judged
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, bit, like, word
-from mark1_hdl.pipelines.flow import Judged
 from mark1_hdl.rules.hinge.gap import Gap
 
 LEVEL_BITS = tuple(age.bit_length() - 1 for age in LEVEL_AGES)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from myhdl import always, always_comb, concat
 
 from mark1_golden import Machine
+from mark1_hdl.fast.pipelines.flow import Flow
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, below, bit, word
-from mark1_hdl.pipelines.flow import Flow
-from mark1_hdl.pipelines.pipeline import Pipeline
 from mark1_hdl.rules.hinge.settings import hinge_of
 
 

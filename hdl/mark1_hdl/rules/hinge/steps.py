@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
-from mark1_hdl.core.step import shifted_step, step_table
 from mark1_hdl.families.block_rams import LUT_RAM_ROWS
+from mark1_hdl.fast.pipelines.flow import Flow, Judged
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.step import shifted_step, step_table
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, like
 from mark1_hdl.parts.wiring import wire
-from mark1_hdl.pipelines.flow import Flow, Judged
-from mark1_hdl.pipelines.pipeline import Pipeline
 from mark1_hdl.rules.hinge.sample_size import sample_size, size_signal
 from mark1_hdl.rules.hinge.settings import hinge_of, is_pipelined
 

@@ -1,7 +1,7 @@
 """The maxover rule: a trainer's program around a core that only sums."""
 
 from mark1_golden import Machine, Maxover
-from mark1_hdl.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.rules.circuit import RuleCircuit
 from mark1_hdl.rules.maxover.program import maxover_program
 

@@ -4,7 +4,7 @@ from myhdl import Signal, always, always_comb, always_seq, block, enum
 
 from mark1_golden import Machine
 from mark1_golden.rules.maxover_steps import G_FRAC
-from mark1_hdl.core.update_unit import update_unit
+from mark1_hdl.fast.update_unit import update_unit
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped

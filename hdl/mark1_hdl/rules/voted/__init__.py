@@ -1,7 +1,7 @@
 """The voted rule: each unit keeps its past weight vectors in RAM, with how long each lasted."""
 
 from mark1_golden import Machine
-from mark1_hdl.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.rules.circuit import RuleCircuit
 from mark1_hdl.rules.voted.store import VotedStore
 from mark1_hdl.rules.voted.tally import TALLY_STAGES

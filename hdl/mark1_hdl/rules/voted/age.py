@@ -2,10 +2,10 @@
 
 from myhdl import always_seq
 
+from mark1_hdl.fast.pipelines.flow import Flow
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.signals import Bit, Clock, Logic, Word, word
 from mark1_hdl.parts.wiring import wire
-from mark1_hdl.pipelines.flow import Flow
 from mark1_hdl.rules.voted.sequencer import Vote
 
 

@@ -3,12 +3,12 @@
 from myhdl import Signal, always_comb, always_seq, enum
 
 from mark1_golden import Machine
+from mark1_hdl.fast.pipelines.flow import Control, Flow
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, below, bit, index_bits, like, word
-from mark1_hdl.pipelines.flow import Control, Flow
 from mark1_hdl.ports import CorePorts
 
 State = enum("RESTORE", "OPEN", "BUSY", "SEARCH")

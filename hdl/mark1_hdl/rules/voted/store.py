@@ -4,12 +4,14 @@ from myhdl import always_comb, always_seq
 
 from mark1_golden import Machine, Voted
 from mark1_golden.fixed import Rows
-from mark1_hdl.core.comparator import at_least, firing_threshold
-from mark1_hdl.core.initial_weights import columns_of, initial_signals, restore
-from mark1_hdl.core.output_unit import Load, Unit
-from mark1_hdl.core.result_stage import Answer
-from mark1_hdl.core.store import Core, Store
-from mark1_hdl.core.weight_memory import Lane, weight_memory
+from mark1_hdl.fast.comparator import at_least, firing_threshold
+from mark1_hdl.fast.initial_weights import columns_of, initial_signals, restore
+from mark1_hdl.fast.output_unit import Load, Unit
+from mark1_hdl.fast.pipelines.flow import Flow, Write
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.result_stage import Answer
+from mark1_hdl.fast.store import Core, Store
+from mark1_hdl.fast.weight_memory import Lane, weight_memory
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import (
@@ -24,8 +26,6 @@ from mark1_hdl.parts.signals import (
     word,
 )
 from mark1_hdl.parts.wiring import tie_low, wire
-from mark1_hdl.pipelines.flow import Flow, Write
-from mark1_hdl.pipelines.pipeline import Pipeline
 from mark1_hdl.rules.voted.age import vote_age
 from mark1_hdl.rules.voted.sequencer import Vote, row_bits, vote_sequencer
 from mark1_hdl.rules.voted.tally import TALLY_STAGES, tally

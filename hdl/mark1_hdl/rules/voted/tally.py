@@ -2,9 +2,9 @@
 
 from myhdl import always
 
+from mark1_hdl.fast.pipelines.flow import Flow
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, bit
-from mark1_hdl.pipelines.flow import Flow
 
 TALLY_STAGES = 2
 """Steps that the tally puts between a verdict and the result stage."""

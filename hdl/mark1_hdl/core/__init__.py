@@ -1,1 +1,0 @@
-"""The boxes of the block diagram, one to a file. `datapath` connects them."""

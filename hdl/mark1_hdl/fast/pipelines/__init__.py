@@ -1,0 +1,23 @@
+"""The ways in which samples move through a core that learns, one to a file or a folder.
+
+Samples behind an update are replayed, or else see it late. Correcting their sums instead would take
+a row of multipliers for every sample in flight.
+"""
+
+from mark1_golden import Machine
+from mark1_hdl.fast.pipelines.delayed import Delayed
+from mark1_hdl.fast.pipelines.direct import Direct
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.replay import Replay
+
+PIPELINES: tuple[type[Pipeline], ...] = (Delayed, Direct, Replay)
+"""A core gets the first that can serve it."""
+
+
+def learning_pipeline(machine: Machine) -> Pipeline:
+    return next(kind.plan(machine) for kind in PIPELINES if kind.serves(machine))
+
+
+def buffered_kind(machine: Machine) -> type[Pipeline]:
+    """For a core that needs a sample's inputs again after its verdict."""
+    return next(kind for kind in PIPELINES if kind.buffered and kind.serves(machine))

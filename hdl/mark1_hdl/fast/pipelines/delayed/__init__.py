@@ -1,0 +1,14 @@
+"""A pipeline that never stops for an update, because each takes effect a fixed number of samples
+late, as in a delayed LMS filter."""
+
+from mark1_golden import Machine
+from mark1_hdl.fast.pipelines.delayed.circuit import delayed_pipeline
+from mark1_hdl.fast.pipelines.delayed.timing import DelayedTiming
+
+
+class Delayed(DelayedTiming):
+    circuit = staticmethod(delayed_pipeline)
+
+    @classmethod
+    def serves(cls, machine: Machine) -> bool:
+        return machine.delay > 0

@@ -1,0 +1,68 @@
+"""The textbook machine: a sample is summed, judged and learned in the clock that takes it."""
+
+from collections.abc import Sequence
+
+from myhdl import always_comb
+
+from mark1_golden import Machine
+from mark1_hdl.fast.pipelines.flow import Control, Direction, Flow, Verdict, directions_in
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.parts.delay import flag_delay
+from mark1_hdl.parts.module import module
+from mark1_hdl.parts.signals import Clock, Logic, bit, signals_in
+from mark1_hdl.ports import CorePorts
+
+
+@module
+def direct_sequencer(
+    clock: Clock,
+    machine: Machine,
+    pipeline: Pipeline,
+    io: CorePorts,
+    control: Control,
+    flow: Flow,
+    verdicts: Sequence[Verdict],
+    moves: Sequence[Direction],
+) -> Logic:
+    """The sequencer of the one-clock core: a sample is summed, judged and learned in the clock
+    that takes it. A weight access closes the sample port.
+    """
+    sample, judged, valid = io.sample, flow.judged, bit()
+    wanted = directions_in(verdicts)
+    given = list(signals_in(moves))
+
+    @always_comb
+    def admit() -> None:
+        sample.ready.next = clock.advance and not io.weight.valid
+        valid.next = sample.valid and not io.weight.valid
+        flow.access.idle.next = True
+        flow.beat_data.next = sample.data
+        judged.label.next = sample.tags.label
+        judged.learn.next = sample.tags.learn
+
+    @always_comb
+    def decide() -> None:
+        judged.taken.next = valid and clock.advance
+        flow.write.update.next = valid and judged.wrong
+
+    @always_comb
+    def move() -> None:
+        for i in range(len(given)):
+            given[i].next = wanted[i] and flow.write.update
+
+    return (
+        admit,
+        decide,
+        move,
+        flag_delay(clock, [valid, flow.write.update], flow.decided, 1),
+    )
+
+
+class Direct(Pipeline):
+    invariants = "direct"
+    circuit = staticmethod(direct_sequencer)
+
+    @classmethod
+    def serves(cls, machine: Machine) -> bool:
+        planned = cls.plan(machine)
+        return not (planned.stages or planned.beats > 1 or planned.has_store)

@@ -1,0 +1,207 @@
+"""What all pipelines share: their register stages, and the latencies that follow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+from mark1_golden import Machine
+from mark1_hdl.families import family_of
+from mark1_hdl.fast.comparator import firing_threshold
+from mark1_hdl.fast.pipelines.flow import Control, Direction, Flow, Verdict
+from mark1_hdl.fast.pipelines.placement import SumPath, winner_stages
+from mark1_hdl.fast.step import scaling_graph, shifted_step_stages
+from mark1_hdl.parts.pipeline_ram import PLAIN, RamStyle
+from mark1_hdl.parts.signals import Clock, Logic
+from mark1_hdl.ports import CorePorts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pipeline:
+    """The register stages along a beat's way, from the sample port to the result.
+
+    A subclass says which cores it `serves`, brings its `circuit`, and gives its own timing.
+    """
+
+    invariants: ClassVar[str]
+    """The folder of its invariants, among the proofs' templates in `pipelines/`."""
+    buffered: ClassVar[bool] = False
+    """Samples wait in a buffer, and fetching a beat and its weights takes a clock."""
+
+    delays_updates: ClassVar[bool] = False
+    """Weights change under the samples in flight. Each update unit has a register before its
+    adder, and the result stage a skid buffer, so that no wide signal has logic behind it."""
+
+    beats: int
+    stages: int
+    """The optional stages in the sum's path: what was asked for, or as many as have a place."""
+    tree_cuts: tuple[int, ...]
+    """The levels of the adder tree that end in registers. The products are level 0."""
+    total_stages: int
+    winner_stages: int
+    lookup_stages: int = 0
+    """Steps from fetching a beat to having its weights, beyond a plain RAM's."""
+    operand_stages: int = 0
+    judge_stages: int = 0
+    """Steps from a sample's sums being whole to its verdict."""
+    step_stages: int = 0
+    has_store: bool = False
+    """The rule stores vectors of its own, which may be written a step after the weights."""
+    rams: RamStyle = PLAIN
+    """Those of the weights and of the waiting samples."""
+    multiplier_cell: str = ""
+    """The vendor's DSP that holds the registers of the operands and the product, if one does."""
+    early_steps: bool = False
+    """A sample's steps are worked out beside its sum, and are ready when it comes round again."""
+    early_write: bool = False
+    """A sample does not come round again: its steps are written right after its verdict."""
+    early_direction: bool = False
+    """With one unit, the label says which way the weights would move, ahead of the verdict."""
+    bias_first: bool = False
+    """The bias joins the tree at its start, and needs no adder at the end."""
+    threshold: int = 0
+    """What is taken off with that bias, so that the sign of the sum is the unit's answer."""
+
+    @classmethod
+    def serves(cls, machine: Machine) -> bool:
+        return True
+
+    @staticmethod
+    def circuit(
+        clock: Clock,
+        machine: Machine,
+        pipeline: "Pipeline",
+        io: CorePorts,
+        control: Control,
+        flow: Flow,
+        verdicts: Sequence[Verdict],
+        moves: Sequence[Direction],
+    ) -> Logic:
+        """A block that takes the samples, drives `flow`, and turns each verdict into a move."""
+        raise NotImplementedError
+
+    @classmethod
+    def adds_bias_first(cls, machine: Machine) -> bool:
+        return False
+
+    @classmethod
+    def plan(cls, machine: Machine) -> Self:
+        family, bias_first = family_of(machine), cls.adds_bias_first(machine)
+        path = SumPath(machine, bias_first)
+        cuts = path.cuts()
+        in_cell = path.fits_multiplier_cell and cuts[:2] == (0, 1)
+        ram_stages = int(path.has_quick_rams and in_cell)
+        # A rate shift takes more stages. With one beat to a sample, they need cost no clock.
+        early_steps = machine.has_rate_shift and bool(cuts) and machine.beats == 1
+        step_stages = 0 if early_steps else _step_stages(machine, path.reads_slowly)
+        return cls(
+            beats=machine.beats,
+            stages=len(cuts),
+            has_store=path.has_store,
+            rams=RamStyle(path.asks_for_block_ram, ram_stages, family.ram_cell),
+            lookup_stages=ram_stages,
+            operand_stages=int(0 in cuts),
+            tree_cuts=tuple(cut - 1 for cut in cuts if 1 <= cut < path.total_cut),
+            total_stages=int(machine.beats > 1 or path.total_cut in cuts),
+            step_stages=ram_stages + step_stages if cuts else 0,
+            winner_stages=winner_stages(machine, cuts),
+            multiplier_cell=family.multiplier_cell if in_cell else "",
+            early_steps=early_steps,
+            bias_first=bias_first,
+            threshold=firing_threshold(machine) if path.needs_only_sign else 0,
+        )
+
+    def with_steps(self, stages: int) -> Self:
+        """For a rule whose steps take this many stages, and can begin only after the verdict."""
+        return replace(self, step_stages=self.ram_stages + stages, early_steps=False)
+
+    def writing_early(self) -> Self:
+        """For steps that are ready one step after the verdict, if this pipeline can use that."""
+        return self
+
+    def looking_up(self, machine: Machine) -> Self:
+        """Behind tables, where each beat says which weights it needs."""
+        return self
+
+    @property
+    def ram_stages(self) -> int:
+        """Steps by which a beat's inputs, tags and weights are behind its flags and its row."""
+        return self.rams.output_stages
+
+    @property
+    def has_skid_buffer(self) -> bool:
+        """The pipeline stops on a signal that comes straight from a register."""
+        return self.delays_updates or (self.early_write and bool(self.multiplier_cell))
+
+    @property
+    def prepares_updates(self) -> bool:
+        """Each update unit takes its step and direction one step before the weight is written."""
+        return self.delays_updates or self.early_direction
+
+    @property
+    def to_weights(self) -> int:
+        """Steps from choosing a beat until it has been fetched, and meets its row of weights."""
+        return int(self.buffered)
+
+    @property
+    def feature_stages(self) -> int:
+        """Registers on the inputs' way to the multipliers, apart from a DSP's own."""
+        waiting = self.lookup_stages - self.ram_stages
+        return waiting + (0 if self.multiplier_cell else self.operand_stages)
+
+    @property
+    def tree_stages(self) -> int:
+        """Steps from fetching a beat to its sum meeting the bias or the running total."""
+        return self.lookup_stages + self.operand_stages + len(self.tree_cuts)
+
+    @property
+    def sum_stages(self) -> int:
+        return self.tree_stages + self.total_stages
+
+    @property
+    def verdict_stages(self) -> int:
+        return self.sum_stages + self.judge_stages
+
+    @property
+    def step_latency(self) -> int:
+        """Clocks from having a feature to needing its step."""
+        if self.early_write:
+            return self.verdict_stages + 1 - self.early_direction
+        return self.verdict_stages + 2 if self.early_steps else self.step_stages - self.ram_stages
+
+    @property
+    def decision_latency(self) -> int:
+        """Clocks from taking a sample's last beat to knowing whether it updates."""
+        return self.verdict_stages + 1
+
+    @property
+    def latency(self) -> int:
+        """Clocks from taking a sample's last beat to its result, in an idle core."""
+        return self.decision_latency + self.winner_stages
+
+    @property
+    def pause(self) -> int:
+        """Idle clocks after an update, so that no weight is read before it is written."""
+        return 0
+
+    @property
+    def least_delay(self) -> int:
+        """The shortest --delay with which this kind of pipeline needs no idle clock."""
+        return 0
+
+    @property
+    def sample_clocks(self) -> int:
+        """Clocks from one sample to the next in a steady stream, apart from updates."""
+        return self.beats
+
+    @property
+    def update_cost(self) -> int:
+        """Clocks that an update adds to a steady stream of samples."""
+        return 0
+
+
+def _step_stages(machine: Machine, reads_slowly: bool) -> int:
+    """One after the rate's adders and one after the rounding, or else one after a slow RAM."""
+    if machine.has_rate_shift:
+        return shifted_step_stages(machine)
+    has_adders = scaling_graph(machine).depth > 0
+    return max(has_adders + (machine.gain.denominator > 1), int(reads_slowly))

@@ -1,0 +1,178 @@
+"""The block diagram of a core whose tables learn."""
+
+from collections.abc import Sequence
+
+from myhdl import always_comb, block
+
+from mark1_golden import Machine
+from mark1_hdl.fast.counters import counters
+from mark1_hdl.fast.judge import Judge
+from mark1_hdl.fast.output_unit import Load
+from mark1_hdl.fast.pipelines.flow import Flow, Verdict, Write
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.result_stage import Answer, result_stage
+from mark1_hdl.fast.step import bias_step_signal
+from mark1_hdl.fast.store import Store
+from mark1_hdl.fast.tables.lane import Change, TableLane, table_lane
+from mark1_hdl.fast.tables.restorer import Restore, initial_signals, table_restorer
+from mark1_hdl.fast.tables.step import TableStep
+from mark1_hdl.fast.tables.sums import table_accumulator
+from mark1_hdl.fast.weight_port import weight_port
+from mark1_hdl.parts.delay import delay
+from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.signals import (
+    Bit,
+    Bundle,
+    Clock,
+    Logic,
+    Signed,
+    Word,
+    bit,
+    bundle_like,
+    fixed,
+    like,
+    signed,
+)
+from mark1_hdl.parts.wiring import pack, unpack
+from mark1_hdl.ports import CorePorts
+
+
+class TableUnit(Bundle):
+    """One output unit's share of every lane, as the weight port sees it."""
+
+    def __init__(self, weights: Sequence[Signed]) -> None:
+        self.weights, self.bias = list(weights), fixed(weights[0])
+        self.selected = bit("1: the weight port loads one of this unit's weights")
+
+    @property
+    def slots(self) -> list[Signed]:
+        return [*self.weights, self.bias]
+
+
+@block
+def address_mux(machine: Machine, flow: Flow, index: Word, addresses: list[Word]) -> Logic:
+    streamed, bits = [like(address, "") for address in addresses], machine.feature_format.bits
+
+    @always_comb
+    def choose() -> None:
+        """The weight port borrows the read address between samples."""
+        for i in range(len(addresses)):
+            addresses[i].next = index[bits:] if flow.access.reading else streamed[i]
+
+    return unpack(flow.update_data, streamed, bits), choose
+
+
+@block
+def write_control(
+    write: Write,
+    restore: Restore,
+    load: Load,
+    selected: list[Bit],
+    changes: Sequence[Change],
+    stores: list[Bit],
+) -> Logic:
+    keeps, loaded = [change.keep for change in changes], [change.loaded for change in changes]
+
+    @always_comb
+    def decode_units() -> None:
+        for i in range(len(keeps)):
+            keeps[i].next = not (selected[i] or restore.write)
+            loaded[i].next = load.value if selected[i] else 0
+
+    @always_comb
+    def decode_lanes() -> None:
+        for i in range(len(stores)):
+            stores[i].next = write.update or (any(selected) and load.slot == i)
+
+    return decode_units, decode_lanes
+
+
+@block
+def spare_step(write: Write, beats: int, step: Signed, short_step: Signed) -> Logic:
+    @always_comb
+    def gate() -> None:
+        """A lane that has no table in the last beat keeps zeros there."""
+        short_step.next = 0 if write.row == beats - 1 else step
+
+    return gate
+
+
+@module
+def table_datapath(
+    machine: Machine,
+    pipeline: Pipeline,
+    judge: Judge,
+    kind_of_store: type[Store],
+    io: CorePorts,
+    step_circuit: TableStep,
+) -> Logic:
+    """The perceptron behind its tables. The pipeline hands each beat of addresses to the lanes,
+    and each unit adds up the weights that they find. The judge compares the sums with the label.
+    For an update the same words are read again, and written back with the wrong units' weights
+    moved.
+    """
+    clock, load, restore = Clock(io.clk, io.rst), Load(machine), Restore(machine)
+    flow = Flow(machine, restores=False, prepares=pipeline.prepares_updates)
+    row = like(flow.read_row, "the number of the beat just fetched")
+    lanes = [TableLane(machine, initial) for initial in initial_signals(machine)]
+    units = [TableUnit(each) for each in zip(*(lane.weights for lane in lanes), strict=True)]
+    changes, verdicts = [Change(machine) for _ in units], [Verdict(True) for _ in units]
+    totals = [signed(machine.sum_format.bits, "a unit's sum") for _ in units]
+    judged, decided = flow.judged, flow.decided
+    judged_totals = [like(total, "a unit's sum, at its verdict") for total in totals]
+    plain = Answer(judged_totals, verdicts[0].fires, judged.taken, decided.valid, decided.update)
+    store = Store(machine, plain)  # No rule that takes tables keeps vectors beside them.
+    control = store.control
+    control.accepting = bit("the tables have been restored since the last reset")
+
+    step = bias_step_signal(machine)
+    short_step, spare_lanes = signed(len(step)), -machine.features % len(lanes)
+    steps = [step] * (len(lanes) - spare_lanes) + [short_step] * spare_lanes
+    moves, selected = [change.move for change in changes], [unit.selected for unit in units]
+    # The delayed pipeline gives its moves a step early, and a new rate in every step.
+    early_moves = [bundle_like(move) for move in moves] if pipeline.delays_updates else moves
+    shift = like(judged.shift, "") if pipeline.delays_updates else judged.shift
+    addresses = [lane.address for lane in lanes]
+    saturated = [flag for lane in lanes for flag in lane.saturated]
+    traced = [
+        weight
+        for number, unit in enumerate(units)
+        for weight in (*(lane.written[number] for lane in lanes), unit.bias)
+    ]
+
+    return (
+        pipeline.circuit(clock, machine, pipeline, io, control, flow, verdicts, early_moves),
+        (
+            delay(clock, early_moves, moves, 1),
+            delay(clock, flow.update_shift, shift, pipeline.step_stages - 1),
+            unpack(flow.beat_data, [lane.sum_address for lane in lanes], len(addresses[0])),
+        )
+        if pipeline.delays_updates
+        else [],
+        delay(clock, flow.read_row, row, 1),
+        address_mux(machine, flow, io.weight.index, addresses),
+        [
+            table_lane(clock, machine, pipeline.step_stages, row, size, changes, restore, lane)
+            for size, lane in zip(steps, lanes, strict=True)
+        ],
+        [
+            table_accumulator(clock, pipeline, list(weights), flow.adding, total)
+            for total, *weights in zip(totals, *(lane.sum_weights for lane in lanes), strict=True)
+        ],
+        judge(clock, machine, totals, judged, verdicts),
+        step_circuit(clock, machine, judged, shift, io.rate_shift, step),
+        spare_step(flow.write, machine.beats, step, short_step),
+        write_control(flow.write, restore, load, selected, changes, [lane.store for lane in lanes]),
+        delay(clock, totals, judged_totals, pipeline.judge_stages),
+        result_stage(clock, pipeline, store.answer, io.result),
+        weight_port(clock, machine, pipeline, io, flow, load, units),
+        counters(clock, flow.write, control.counts_as_update, saturated, io),
+        table_restorer(
+            io.clk, io.rst, machine, restore, [lane.initial for lane in lanes], control.accepting
+        ),
+        pack(traced, io.trace_weights),
+        probes(io=io, clock=clock, flow=flow, load=load, verdicts=verdicts, totals=totals),
+        probes(operands=[lane.sum_address for lane in lanes], update_inputs=addresses),
+        probes(units=units, moves=moves, store=store, adding=flow.adding),
+        probes(restore=restore, restored=control.accepting),
+    )

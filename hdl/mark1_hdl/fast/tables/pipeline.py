@@ -1,0 +1,38 @@
+"""Where the registers go behind tables, whichever way the samples are sequenced."""
+
+from typing import TypeVar
+
+from mark1_golden import Machine
+from mark1_hdl.fast.pipelines import buffered_kind
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.placement import (
+    ADDER,
+    BLOCK_RAM,
+    COMPARATOR,
+    GATE,
+    place_registers,
+    winner_stages,
+)
+
+P = TypeVar("P", bound=Pipeline)
+
+
+def table_pipeline(kind: type[P], judge_stages: int, machine: Machine) -> P:
+    levels, folded = (machine.lane_count - 1).bit_length(), machine.beats > 1
+    path = [BLOCK_RAM, *[ADDER] * levels, ADDER + GATE if folded else COMPARATOR]
+    cuts = place_registers(path, machine.pipeline)
+    lookup_stages = 1 + (0 in cuts)
+    return kind(
+        beats=machine.beats,
+        stages=len(cuts),
+        lookup_stages=lookup_stages,
+        tree_cuts=tuple(cut for cut in cuts if cut),
+        total_stages=int(folded),
+        judge_stages=judge_stages,
+        step_stages=lookup_stages,
+        winner_stages=winner_stages(machine, cuts),
+    )
+
+
+def learning_table_pipeline(judge_stages: int, machine: Machine) -> Pipeline:
+    return table_pipeline(buffered_kind(machine), judge_stages, machine).looking_up(machine)
