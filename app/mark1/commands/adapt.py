@@ -11,20 +11,20 @@ from mark1.common.outputs import PathLike, check_outputs
 from mark1.common.progress import progress
 from mark1.common.schema import flag_of, given
 from mark1.common.validation import type_checked
-from mark1.data import SETTLED_BY_A_LAYOUT, ReadOptions
-from mark1.data.sources import Data, take_reading
+from mark1.data import SETTLED_BY_A_LAYOUT, Dataset, ReadOptions
+from mark1.data.sources import Data, read_test, take_reading
 from mark1.design.continuing import SETTLED_BY_A_MODEL
 from mark1.design.design import Design
-from mark1.design.job import Samples, notes_on
-from mark1.design.log import Presentation, presentation, read_log
+from mark1.design.job import Samples, notes_on, samples_for
+from mark1.design.log import Presentation, presentation, read_log, repeated_labels, rows_to_learn
 from mark1.design.options import MachineOptions
 from mark1.design.prepare import ModelSource, as_model, describe, ignored_circuit
 from mark1.model.files import save_model
 from mark1.model.learning import classify, follow
 from mark1.model.model import Model
 from mark1.model.seen import Seen
-from mark1.output.adaptation import Adaptation
-from mark1_golden import InputError
+from mark1.output.adaptation import Adaptation, HeldOut
+from mark1_golden import InputError, Raw
 from mark1_golden.state import starting_from
 
 FOR_TRAINING = ("epochs", "shuffle", "reshuffle", "frozen", "on_chip", "memory")
@@ -37,6 +37,7 @@ def adapt(
     model: ModelSource,
     data: Data,
     *,
+    test: Data | None = None,
     label_every: int = 1,
     sim: str | bool | None = None,
     out: PathLike | None = None,
@@ -55,14 +56,17 @@ def adapt(
             raise InputError(
                 f"{flag_of(name)} is not for adapt, which takes each row once, in order"
             )
-    check_outputs([out, report], sources=[data, model])
+    check_outputs([out, report], sources=[data, model, test])
     reading = take_reading(options)
     design = describe(None, model=as_model(model), **options)
     log = read_log(data, design, reading)
     if not simulator:
         design = design.noting(*ignored_circuit(design, options, "only --sim runs the circuit"))
-    sent = presentation(design.machine, log, label_every)
-    result = _modelled(design, log, sent)
+    learned = rows_to_learn(log, label_every, design.options.seed)
+    sent = presentation(design.machine, log, learned)
+    result = _modelled(design, log, learned, sent)
+    if test is not None:
+        result = _tested(result, read_test(test, log.data.layout, reading))
     if simulator:
         result = _simulated(result, sent, simulator)
     if out is not None and result.failure is None:
@@ -74,7 +78,7 @@ def adapt(
     return result
 
 
-def _modelled(design: Design, log: Samples, sent: Presentation) -> Adaptation:
+def _modelled(design: Design, log: Samples, learned: Raw, sent: Presentation) -> Adaptation:
     machine, basis = design.machine, design.basis
     design = design.noting(*notes_on(log.data, log.encoded, basis.scaling, basis.input_format))
     if warning := machine.rule.slow_to_adapt():
@@ -87,11 +91,23 @@ def _modelled(design: Design, log: Samples, sent: Presentation) -> Adaptation:
         log,
         answers=answers[sent.answering],
         frozen_answers=classify(machine, log.inputs),
-        learned=int(sent.learn.sum()) if machine.rule.LEARNS_FROM_STREAM else 0,
+        repeated_answers=repeated_labels(log, learned),
+        learned=len(learned) if machine.rule.LEARNS_FROM_STREAM else 0,
         updates=state.updates,
         saturations=state.saturations,
         model=Model(adapted, basis.scaling, log.data.layout, seen),
     )
+
+
+def _tested(result: Adaptation, data: Dataset) -> Adaptation:
+    """With the scores on other rows, from before the log and after it."""
+    design, basis = result.design, result.design.basis
+    test = samples_for(basis, data)
+    before = classify(design.machine, test.inputs)
+    after = classify(result.model.machine, test.encoded.inputs)  # A model takes scaled inputs.
+    hits = (int((answers == test.labels).sum()) for answers in (before, after))
+    notes = notes_on(data, test.encoded, basis.scaling, basis.input_format)
+    return replace(result, design=design.noting(*notes), test=HeldOut(data, *hits))
 
 
 def _simulated(modelled: Adaptation, sent: Presentation, simulator: str) -> Adaptation:
@@ -120,12 +136,13 @@ def _simulated(modelled: Adaptation, sent: Presentation, simulator: str) -> Adap
 @click.command("adapt", cls=common.Command)
 @click.argument("model")
 @click.argument("data")
+@click.option("--test", metavar="FILE", help="Score these rows before and after the log.")
 @click.option(
     "--label-every",
     type=int,
     default=1,
     metavar="K",
-    help="Learn from only one labelled row in K. The others still score.",
+    help="Learn from only one labelled row in K, drawn at random. The others still score.",
 )
 @click.option(
     "--sim",

@@ -8,7 +8,7 @@ from mark1.data.labels import UNLABELLED
 from mark1.data.sources import Data, read_like
 from mark1.design.design import Design
 from mark1.design.job import Samples, samples_for
-from mark1_golden import InputError, Machine, Raw
+from mark1_golden import InputError, Machine, Raw, seeded
 from mark1_golden.fixed import Flags
 
 
@@ -34,9 +34,23 @@ def read_log(data: Data, design: Design, reading: dict[str, Any]) -> Samples:
     return log
 
 
-def presentation(machine: Machine, log: Samples, label_every: int) -> Presentation:
-    """Each row is answered, and then learned from if its label is not withheld."""
-    learned = np.flatnonzero(log.labels != UNLABELLED)[::label_every]
+def rows_to_learn(log: Samples, label_every: int, seed: int) -> Raw:
+    """One of every `label_every` labelled rows, drawn at random: a fixed stride would meet only
+    some of the classes where the labels take turns."""
+    labelled = np.flatnonzero(log.labels != UNLABELLED)
+    starts = np.arange(0, len(labelled), min(label_every, len(labelled)))
+    lengths = np.diff(starts, append=len(labelled))
+    return labelled[starts + seeded.integers("labelled rows", seed, len(starts)) % lengths]
+
+
+def repeated_labels(log: Samples, learned: Raw) -> Raw:
+    """For each row, the last label that the core was given before it."""
+    given_before = np.searchsorted(learned, np.arange(len(log.labels)))
+    return np.append(UNLABELLED, log.labels[learned])[given_before]
+
+
+def presentation(machine: Machine, log: Samples, learned: Raw) -> Presentation:
+    """Each row is answered, and then learned from if it is one of the `learned` rows."""
     repeats = np.ones(len(log.labels), np.int64)
     if machine.storage.vectors:
         # A sample that learns is summed with the working weights, and not with the kept vectors

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from mark1.common.notebook import ShownAsText
 from mark1.common.wording import counted, printable, share, table
+from mark1.data import Dataset
 from mark1.data.labels import UNLABELLED
 from mark1.design.design import Design
 from mark1.design.formats import formats_summary
@@ -19,6 +20,23 @@ MOST_STRETCHES = 100
 PRINTED_STRETCHES = 10
 STRETCH_ROWS = 50
 """A stretch has at least this many labelled rows, since accuracy over fewer is mostly noise."""
+IN_RUNS = 0.25
+"""Labels come in runs if repeating the last one avoids this share of the errors that it would make
+on the same rows shuffled."""
+NO_BETTER = 0.02
+"""A core that beats repeating the last label by no more than this may be doing only that."""
+
+
+class HeldOut(NamedTuple):
+    """The rows of `--test`, and how many were answered correctly before the log and after it."""
+
+    data: Dataset
+    right_before: int
+    right_after: int
+
+    @property
+    def rows(self) -> int:
+        return len(self.data.features)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +44,8 @@ class Adaptation(ShownAsText):
     """Each key of `to_json()` is also an attribute, and `str()` gives the readable summary."""
 
     KEYS: ClassVar[tuple[str, ...]] = (
-        *("accuracy", "frozen_accuracy", "rule", "delay", "rows", "labelled", "learned"),
+        *("accuracy", "frozen_accuracy", "repeat_accuracy", "test_accuracy_before"),
+        *("test_accuracy", "rule", "delay", "rows", "labelled", "learned"),
         *("updates", "saturations", "clipped", "over_time", "notes"),
     )
 
@@ -35,11 +54,14 @@ class Adaptation(ShownAsText):
     answers: Raw
     """The class number of each row, from before the core learned from it."""
     frozen_answers: Raw
+    repeated_answers: Raw
+    """The last label that the core was given before each row."""
     learned: int
     updates: int
     saturations: int
     model: Model
     """As it is after the last row."""
+    test: HeldOut | None = None
     simulator: str | None = None
     failure: str | None = None
     """How the simulated core differed from the model. The figures are then the model's."""
@@ -70,7 +92,15 @@ class Adaptation(ShownAsText):
 
     @property
     def notes(self) -> list[str]:
-        return list(self.design.notes)
+        if not self.explained_by_repeating:
+            return list(self.design.notes)
+        warning = (
+            f"the {self.accuracy:.1%} while learning does not show that the core tells the classes "
+            "apart. The labels come in runs, so repeating the last one scores "
+            f"{self.repeat_accuracy:.1%} without reading the features. "
+            + ("Judge by the test rows." if self.test else "Score other rows with --test.")
+        )
+        return [*self.design.notes, warning]
 
     @property
     def accuracy(self) -> float:
@@ -79,6 +109,28 @@ class Adaptation(ShownAsText):
     @property
     def frozen_accuracy(self) -> float:
         return self._hits(self.frozen_answers, self._scored) / self.labelled
+
+    @property
+    def repeat_accuracy(self) -> float:
+        return self._hits(self.repeated_answers, self._scored) / self.labelled
+
+    @property
+    def explained_by_repeating(self) -> bool:
+        """Whether repeating the last label is enough for all that learning seems to gain."""
+        shares = np.bincount(self.log.labels[self._scored]) / self.labelled
+        errors_if_shuffled = 1 - float(shares @ shares)
+        in_runs = 1 - self.repeat_accuracy < (1 - IN_RUNS) * errors_if_shuffled
+        return (in_runs or not errors_if_shuffled) and (
+            self.frozen_accuracy < self.accuracy <= self.repeat_accuracy + NO_BETTER
+        )
+
+    @property
+    def test_accuracy_before(self) -> float | None:
+        return self.test.right_before / self.test.rows if self.test else None
+
+    @property
+    def test_accuracy(self) -> float | None:
+        return self.test.right_after / self.test.rows if self.test else None
 
     @property
     def over_time(self) -> list[dict[str, float]]:
@@ -94,16 +146,24 @@ class Adaptation(ShownAsText):
             f"from {counted(self.learned, 'row')}, with {counted(self.updates, 'update')} "
             f"and {counted(self.saturations, 'saturation')}"
         )
-        on, off = (
+        on, off, repeating = (
             share(self._hits(answers, self._scored), self.labelled)
-            for answers in (self.answers, self.frozen_answers)
+            for answers in (self.answers, self.frozen_answers, self.repeated_answers)
         )
+        accuracy = f"{on} while learning\n{off} with learning off\n"
+        accuracy += f"{repeating} by repeating the last label"
+        if self.explained_by_repeating:
+            accuracy += ", which can explain the first figure"
         rows = [
             ("data", f"{printable(self.log.data.name)}: {sizes}"),
             *formats_summary(self.design),
             ("learning", learning),
-            ("accuracy", f"{on} while learning\n{off} with learning off"),
+            ("accuracy", accuracy),
         ]
+        if test := self.test:
+            before, after = share(test.right_before, test.rows), share(test.right_after, test.rows)
+            scores = f"{before} before the log\n{after} after it"
+            rows.append(("test", f"{printable(test.data.name)}\n{scores}"))
         if self.simulator:
             verdict = "matches" if self.match else "DOES NOT MATCH"
             rows.append(("hardware", f"{verdict} the model, simulated by {self.simulator}"))

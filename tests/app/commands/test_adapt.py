@@ -9,6 +9,7 @@ from click.testing import CliRunner
 import mark1
 import mark1_hdl
 from mark1.cli import main
+from mark1.design.log import rows_to_learn
 from mark1_golden import model_of
 
 X = np.random.default_rng(0).integers(-50, 50, (400, 2))
@@ -45,15 +46,73 @@ def test_each_row_is_answered_before_it_is_learned(options, every):
     result = mark1.adapt(model, (X, Y), label_every=every)
     inputs = model.scaling.encode(X, model.machine.input_format).inputs
     golden, labels, hits = model_of(model.machine), (Y == "hot").astype(int), 0
+    learned = rows_to_learn(result.log, every, seed=0)
+    assert (learned // every).tolist() == list(range(len(X[::every])))
     for row in range(len(X)):
         hits += golden.infer(inputs[[row]]).classes[0] == labels[row]
-        if row % every == 0:
+        if row in learned:
             golden.present(inputs[[row]], labels[[row]])
     assert result.accuracy == hits / len(X)
     assert result.frozen_accuracy == np.mean(mark1.predict(model, X) == Y)
     assert (result.labelled, result.learned) == (400, len(X[::every]))
     assert result.updates == golden.updates
     assert result.model.machine.initial_weights == tuple(map(tuple, golden.weights.tolist()))
+
+
+@pytest.mark.parametrize(("classes", "every"), [(2, 10), (2, 2), (5, 10), (3, 3)])
+def test_every_class_is_learned_when_the_labels_take_turns(classes, every):
+    labels = np.arange(3000) % classes
+    log = labels[:, None], labels
+    result = mark1.adapt(mark1.train(log, epochs=1).model, log, label_every=every)
+    given = np.bincount(labels[rows_to_learn(result.log, every, seed=0)])
+    assert given / result.learned == pytest.approx([1 / classes] * classes, abs=0.07)
+
+
+def test_only_labels_that_the_core_was_given_are_repeated():
+    labels = ["hot", "hot", None, "hot", "cold", None, "cold", "hot"]
+    assert mark1.adapt(trained(), (X[:8], labels)).repeat_accuracy == 3 / 6
+    once = mark1.adapt(trained(), (X, ["hot"] * 400), label_every=10**30)
+    (given,) = rows_to_learn(once.log, 400, seed=0)
+    assert once.repeat_accuracy == (399 - given) / 400
+
+
+def test_repeating_explains_a_high_score_on_noise_in_runs():
+    runs = np.repeat(["hot", "cold"] * 2, 100)
+    result = mark1.adapt(trained(), (abs(X), runs))
+    assert result.frozen_accuracy < 0.6 < 0.9 < result.accuracy
+    assert result.repeat_accuracy == 396 / 400
+    assert result.explained_by_repeating
+    assert "repeating the last one scores 99.0%" in result.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        (X, Y),
+        (X[BEFORE.argsort()], np.sort(BEFORE)),
+        (X, np.where(np.arange(400) % 20, "hot", "cold")),
+    ],
+    ids=["drift", "runs that the model knew already", "a common class, in no runs"],
+)
+def test_repeating_does_not_explain(log):
+    assert not mark1.adapt(trained(epochs=100), log).explained_by_repeating
+
+
+@pytest.mark.parametrize("circuit", [{}, {"raw_inputs": True}])
+def test_other_rows_are_scored_before_and_after_the_log(circuit):
+    model = trained()
+    result = mark1.adapt(model, (X, Y), test=(X, BEFORE), **circuit)
+    assert result.test_accuracy_before == np.mean(mark1.predict(model, X) == BEFORE) > 0.9
+    assert result.test_accuracy == np.mean(mark1.predict(result.model, X) == BEFORE) < 0.1
+
+
+def test_the_test_file_is_read_and_never_replaced(files, tmp_path):
+    model, log = files()
+    test = tmp_path / "test.csv"
+    test.write_text("40,-40,hot\n-40,40,cold\n")
+    result = json.loads(run(model, log, "--test", test, "--json").stdout)
+    assert (result["test_accuracy_before"], result["test_accuracy"]) == (1, 0)
+    assert run(model, log, "--test", test, "--out", test).exit_code == 2
 
 
 def test_the_curve_shows_the_change(files):
