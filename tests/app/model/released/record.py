@@ -79,8 +79,14 @@ VERSION_2 = VERSION_1 | {
     "categories": ("coloured", HINGE),
     "estimator-class-weight": ("classes", {"class_weight": {"elm": 3}, **HINGE}),
 }
-VERSION_3 = {name: case for name, case in VERSION_2.items() if "voted" in name}
-"""Only the voted rule's files changed."""
+VERSION_3 = VERSION_2 | {
+    "hinge-long": ("classes", {"epochs": 200, **HINGE}),
+    "tables-balance": ("classes", {"tables": 4, "table_bits": 3, "balance": True, **HINGE}),
+    "tables-frozen": ("classes", {"tables": 4, "table_bits": 3, "frozen": True, **HINGE}),
+    "tables-raw-inputs": ("whole", {"tables": 4, "table_bits": 3, "raw_inputs": True, **HINGE}),
+    "hinge-positive": ("classes", {"positive": "oak", **HINGE}),
+    "hinge-wide": ("fractions", {"input_bits": 18, "input_frac": 14, "weight_bits": 40, **HINGE}),
+}
 CASES = {"v1": VERSION_1, "v2": VERSION_2, "v3": VERSION_3}
 
 
