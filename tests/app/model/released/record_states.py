@@ -13,14 +13,12 @@ import mark1
 from mark1_golden import model_of
 
 RAW = {"raw_inputs": True}
-TRAINED_CORES = {
-    **dict.fromkeys(("classic", "classes", "wide", "layer", "averaged", "forget", "voted"), {}),
-    **dict.fromkeys(("classes-voted", "hinge", "hinge-classes", "hinge-balance"), {}),
-    **dict.fromkeys(("hinge-layer", "hinge-long", "hinge-unscaled", "hinge-wide"), {}),
-    **dict.fromkeys(("tables", "tables-hinge", "tables-balance", "hinge-positive"), {}),
-    **dict.fromkeys(("raw-inputs-layer", "hinge-raw-inputs", "tables-raw-inputs"), RAW),
-}
-"""Model files, and the circuit's options for each."""
+TRAINED_CORES = (
+    *("classic", "classes", "wide", "layer", "averaged", "forget", "voted", "classes-voted"),
+    *("hinge", "hinge-classes", "hinge-balance", "hinge-layer", "hinge-long", "hinge-unscaled"),
+    *("hinge-wide", "tables", "tables-hinge", "tables-balance", "hinge-positive"),
+    *("raw-inputs-layer", "hinge-raw-inputs", "tables-raw-inputs"),
+)
 UNTRAINED_CORES = {
     "untrained-hinge": ("classes.csv", {}),
     "untrained-classic": ("fractions.csv", {"rule": "classic"}),
@@ -44,8 +42,8 @@ def answers(model, data):
 def cases(folder):
     lines = (folder / "answers.jsonl").read_text().splitlines()
     data_of = {case["model"]: case["data"] for case in map(json.loads, lines)}
-    for name, options in TRAINED_CORES.items():
-        model = f"{name}.json"
+    for name in TRAINED_CORES:
+        model, options = f"{name}.json", RAW if "raw-inputs" in name else {}
         yield {"state": f"{name}.state", "model": model, "data": data_of[model], "options": options}
     for name, (data, options) in UNTRAINED_CORES.items():
         yield {"state": f"{name}.state", "model": None, "data": data, "options": options}
