@@ -21,7 +21,7 @@ def settings_fingerprint(machine: Machine) -> int:
 
 
 def _checksum(machine: Machine, more: dict[str, Any]) -> int:
-    ignored = {"rule", "lanes", "pipeline", "family", "bus", "stream_bits", "minimal"}
+    ignored = {"rule", "lanes", "pipeline", "family", "bus", "stream_bits", "minimal", "serial"}
     if not (machine.memory and machine.shuffles):  # then the host chooses the order
         ignored |= {"reshuffle", "seed"}
     facts = {

@@ -53,6 +53,8 @@ class Machine(Network):
     """The width of both streams. None gives each the least that does not slow the core."""
     minimal: bool = False
     """The one-clock circuit, with only the ports that learning needs."""
+    serial: bool = False
+    """One multiplier serves every input of every class. The sums come out one at a time."""
     counter_bits: int = 32
     """Of the counters that a host reads, which wrap. Narrow ones let a bench reach every bit."""
 
@@ -61,6 +63,8 @@ class Machine(Network):
         self._check_circuit()
         if self.minimal:
             self._check_minimal()
+        if self.serial:
+            self._check_serial()
         self._check_widths()
         if self.tables and not self.rule.TAKES_TABLES:
             raise InputError(f"tables learn by the hinge or classic rule, not by {self.rule}")
@@ -143,6 +147,8 @@ class Machine(Network):
             return self.lanes
         if self.minimal:
             return self.inputs
+        if self.serial:
+            return 1
         if self.tables:
             return -(-self.inputs // TABLE_ROWS_PER_LANE)
         if self.association:
@@ -159,7 +165,7 @@ class Machine(Network):
     @property
     def port_lanes(self) -> int:
         """Values of a sample that enter in one clock."""
-        if self.tables:
+        if self.tables and not self.serial:
             to_keep_up = -(-self.sensors // self.beats)
             return min(to_keep_up, max(TABLE_PORT_LANES, self.lane_count))
         return 1 if self.association else self.lane_count
@@ -198,6 +204,20 @@ class Machine(Network):
             raise InputError(
                 f"--minimal cannot go with {extra}: it is the classic rule in one clock, "
                 "with seven ports"
+            )
+
+    def _check_serial(self) -> None:
+        extras = {
+            f"the {self.rule.NAME} rule": self.storage.vectors or self.rule.NEEDS_MEMORY,
+            "--minimal": self.minimal,
+            "more --lanes than one": self.lane_count > 1,
+            "--pipeline": self.pipeline is not None,
+            "--delay": self.delay,
+        }
+        if extra := next((name for name, is_asked in extras.items() if is_asked), None):
+            raise InputError(
+                f"--serial cannot go with {extra}: it is the classic or hinge rule, or a frozen "
+                "core, with one multiplier and one sample at a time"
             )
 
     def _check_widths(self) -> None:

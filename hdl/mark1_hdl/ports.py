@@ -12,6 +12,7 @@ from mark1_hdl.parts.signals import (
     Bit,
     Bundle,
     Sig,
+    below,
     bit,
     fixed,
     index_bits,
@@ -82,8 +83,21 @@ class Results(Bundle):
         self.valid = output(bit("a result is on offer; there is one for each sample, in order"))
         self.ready = bit("the result is taken in a clock in which valid and ready are high")
         self.class_ = output(word(index_bits(machine.classes), "the answer"))
-        self.sums = output(word(units * bits, f"{units} x {bits} bits, unit 0 lowest"))
+        self.sums = only_if(
+            machine.has_bus or not machine.serial,
+            output(word(units * bits, f"{units} x {bits} bits, unit 0 lowest")),
+        )
         self.updated = only_if(machine.learns, output(bit("1: the sample updated the weights")))
+
+
+class Sums(Bundle):
+    """A serial core keeps no sums for its result, and shows each as it is finished."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.valid = output(bit("high for one clock for each unit, before the sample's result"))
+        self.unit = output(below(machine.units, "the unit's number, from 0 up"))
+        self.value = output(word(machine.result_format.bits, "its sum, in two's complement"))
+        _keep_only_if(machine.serial, self)
 
 
 class WeightAccess(Bundle):
@@ -135,9 +149,10 @@ class CorePorts(Clocked):
         super().__init__()
         learns, capacity, counts = machine.learns, machine.memory, machine.counter_bits
         trains, epoch_bits = capacity > 0, min(EPOCH_BITS, counts)
-        traced = machine.units * (machine.lane_count + 1) * machine.weight_format.bits
+        traced = traced_weights(machine) * machine.weight_format.bits
         self.sample = Samples(machine)
         self.result = Results(machine)
+        self.sum = Sums(machine)
         self.weight = WeightAccess(machine)
         self.update_count = only_if(
             learns, output(word(counts, "samples that updated since reset"))
@@ -145,12 +160,11 @@ class CorePorts(Clocked):
         self.saturation_count = only_if(
             learns, output(word(counts, "weight steps that were clipped since reset"))
         )
-        self.trace_valid = only_if(
-            learns, output(bit("for benches: a row of weights was just updated"))
-        )
-        self.trace_weights = only_if(
-            learns, output(word(traced, "for benches: that row; each unit's lanes, then its bias"))
-        )
+        changed, layout = "a row of weights", "that row; each unit's lanes, then its bias"
+        if machine.serial:
+            changed, layout = "a weight", "its new value"
+        self.trace_valid = only_if(learns, output(bit(f"for benches: {changed} was just updated")))
+        self.trace_weights = only_if(learns, output(word(traced, f"for benches: {layout}")))
         self.rate_shift = only_if(
             machine.has_rate_shift,
             word(RATE_SHIFT_BITS, "divides the rate by 2 to this power; change it only when idle"),
@@ -182,6 +196,11 @@ class CorePorts(Clocked):
         self.sample.valid.meaning = "1: here is a sample"
         self.sample.tags.label.meaning = "its right class"
         self.result.valid.meaning = "1: here is a sample's result"
+
+
+def traced_weights(machine: Machine) -> int:
+    """How many weights the trace port shows at once."""
+    return 1 if machine.serial else machine.units * (machine.lane_count + 1)
 
 
 def named_ports(io: Bundle) -> list[Named]:
