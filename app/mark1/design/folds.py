@@ -1,0 +1,69 @@
+"""Which rows are held out together.
+
+A log's rows are not independent: neighbours overlap, or come from one person or machine. Rows held
+out at random leave their neighbours to be learned, and the score flatters. So whole stretches are.
+"""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+
+from mark1_golden import Raw
+from mark1_golden.fixed import Flags
+
+FOLDS = 5
+LONGEST_RUN = 2 / 3
+"""As a share of its class. Holding out a longer run would leave too little to learn from."""
+
+
+class Split(NamedTuple):
+    learned: Raw
+    held_out: Raw
+
+
+def folds_by_stretch(labels: Raw, shift: float = 0) -> Raw:
+    """Each row's fold: the first fifth of every class is fold 0, and so on.
+
+    A run of one label stays whole if its class has enough of them. A class of two rows or more is
+    in two folds at least, so it is always learned. `shift` moves the cuts by that part of a fold.
+    """
+    sizes, (starts, lengths) = np.bincount(labels), _runs(labels)
+    place = np.empty(len(labels))  # among the rows of its class
+    place[labels.argsort(kind="stable")] = np.arange(len(labels))
+    place -= (sizes.cumsum() - sizes)[labels]
+    middle_of_run = np.repeat(place[starts] + lengths / 2, lengths)
+    middle = np.where(has_enough_runs(labels)[labels], middle_of_run, place + 1 / 2)
+    folds: Raw = (FOLDS * middle / sizes[labels] + shift).astype(np.int64) % FOLDS
+    return folds
+
+
+def folds_by_group(labels: Raw, groups: Raw) -> Raw:
+    """Each row's fold, with every group whole and the classes spread as evenly as that allows."""
+    from sklearn.model_selection import StratifiedGroupKFold
+
+    folds = np.zeros(len(labels), np.int64)
+    count = min(FOLDS, len(np.unique(groups)), int(np.bincount(labels).max()))
+    with warnings.catch_warnings(action="ignore"):  # A rare class need not be in every fold.
+        for fold, (_, rows) in enumerate(StratifiedGroupKFold(count).split(labels, labels, groups)):
+            folds[rows] = fold
+    return folds
+
+
+def splits_of(folds: Raw) -> list[Split]:
+    """The row numbers for each fold that has any."""
+    return [Split(np.flatnonzero(folds != n), np.flatnonzero(folds == n)) for n in np.unique(folds)]
+
+
+def has_enough_runs(labels: Raw) -> Flags:
+    """For each class, whether its runs can be held out whole."""
+    sizes, (starts, lengths) = np.bincount(labels), _runs(labels)
+    longest = np.zeros_like(sizes)
+    np.maximum.at(longest, labels[starts], lengths)
+    return longest <= LONGEST_RUN * sizes
+
+
+def _runs(labels: Raw) -> tuple[Raw, Raw]:
+    """The first row and the length of each run of one label."""
+    starts = np.flatnonzero(np.diff(labels, prepend=-1))
+    return starts, np.diff(starts, append=len(labels))
