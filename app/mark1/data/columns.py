@@ -95,6 +95,10 @@ def choose(columns: list[Column], options: ReadOptions) -> Choice:
     return Choice(features, label, tuple(notes))
 
 
+def find_column(columns: list[Column], given: str | int) -> Column:
+    return _Finder(columns).one(given)
+
+
 def _likelier_label(features: list[Column], label: Column) -> Column | None:
     if plain := [column for column in features if fold(column.name or "") in LABEL_NAMES]:
         return plain[0]

@@ -28,6 +28,8 @@ class Dataset:
     """If the features are known to be an image, row by row."""
     class_weights: tuple[float, ...] = ()
     """For balance: how much a sample of each class counts, in place of how rare the class is."""
+    groups: NDArray[np.int64] | None = None
+    """Rows with the same number here are held out together."""
 
     @property
     def known_labels(self) -> NDArray[np.int64]:

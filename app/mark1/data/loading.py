@@ -13,6 +13,7 @@ from mark1.data.arrays import ArrayTable
 from mark1.data.categories import categories_of, inputs_of
 from mark1.data.columns import Choice, Column, categorical, choose, match
 from mark1.data.dataset import Dataset
+from mark1.data.groups import read_with_groups
 from mark1.data.kinds import select_features
 from mark1.data.labels import number_classes, recognise
 from mark1.data.layout import Layout
@@ -22,12 +23,12 @@ from mark1.data.options import SETTLED_BY_A_LAYOUT, ReadOptions
 from mark1_golden import InputError
 
 
-def load(data: str | Path, **options: Any) -> Dataset:
+def load(data: str | Path, *, group: str | int | None = None, **options: Any) -> Dataset:
     """Read training data by built-in name or from a file. The keywords are `ReadOptions`."""
     reading = from_keywords(ReadOptions, options)
     with open_data(data, reading) as source:
         asked = reading.columns is not None
-        dataset = _training_set(Path(data).name, source, reading, asked=asked)
+        dataset = _training_set(Path(data).name, source, reading, group, asked=asked)
     if reading.columns is None and reading.drop is None:
         return replace(dataset, image_width=source.image_width)
     return dataset
@@ -73,13 +74,14 @@ def from_arrays(
     labels: ArrayLike,
     *,
     columns: Sequence[str] | None = None,
+    group: str | int | None = None,
     **options: Any,
 ) -> Dataset:
     """Wrap arrays, which are not copied if they can be used as they are. `columns` are names."""
     reading = ReadOptions(label=-1, **options)
     names = _names_of(features) if columns is None else columns
     table = ArrayTable(features, [] if labels is None else labels, names, reading)
-    return _training_set("arrays", Source(table), reading, asked=False, keep_numbers=True)
+    return _training_set("arrays", Source(table), reading, group, asked=False, keep_numbers=True)
 
 
 def arrays_like(
@@ -129,7 +131,13 @@ def _names_of(features: ArrayLike) -> list[str] | None:
 
 
 def _training_set(
-    name: str, source: Source, options: ReadOptions, *, asked: bool, keep_numbers: bool = False
+    name: str,
+    source: Source,
+    options: ReadOptions,
+    group: str | int | None,
+    *,
+    asked: bool,
+    keep_numbers: bool = False,
 ) -> Dataset:
     """If the columns were `asked` for, none is left out; with `keep_numbers`, no numeric one."""
     table, notes, scale, _ = source
@@ -137,7 +145,7 @@ def _training_set(
     choice = select_features(
         table, choose(table.columns, options), keep_text=asked, keep_numbers=keep_numbers
     )
-    samples = table.read(choice, need_labels=True)
+    samples, groups = read_with_groups(table, choice, group, match_case=options.match_case)
     assert samples.labels is not None
     classes = number_classes(
         samples.labels,
@@ -164,4 +172,4 @@ def _training_set(
     )
     inputs, _ = inputs_of(samples, choice, layout)
     notes += (*samples.notes, *choice.notes, *classes.notes, *remarks)
-    return Dataset(name, inputs, classes.labels, scale, layout, notes)
+    return Dataset(name, inputs, classes.labels, scale, layout, notes, groups=groups)

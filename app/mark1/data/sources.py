@@ -26,16 +26,17 @@ Data = PathLike | str | Dataset | tuple[ArrayLike, ArrayLike]
 """A tuple is (features, labels)."""
 
 
-def read(data: Data, reading: dict[str, Any]) -> Dataset:
+def read(data: Data, reading: dict[str, Any], group: str | int | None = None) -> Dataset:
+    """`group` is a column, which `reading` drops."""
     if isinstance(data, str | os.PathLike):
-        return load(_name_or_path(data), **reading)
+        return load(_name_or_path(data), group=group, **reading)
     if isinstance(data, Dataset):
         _refuse(reading)
         return data
     if not isinstance(data, tuple) or len(data) != 2:
         raise InputError("the data must be a built-in name, a path or a (features, labels) tuple")
     _refuse(reading, "positive", "skip_missing", "drop")
-    return from_arrays(data[0], data[1], **reading)
+    return from_arrays(data[0], data[1], group=group, **reading)
 
 
 def read_like(

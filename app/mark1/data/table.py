@@ -72,9 +72,11 @@ class TextTable:
                 rows.extend(row for row, _ in block)
                 for column in list(words):
                     words[column].extend(cells[column.index] for _, cells in block)
-                    if len(words[column].spellings) > MAX_SPELLINGS:
-                        if column != label:
-                            raise too_many_categories(column)
+                    if len(words[column].spellings) <= MAX_SPELLINGS:
+                        continue
+                    if column in choice.features:
+                        raise too_many_categories(column)
+                    if column == label:
                         if need_labels:
                             raise too_many_labels(column)
                         del words[column]
