@@ -72,7 +72,8 @@ class _Program(click.Group):
 @contextmanager
 def _signals_as_interrupts() -> Iterator[None]:
     """So that a kill or a closed terminal cleans up as Ctrl-C does, unless under nohup."""
-    caught = [n for n in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) == signal.SIG_DFL]
+    endings = [n for n in signal.Signals if n.name in ("SIGTERM", "SIGHUP")]  # Windows lacks SIGHUP
+    caught = [n for n in endings if signal.getsignal(n) == signal.SIG_DFL]
     for number in caught:
         signal.signal(number, signal.default_int_handler)
     try:

@@ -99,7 +99,12 @@ def test_names_cannot_drive_the_terminal(cli):
     assert "a\\x1b[2Jb" in cli("train data.csv").stdout
 
 
-def test_only_long_work_shows_progress(cli, monkeypatch):
-    assert not cli("train watermelon").stderr
-    monkeypatch.setattr("mark1.common.progress.LOG_DELAY", 0)
-    assert "training" in cli("train watermelon").stderr
+@pytest.mark.parametrize(
+    ("terminal", "delay", "shown"), [(True, 0, True), (True, 60, False), (False, 0, False)]
+)
+def test_only_long_work_on_a_terminal_shows_progress(monkeypatch, capsys, terminal, delay, shown):
+    monkeypatch.setattr("mark1.common.progress.DELAY", delay)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    with mark1.progress_bars():
+        mark1.train("watermelon")
+    assert bool(capsys.readouterr().err) == shown

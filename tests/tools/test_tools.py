@@ -39,3 +39,13 @@ def test_an_interrupt_ends_the_program(tmp_path):
 def test_a_program_is_stopped_when_its_time_is_up(tmp_path):
     with pytest.raises(OutOfTimeError):
         run(["sleep", "99"], tmp_path, seconds=0.05)
+
+
+def test_training_needs_nothing_that_windows_lacks(tmp_path):
+    code = (
+        "import sys; sys.modules.update(dict.fromkeys(['fcntl', 'termios', 'pwd', 'resource']));"
+        "import os, signal; del os.killpg, signal.SIGHUP, signal.SIGKILL;"
+        "from mark1.cli import main; main(['train', 'and'])"
+    )
+    finished = run([sys.executable, "-c", code], tmp_path)
+    assert finished.ok, finished.output

@@ -4,7 +4,6 @@ Whatever is kept has a checksum, so damage costs a new build and can never chang
 """
 
 import contextlib
-import fcntl
 import hashlib
 import os
 import shutil
@@ -93,6 +92,7 @@ def _checksums(folder: Path) -> bytes:
 @contextlib.contextmanager
 def one_at_a_time(folder: Path) -> Iterator[None]:
     """Runs take turns at the blocks that name the same folder."""
-    with folder.with_name(f"{folder.name}.lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    from filelock import FileLock  # It is slow to load, and most runs lock nothing.
+
+    with FileLock(folder.with_name(f"{folder.name}.lock")):
         yield

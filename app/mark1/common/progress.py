@@ -1,4 +1,4 @@
-"""Progress bars on standard error, for work that turns out to be long."""
+"""Progress bars for work that turns out to be long, if standard error is a terminal."""
 
 import sys
 import time
@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-TERMINAL_DELAY, TERMINAL_REFRESH = 1.0, 0.1
-LOG_DELAY = LOG_REFRESH = 5.0
+DELAY = 1.0
+"""Seconds before a bar appears."""
 
 _wanted = ContextVar("wanted", default=False)
 
@@ -36,7 +36,7 @@ class Bar:
         self._shown: Any = None
         self._wanted = _wanted.get()
         self._terminal = self._wanted and sys.stderr.isatty()
-        self._due = time.monotonic() + (TERMINAL_DELAY if self._terminal else LOG_DELAY)
+        self._due = time.monotonic() + DELAY
 
     def announce(self, text: str) -> None:
         """For a line before the bar appears."""
@@ -51,7 +51,7 @@ class Bar:
         if self._shown is not None:
             self._shown.total = total
             self._shown.update(done - self._shown.n)
-        elif self._wanted and time.monotonic() >= self._due:
+        elif self._terminal and time.monotonic() >= self._due:
             from tqdm import tqdm
 
             self._shown = tqdm(
@@ -60,7 +60,6 @@ class Bar:
                 total=total,
                 unit=f" {self._unit}",
                 unit_scale=total >= 10_000,
-                mininterval=TERMINAL_REFRESH if self._terminal else LOG_REFRESH,
                 leave=False,
             )
 
