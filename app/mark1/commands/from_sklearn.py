@@ -11,7 +11,7 @@ from mark1.common.schema import flag_of
 from mark1.common.validation import type_checked
 from mark1.common.wording import counted, listing, table
 from mark1.data import Dataset
-from mark1.data.scaling import Reals, Scaling
+from mark1.data.scaling import Reals
 from mark1.data.sources import Data, read, take_reading
 from mark1.design.formats import formats_json, formats_summary
 from mark1.design.job import Job, samples_for
@@ -22,7 +22,7 @@ from mark1.model.model import Model, scores
 from mark1_golden import InputError, Raw
 from mark1_golden.rules.hinge import Hinge
 
-WANTED = "a fitted linear classifier, alone or behind a StandardScaler"
+WANTED = "a fitted linear classifier, alone or behind scalers"
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,26 +107,57 @@ def _factor_to_margin(job: Job) -> int:
 
 def _weights(classifier: Any) -> Reals:
     """In the data's units: a row for each unit, with the bias last."""
-    from scipy.sparse import issparse
     from sklearn.pipeline import Pipeline
-    from sklearn.preprocessing import StandardScaler
 
-    steps = [step for _, step in classifier.steps] if isinstance(classifier, Pipeline) else []
-    *scalers, last = [step for step in steps if step not in (None, "passthrough")] or [classifier]
-    for step in scalers:
-        if not (isinstance(step, StandardScaler) and hasattr(step, "scale_")):
-            raise InputError(f"give {WANTED}; this pipeline has a {type(step).__name__}")
-    if not all(hasattr(last, name) for name in ("coef_", "intercept_", "classes_")):
-        raise InputError(f"give {WANTED}; this {type(last).__name__} is not fitted, or not linear")
-    if hasattr(last, "decision_function_shape") and len(last.classes_) > 2:
-        raise InputError(f"{type(last).__name__} votes between pairs of classes. Use LinearSVC.")
-    slopes = np.atleast_2d(last.coef_.toarray() if issparse(last.coef_) else last.coef_)
-    weights = np.column_stack([slopes, np.zeros(len(slopes)) + last.intercept_])
-    for step in reversed(scalers):
-        offset = step.mean_ if step.with_mean else np.zeros(slopes.shape[1])
-        scale = 1 / step.scale_ if step.with_std else np.ones(slopes.shape[1])
-        weights = Scaling("standard", offset, scale).to_data_units(weights)
-    return weights
+    if isinstance(classifier, Pipeline):
+        *scalers, last = (step for _, step in classifier.steps if step not in (None, "passthrough"))
+        weights = _weights(last)
+        for scaler in reversed(scalers):
+            gain, shift = _gain_and_shift(scaler)
+            slopes, bias = weights[:, :-1], weights[:, -1]
+            weights = np.column_stack([slopes * gain, bias + (slopes * shift).sum(axis=1)])
+        return weights
+    return _linear_weights(classifier)
+
+
+def _linear_weights(classifier: Any) -> Reals:
+    from scipy.sparse import issparse
+    from sklearn.multiclass import OneVsRestClassifier
+
+    name = type(classifier).__name__
+    if isinstance(classifier, OneVsRestClassifier) and hasattr(classifier, "estimators_"):
+        return np.vstack([_weights(each) for each in classifier.estimators_])
+    if not all(hasattr(classifier, key) for key in ("coef_", "intercept_", "classes_")):
+        raise InputError(f"give {WANTED}; this {name} is not fitted, or not linear")
+    if hasattr(classifier, "decision_function_shape") and len(classifier.classes_) > 2:
+        raise InputError(f"{name} votes between pairs of classes. Use LinearSVC.")
+    slopes = classifier.coef_
+    slopes = np.atleast_2d(slopes.toarray() if issparse(slopes) else slopes)
+    return np.column_stack([slopes, np.zeros(len(slopes)) + classifier.intercept_])
+
+
+def _gain_and_shift(scaler: Any) -> tuple[Reals | float, Reals | float]:
+    """The scaler turns each value into `value * gain + shift`."""
+    from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
+
+    name = type(scaler).__name__
+    if getattr(scaler, "clip", False):
+        raise InputError(f"this {name} clips, which weights cannot do. Fit it with clip=False.")
+    if hasattr(scaler, "scale_"):
+        gain = 1.0 if scaler.scale_ is None else 1 / scaler.scale_
+        match scaler:
+            case MinMaxScaler():
+                return scaler.scale_, scaler.min_
+            case MaxAbsScaler():
+                return gain, 0.0
+            case StandardScaler():
+                return gain, -scaler.mean_ * gain if scaler.with_mean else 0.0
+            case RobustScaler():
+                return gain, -scaler.center_ * gain if scaler.with_centering else 0.0
+    raise InputError(
+        f"this pipeline has a {name}. Only a fitted StandardScaler, MinMaxScaler, RobustScaler "
+        "or MaxAbsScaler can stand before the classifier."
+    )
 
 
 def _columns(classifier: Any, samples: Dataset, count: int) -> list[int]:

@@ -9,8 +9,15 @@ from sklearn.linear_model import (
     SGDClassifier,
 )
 from sklearn.model_selection import GridSearchCV
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import (
+    MaxAbsScaler,
+    MinMaxScaler,
+    Normalizer,
+    RobustScaler,
+    StandardScaler,
+)
 from sklearn.svm import SVC, LinearSVC
 
 import mark1
@@ -32,6 +39,13 @@ def scaled(classifier, **scaler):
         (scaled(SVC(kernel="linear")), np.where(Y == 1, -1.0, 1.0)),
         (GridSearchCV(scaled(RidgeClassifier()), {"ridgeclassifier__alpha": [2]}, cv=2), Y),
         (LinearDiscriminantAnalysis(), np.array(["10", "9", "x"])[Y]),
+        (make_pipeline(MinMaxScaler((-1, 3)), LogisticRegression()), Y),
+        (make_pipeline(RobustScaler(), MaxAbsScaler(), RidgeClassifier()), Y),
+        (make_pipeline(RobustScaler(with_centering=False), RidgeClassifier()), Y == 1),
+        (make_pipeline(RobustScaler(with_scaling=False), RidgeClassifier()), Y == 1),
+        (scaled(OneVsRestClassifier(SVC(kernel="linear"))), Y),
+        (OneVsRestClassifier(scaled(LogisticRegression())), np.array(["10", "9", "x"])[Y]),
+        (OneVsRestClassifier(RidgeClassifier()), Y == 1),
     ],
 )
 def test_the_model_gives_the_classifiers_answers(classifier, labels):
@@ -93,7 +107,10 @@ def test_a_saved_model_goes_on_learning_in_the_verilog(tmp_path):
         (LinearRegression().fit(X, Y), (X, Y), "linear classifier"),
         (SVC().fit(X, Y), (X, Y), "not linear"),
         (scaled(SVC(kernel="linear")).fit(X, Y), (X, Y), "pairs of classes"),
-        (make_pipeline(MinMaxScaler(), RidgeClassifier()).fit(X, Y), (X, Y), "has a MinMaxScaler"),
+        (make_pipeline(Normalizer(), RidgeClassifier()).fit(X, Y), (X, Y), "has a Normalizer"),
+        (make_pipeline(MinMaxScaler(clip=True), RidgeClassifier()).fit(X, Y), (X, Y), "clips"),
+        (OneVsRestClassifier(SVC()).fit(X, Y), (X, Y), "not linear"),
+        (OneVsRestClassifier(RidgeClassifier()).fit(X, np.eye(3)[Y]), (X, Y), "several labels"),
         (RidgeClassifier().fit(X, np.eye(3)[Y]), (X, Y), "several labels"),
         (RidgeClassifier().fit(X, Y), (X[:, 1:], Y), "takes 13 features"),
         (RidgeClassifier().fit(X, Y), (X, Y + 1), "classes are '0', '1'"),
