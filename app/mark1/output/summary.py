@@ -1,7 +1,5 @@
 """A run in a few headed lines, for the terminal and the report."""
 
-import numpy as np
-
 from mark1.analysis.boundary import DIGITS, Boundary
 from mark1.analysis.metrics import Attempt, Metrics
 from mark1.analysis.paper import textbook_options
@@ -42,11 +40,11 @@ def by_hand_summary(attempt: Attempt) -> list[tuple[str, str]]:
 
 def training_summary(result: Metrics) -> list[tuple[str, str]]:
     return [
+        ("accuracy", "\n".join(_accuracy(result))),
         *job_summary(result),
         *by_hand_summary(result),
         ("training", _training(result)),
         ("boundary", "\n".join(_boundary(result))),
-        ("accuracy", "\n".join(_accuracy(result))),
     ]
 
 
@@ -80,14 +78,20 @@ def _accuracy(result: Metrics) -> list[str]:
 
 
 def _boundary(result: Metrics) -> list[str]:
-    boundary, machine, digits = result.boundary, result.job.machine, DIGITS[0]
+    """The equations, with all that is needed to apply them, if that is short enough to read."""
+    machine = result.job.machine
     if machine.tables:
         return _tables(result, machine.tables)
-    if boundary is None:
-        return _equations(result, digits)
-    if machine.inputs <= MOST_TERMS and machine.units <= MOST_EQUATIONS and result.votes is None:
-        digits = boundary.digits_needed(result.answered)
-        boundary = boundary.printed(digits)
+    if result.votes is not None:
+        vectors = counted(sum(map(len, result.votes)), "weight vector")
+        return [f"a vote of {vectors}, which --json gives"]
+    if machine.inputs > MOST_TERMS or machine.units > MOST_EQUATIONS:
+        sums = f"{counted(machine.units, 'weighted sum')} of {counted(machine.inputs, 'input')}"
+        return [f"{sums}; --json gives the weights"]
+    if result.boundary is None:
+        return _equations(result, DIGITS[0])
+    digits = result.boundary.digits_needed(result.answered)
+    boundary = result.boundary.printed(digits)
     lines = _equations(result, digits)
     if boundary.clips or boundary.rounds:
         lines += _limits(result, boundary, digits)
@@ -116,38 +120,24 @@ def _either_class(result: Metrics, total: str) -> str:
 
 
 def _equations(result: Metrics, digits: int) -> list[str]:
-    shown = result.model.weights[:MOST_EQUATIONS].tolist()
-    sums = [linear_form(row, result.weight_names, digits) for row in shown]
-    if result.votes is not None:
-        sums = [
-            f"the vote of {counted(len(unit), 'vector')}" for unit in result.votes[:MOST_EQUATIONS]
-        ]
-    labels = [printable(label) for label in result.classes]
+    sums = [linear_form(row, result.weight_names, digits) for row in result.model.weights.tolist()]
     if result.job.machine.units == 1:
         return [_either_class(result, sums[0])]
-    lines = [f"{label}: {total}" for label, total in zip(labels, sums, strict=False)]
-    if len(labels) > len(sums):
-        lines.append(f"and {len(labels) - len(sums)} more, which --json gives")
+    labels = map(printable, result.classes)
+    lines = [f"{label}: {total}" for label, total in zip(labels, sums, strict=True)]
     return ["the class with the largest sum wins", *lines]
 
 
 def _limits(result: Metrics, boundary: Boundary, digits: int) -> list[str]:
-    limits, names = boundary.limits, result.columns
-    changed = result.limits["changed_answers"]
+    limits, changed = boundary.limits, result.limits["changed_answers"]
     action = "clipped to its limits"
     if boundary.rounds:
         action += " and rounded to the nearest step (halves outward)"
     lines = [wrapped(f"Each feature is first {action}, which changes {_answers(changed)}:")]
-    # Of many features, those with the most clipped values are shown.
-    sets = filter(None, (result.job.training, result.job.test))
-    clipped = np.sum([samples.encoded.clipped for samples in sets], axis=0)
-    shown = np.argsort(-clipped, kind="stable")[: MOST_TERMS if len(names) <= MOST_TERMS else 3]
-    for n in sorted(shown):
+    for n, name in enumerate(result.columns):
         low, high, step, offset = (number(values[n], digits) for values in vars(limits).values())
         steps = f", in steps of {step} from {offset}" if boundary.rounds else ""
-        lines.append(f"  {printable(names[n])}: {low} to {high}{steps}")
-    if len(names) > len(shown):
-        lines.append(f"  and {len(names) - len(shown):,} more, which --json gives as limits")
+        lines.append(f"  {printable(name)}: {low} to {high}{steps}")
     return lines
 
 

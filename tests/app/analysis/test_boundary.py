@@ -94,3 +94,10 @@ def test_a_tie_that_decimals_cannot_settle_is_named():
         else:
             assert not differing
     assert 0 < named < 20
+
+
+@pytest.mark.parametrize(("data", "lines"), [("iris", 4), ("wine", 1)])
+def test_the_accuracy_leads_and_a_long_boundary_takes_one_line(data, lines):
+    summary = dict(mark1.train(data, epochs=1).summary())
+    assert next(iter(summary)) == "accuracy"
+    assert min(len(summary["boundary"].splitlines()), 4) == lines
