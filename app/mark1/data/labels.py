@@ -1,6 +1,5 @@
 """From a column's spellings to numbered classes or categories."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 
 from mark1.common.wording import listing, quote
 from mark1.data.cells import is_missing, is_time
+from mark1.data.layout import Layout
 from mark1.data.limits import MAX_CATEGORIES
 from mark1.data.spellings import Label, Spellings, find, group, look_up, remarks_on
 from mark1_golden import InputError
@@ -23,7 +23,8 @@ _ANOTHER_COLUMN = "If the labels are in another column, name it with --label."
 class Classes:
     names: tuple[Label, ...]
     labels: NDArray[np.int64]
-    against_rest: bool
+    rest: tuple[Label, ...]
+    """The labels that the first class stands for, if --positive has merged several."""
     notes: list[str]
 
 
@@ -50,7 +51,7 @@ def number_classes(
             f"{names[-1]}, which look like measurements. {_ANOTHER_COLUMN}"
         )
 
-    against_rest = positive is not None and len(names) > 2
+    rest: tuple[Label, ...] = ()
     if positive is not None:
         index = find(positive, names)
         if index is None:
@@ -58,7 +59,8 @@ def number_classes(
                 f"--positive {quote(positive)} is none of the labels: {listing(names)}"
             )
         name, member = names.pop(index), members.pop(index)
-        names = [f"not {name}" if against_rest else names[0], name]
+        rest = tuple(names) if len(names) > 1 else ()
+        names = [f"not {name}" if rest else names[0], name]
         members = [[code for codes in members for code in codes], member]
     if len(names) > MAX_CLASSES:
         raise too_many_labels(spellings.column)
@@ -66,7 +68,7 @@ def number_classes(
     class_of = np.empty(len(spellings.values), dtype=np.int64)
     for index, codes in enumerate(members):
         class_of[codes] = index
-    return Classes(tuple(names), class_of[spellings.codes], against_rest, notes)
+    return Classes(tuple(names), class_of[spellings.codes], rest, notes)
 
 
 def categorise(spellings: Spellings, *, match_case: bool) -> tuple[tuple[str, ...], list[str]]:
@@ -76,21 +78,36 @@ def categorise(spellings: Spellings, *, match_case: bool) -> tuple[tuple[str, ..
     return tuple(map(str, names)), remarks_on(spellings, counts, names, members, "category")
 
 
-def recognise(
-    spellings: Spellings, classes: Sequence[Label], *, against_rest: bool, gaps: bool = False
-) -> NDArray[np.int64]:
+def recognise(spellings: Spellings, layout: Layout, *, gaps: bool = False) -> NDArray[np.int64]:
     """The labels of a test file, as indices into a model's classes."""
+    classes = layout.classes
     found = [
-        UNLABELLED if gaps and number is None and is_missing(str(value)) else number
-        for number, value in zip(look_up(spellings, classes), spellings.values, strict=True)
+        UNLABELLED if gaps and place is None and is_missing(str(value)) else place
+        for place, value in zip(
+            look_up(spellings, (*classes, *layout.rest)), spellings.values, strict=True
+        )
     ]
-    if None in found and not against_rest:
+    # An older model does not list the rest. A file that has its positive label is taken to spell
+    # the labels as the training data did.
+    unlisted = layout.against_rest and not layout.rest
+    if None in found and not (unlisted and 1 in found):
         code = found.index(None)
         raise InputError(
             f"{spellings.where(code)}: the model has no class {quote(spellings.values[code])}. "
-            f"Its classes are {listing(classes)}."
+            + _known_labels(layout)
         )
-    return np.array([number or 0 for number in found], dtype=np.int64)[spellings.codes]
+    numbers = [0 if place is None or place >= len(classes) else place for place in found]
+    return np.array(numbers, dtype=np.int64)[spellings.codes]
+
+
+def _known_labels(layout: Layout) -> str:
+    if not layout.against_rest:
+        return f"Its classes are {listing(layout.classes)}."
+    negative, positive = map(quote, layout.classes)
+    known = f"It learned {positive} against {listing(layout.rest)}."
+    if not layout.rest:
+        known = f"It learned {positive}, which no row has, against labels that it does not list."
+    return f"{known} Write each label as {positive} or {negative}, or train the model again."
 
 
 def too_many_labels(column: object) -> InputError:

@@ -21,7 +21,9 @@ class Layout:
     label_name: str | None
     classes: tuple[Label, ...]
     against_rest: bool = False
-    """The first of the two classes stands for every label but the second."""
+    """The first of the two classes stands for several labels."""
+    rest: tuple[Label, ...] = ()
+    """Those labels. Model files before version 4 do not list them."""
     categories: tuple[tuple[str, ...], ...] | None = None
     """For each feature column, its values, or none if it holds numbers. None if all do."""
 
@@ -45,8 +47,9 @@ class Layout:
 
     def to_json(self) -> dict[str, Any]:
         stored = asdict(self)
-        if not self.categories:
-            del stored["categories"]
+        for optional in "categories", "rest":
+            if not stored[optional]:
+                del stored[optional]
         return stored
 
     @classmethod
@@ -69,6 +72,7 @@ class Layout:
             "feature_names": names is None or len(names) == len(positions),
             "classes": len(classes) >= 2 and _distinct(classes) and finite,
             "against_rest": len(classes) == 2 or not self.against_rest,
+            "rest": self.against_rest or not self.rest,
             "categories": categories is None
             or (len(categories) == len(positions) and all(map(_distinct, categories))),
         }

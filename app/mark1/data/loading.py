@@ -56,9 +56,7 @@ def load_like(
         labels = None
         if samples.labels is not None:
             try:
-                labels = recognise(
-                    samples.labels, layout.classes, against_rest=layout.against_rest, gaps=gaps
-                )
+                labels = recognise(samples.labels, layout, gaps=gaps)
             except InputError:
                 if need_labels:
                     raise
@@ -108,9 +106,7 @@ def arrays_like(
     samples, numbers = table.read(choice, need_labels=labels is not None, gaps=gaps), None
     inputs, unseen = inputs_of(samples, choice, layout)
     if samples.labels is not None:
-        numbers = recognise(
-            samples.labels, layout.classes, against_rest=layout.against_rest, gaps=gaps
-        )
+        numbers = recognise(samples.labels, layout, gaps=gaps)
     return Dataset("arrays", inputs, numbers, "standard", layout, (*samples.notes, *unseen))
 
 
@@ -167,7 +163,8 @@ def _training_set(
         label_position=position[choice.label.index],
         label_name=choice.label.name,
         classes=classes.names,
-        against_rest=classes.against_rest,
+        against_rest=bool(classes.rest),
+        rest=classes.rest,
         categories=categories,
     )
     inputs, _ = inputs_of(samples, choice, layout)

@@ -25,7 +25,7 @@ from mark1_golden.layers.association import FIRING
 from mark1_golden.limits import MAX_BITS, MAX_FRAC
 
 KIND = "mark1 model"
-VERSION = 3
+VERSION = 4
 
 
 def _with_age_of_votes(stored: dict[str, Any]) -> dict[str, Any]:
@@ -38,6 +38,7 @@ def _with_age_of_votes(stored: dict[str, Any]) -> dict[str, Any]:
 _UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda stored: stored | {"seen": None, "forget": None, "registers": []},
     2: _with_age_of_votes,
+    3: lambda stored: stored,
 }
 """From each earlier version to the next."""
 

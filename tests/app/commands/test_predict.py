@@ -28,9 +28,9 @@ def test_columns_are_matched_by_name_and_clipping_is_shown(cli):
 def test_a_newer_or_cut_model_is_refused(cli):
     cli("train and --out model.json")
     text = Path("model.json").read_text()
-    Path("newer.json").write_text(text.replace('"version": 3', '"version": 4'))
+    Path("newer.json").write_text(text.replace('"version": 4', '"version": 5'))
     Path("cut.json").write_text(text[:100])
-    assert "version 4" in cli("predict newer.json and", code=2).stderr
+    assert "version 5" in cli("predict newer.json and", code=2).stderr
     assert "damaged" in cli("predict cut.json and", code=2).stderr
 
 

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+import mark1
 from mark1.data import load, load_like
 from mark1_golden import InputError
 
@@ -51,7 +54,22 @@ def test_positive_goes_last(labelled, positive):
 def test_positive_against_the_rest(labelled):
     data = load(labelled("abca"), positive="B")
     assert (data.classes, data.labels.tolist()) == (("not b", "b"), [0, 1, 0, 0])
-    assert load_like(labelled("zb"), data.layout, need_labels=True).labels.tolist() == [0, 1]
+    later = load_like(labelled(["C", "b", "not b"]), data.layout, need_labels=True)
+    assert later.labels.tolist() == [0, 1, 0]
+
+
+@pytest.mark.parametrize("later", ["01", "az", "bz"])
+def test_a_new_label_is_not_one_of_the_rest(labelled, tmp_path, later):
+    mark1.train(labelled("abca"), positive="b", out=tmp_path / "model.json")
+    with pytest.raises(InputError, match="has no class"):
+        mark1.adapt(tmp_path / "model.json", labelled(later))
+
+
+def test_a_model_that_does_not_list_the_rest_needs_its_positive_label(labelled):
+    layout = replace(load(labelled("abca"), positive="b").layout, rest=())
+    assert load_like(labelled("cb"), layout, need_labels=True).labels.tolist() == [0, 1]
+    with pytest.raises(InputError, match="has no class '0'"):
+        load_like(labelled("01"), layout, need_labels=True)
 
 
 @pytest.mark.parametrize(
