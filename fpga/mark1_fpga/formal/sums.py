@@ -67,7 +67,23 @@ class Sum(NamedTuple):
 def sums_of(machine: Machine, core: Block) -> list[Sum]:
     if machine.tables:
         return table_sums(machine, core)
+    if machine.minimal:
+        return [_plain_sum(machine, accumulator) for accumulator in core.find("accumulator")]
     return (unit_sums if machine.learns else frozen_sums)(machine, core)
+
+
+def _plain_sum(machine: Machine, accumulator: Block) -> Sum:
+    """All the products at once. The last is the bias's, whose input is always 1."""
+    x, w, products = machine.input_format, machine.weight_format, []
+    ranges = [(x.lowest, x.highest)] * machine.inputs + [(1 << x.frac,) * 2]
+    signals = (accumulator[role] for role in ("products", "weights", "inputs"))
+    for product, weight, feature, ends in zip(*signals, ranges, strict=True):
+        corners = [a * b for a in (w.lowest, w.highest) for b in ends]
+        result = Value(product, min(corners), max(corners))
+        products.append(Product(result, Value(weight, w.lowest, w.highest), Value(feature, *ends)))
+    terms = [product.result for product in products]
+    total = Value(accumulator["total"], sum(t.low for t in terms), sum(t.high for t in terms))
+    return Sum([Step(total, [(term, 1) for term in terms])], [], products)
 
 
 def unit_sums(machine: Machine, core: Block) -> list[Sum]:

@@ -46,10 +46,10 @@ def convert(
         texts = [text.replace(NAME, name)]
     forget_arrays()
     if by_text:
-        texts.append(f"// The modules that it is built from follow.\n{ONE_FILE.format('off')}\n")
         by_name = {own: text.replace(NAME, own) for text, own in by_text.items()}
-        texts += [by_name[own] for own in dict.fromkeys(map(names.__getitem__, _top_down(outer)))]
-        texts.append(f"{ONE_FILE.format('on')}\n")
+        below = [by_name[own] for own in dict.fromkeys(map(names.__getitem__, _top_down(outer)))]
+        texts[0] += f"{ONE_FILE.format('off')}  // The modules that it is built from follow.\n"
+        texts += [*below[:-1], f"{below[-1]}{ONE_FILE.format('on')}\n"]
     return Converted("\n".join(texts), Scope(outer.body, outer))
 
 

@@ -127,14 +127,19 @@ class Speller:
             return self._resized(*vector, bits, wraps, whole)
         match node:
             case ast.IfExp(test, one, other):
-                choices = (self.value(each, bits, wraps) for each in (one, other))
-                first, second = next(choices).within("-"), next(choices).within("?", "-")
+                bare = whole and _only_carries(one, bits) and _only_carries(other, bits)
+                choices = (self.value(each, bits, wraps, bare) for each in (one, other))
+                first = next(choices).within("-", "+" if bare else "")
+                second = next(choices).within("?", "-")
                 return Text(f"{self.condition(test).within()} ? {first} : {second}", "?")
             case ast.UnaryOp(ast.Invert(), operand) if 0 < (own := unsigned_bits(operand)) < bits:
                 return Text(f"{{{literal(0, bits - own)}, {self.value(node, own).text}}}")
             case ast.UnaryOp(sign, operand):
                 symbol = "-" if isinstance(sign, ast.USub) else "~"
                 return Text(symbol + self.value(operand, bits, wraps).within())
+            case ast.BinOp(left, op, right) if whole and _only_carries(node, bits):
+                a, b = (self.value(side, bits - 1) for side in (left, right))
+                return Text(f"{a.text} {OPERATORS[type(op)]} {b.text}", OPERATORS[type(op)])
             case ast.BinOp(left, ast.Mult(), right) if whole:
                 return self._product(left, right)
             case ast.BinOp(left, ast.RShift(), right) if whole and isinstance(left, ast.Name):
@@ -146,7 +151,8 @@ class Speller:
             case ast.BinOp(left, op, right) if not isinstance(op, ast.RShift | ast.LShift):
                 symbol = OPERATORS[type(op)]
                 a, b = self.value(left, bits, wraps), self.value(right, bits, wraps)
-                return Text(f"{a.within(symbol)} {symbol} {b.within()}", symbol)
+                second = b.within("+") if symbol == "+" else b.within()
+                return Text(f"{a.within(symbol)} {symbol} {second}", symbol)
         raise NotImplementedError(f"this shift needs a signal of its own: {ast.unparse(node)}")
 
     def _product(self, left: ast.expr, right: ast.expr) -> Text:
@@ -257,6 +263,14 @@ def bits_of(name: str, signal: Any, low: int, bits: int) -> str:
     if bits == len(signal) or isinstance(signal, Bit):
         return name
     return f"{name}[{low}]" if bits == 1 else f"{name}[{low + bits - 1}:{low}]"
+
+
+def _only_carries(node: ast.expr, bits: int) -> bool:
+    """Two signed signals' sum or difference, one bit wider. Verilog extends those correctly."""
+    match node:
+        case ast.BinOp(ast.Name() as left, ast.Add() | ast.Sub(), ast.Name() as right):
+            return vector_format(left) == vector_format(right) == Format(bits - 1)
+    return False
 
 
 def _width(pieces: list[Piece]) -> int:

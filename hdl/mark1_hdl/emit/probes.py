@@ -10,7 +10,7 @@ from myhdl import SignalType
 
 from mark1_hdl.emit.bounds import source_of
 from mark1_hdl.emit.hierarchy import Instance, Module, assignments_in, sources_in
-from mark1_hdl.emit.naming import is_module
+from mark1_hdl.emit.naming import arguments_of, is_module, members
 from mark1_hdl.emit.patches import is_block
 from mark1_hdl.emit.simplify import target_of
 from mark1_hdl.parts.module import probes
@@ -80,14 +80,15 @@ class Probe:
 
 @dataclass(frozen=True, eq=False)
 class Scope:
-    """One instance of a block. `scope[role]` has the shape of what was published, with probes."""
+    """One instance of a block. `scope[role]` is what it published or was passed, as probes."""
 
     block: Logic
     module: Module
     path: Path = ()
 
     def __getitem__(self, role: str) -> Any:
-        return self._view(_roles(self.block)[role])
+        ports = {k: v for k, v in arguments_of(self.block).items() if any(members(k, v))}
+        return self._view((ports | _roles(self.block))[role])
 
     @property
     def inputs(self) -> list[Probe]:

@@ -182,9 +182,10 @@ class _Simplifier:
         if function is any:
             return _logical(ast.Or(), [self._as_node(flag) for flag in arguments[0]])
         if function in (sum, bitwise_or):
-            op = ast.Add() if function is sum else ast.BitOr()
-            terms = map(self._as_node, arguments[0])
-            return reduce(lambda a, b: _binary(a, op, b), terms, self._as_node(0))
+            terms = [self._as_node(term) for term in arguments[0] or [0]]
+            if function is sum:
+                return _total(terms)
+            return reduce(lambda a, b: _binary(a, ast.BitOr(), b), terms)
         return function(*arguments)
 
     def _unsupported(self, node: ast.AST) -> Exception:
@@ -243,11 +244,19 @@ def _binary(left: ast.expr, op: ast.operator, right: ast.expr) -> ast.expr:
         return ast.Constant(_ARITHMETIC[type(op)](a, b))
     if b == 0 and not isinstance(op, ast.Mult | ast.BitAnd):
         return left
+    if b == 1 and isinstance(op, ast.Mult):
+        return left
     if a == 0 and isinstance(op, ast.Add | ast.BitOr | ast.BitXor):
         return right
     if b is not None and b < 0 and isinstance(op, ast.Add):
         return _binary(left, ast.Sub(), ast.Constant(-b))
     return _folded(ast.BinOp(left, op, right))
+
+
+def _total(terms: list[ast.expr]) -> ast.expr:
+    """By halves, since a chain of a thousand terms would be too deep for Python to walk."""
+    half = len(terms) // 2
+    return _binary(_total(terms[:half]), ast.Add(), _total(terms[half:])) if half else terms[0]
 
 
 def _logical(logic: ast.boolop, values: list[ast.expr]) -> ast.expr:

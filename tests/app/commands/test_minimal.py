@@ -12,10 +12,10 @@ from mark1_hdl.ports import MINIMAL_PORTS
 from mark1_sim.simulators import verilog
 
 
-def test_watermelon_is_three_blocks_in_150_lines_and_passes_its_own_bench(tmp_path):
+def test_watermelon_is_three_blocks_in_85_lines_and_passes_its_own_bench(tmp_path):
     made = mark1.generate("watermelon", minimal=True, out=tmp_path)
     text = made.verilog.read_text()
-    assert len(text.splitlines()) <= 150
+    assert len(text.splitlines()) <= 85
     modules = ["mark1", "mark1_accumulator", "mark1_comparator", "mark1_update_unit"]
     assert re.findall(r"^module (\w+)", text, re.MULTILINE) == modules
     assert tuple(port.name for port in top_ports(made.design.machine)) == MINIMAL_PORTS
@@ -40,8 +40,8 @@ def test_it_equals_the_model(data, options):
 
 
 def without_bias_update(text):
-    assert "bias <= updated_2" in text
-    return text.replace("bias <= updated_2", "bias <= bias")
+    assert "updated_1, updated_2}" in text
+    return text.replace("updated_1, updated_2}", "updated_1, bias}")
 
 
 def test_the_bench_finds_a_fault_in_it(monkeypatch):
@@ -54,7 +54,7 @@ def test_its_proofs_hold_and_can_fail():
     machine = describe("watermelon", minimal=True).machine
     proved = [found.name for found in findings(machine, 300) if found.outcome == "proved"]
     assert proved == ["overflow", "saturation", "weights", "order"]
-    edit = lambda text: text.replace("(sample_valid && (too_low", "((too_low")  # noqa: E731
+    edit = lambda text: text.replace("(sample_valid && wrong", "(wrong")  # noqa: E731
     assert findings(machine, 300, only=["weights"], edit=edit)[0].outcome == "failed"
 
 
