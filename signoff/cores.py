@@ -68,10 +68,18 @@ CORES = {
         7,
         input_format=FIRING,
         weight_format=Format(3),
-        association=Association(
-            sensors=3, format=Format(3), units=7, excitatory=2, inhibitory=1, span=(-4, 3)
+        layers=(
+            Conditioning(
+                format=Format(6),
+                gains=(3, 5, 6),
+                offsets=(7, -20, 1),
+                frac=4,
+                scaled_format=Format(3),
+            ),
+            Association(
+                sensors=3, format=Format(3), units=7, excitatory=2, inhibitory=1, span=(-4, 3)
+            ),
         ),
-        conditioning=Conditioning(format=Format(6), gains=(3, 5, 6), offsets=(7, -20, 1), frac=4),
     ),
     "AXI": axi_bench.CORE,
     "AXI-Lite": replace(mapped_bench.CORE, bus="axi-lite"),

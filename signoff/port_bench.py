@@ -26,10 +26,10 @@ def checks_for(machine):
     # A rule that keeps vectors takes further clocks for them, and a layer holds samples of its own.
     if not machine.storage.vectors:
         checks.append(results_come_at_the_stated_pace)
-    is_alone = machine.storage.vectors <= 1 and not machine.association
+    is_alone = machine.storage.vectors <= 1 and not machine.hidden_layers
     if is_alone and isinstance(pipeline_of(machine), Replay):
         checks.append(the_buffer_fills_behind_a_waiting_result)
-    is_direct = not (machine.association or machine.conditioning or machine.minimal)
+    is_direct = not (machine.layers or machine.minimal)
     if is_direct and machine.rule.LEARNS_FROM_STREAM:
         checks.append(every_bit_of_a_sum_counts_at_a_threshold)
     return checks

@@ -3,7 +3,7 @@
 import traceback
 from collections import Counter
 
-from mark1_golden import RULES
+from mark1_golden import RULES, Association
 from mark1_golden.machine import BUSES, STREAM_BITS
 from mark1_hdl.families import FAMILIES
 from mark1_sim.bench.job import job_of
@@ -27,7 +27,7 @@ LEAST = {
 def kinds_of(machine):
     has = {
         "tables": machine.tables,
-        "association": machine.association and not machine.tables,
+        "association": machine.layer(Association),
         "raw inputs": machine.conditioning,
         "trainer": machine.memory,
         "balance": getattr(machine.rule, "balance", False),

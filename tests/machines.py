@@ -1,5 +1,7 @@
 """Small machines and data for the tests below the file reader."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mark1_golden import RULES, Format, Frozen, Machine
@@ -33,14 +35,19 @@ KNOWN = [
 ]
 
 
-def machine(inputs=2, rule="classic", frozen=False, **options):
-    """`rule` is an object, or a name with its settings among the keywords."""
+def machine(inputs=2, rule="classic", frozen=False, conditioning=None, association=None, **options):
+    """`rule` is an object, or a name with its settings among the keywords. The `conditioning`
+    is made to scale to the format that comes after it."""
     settings = {"margin": None} | {key: options.pop(key) for key in SETTINGS & options.keys()}
     if isinstance(rule, str):
         rule = Frozen() if frozen else RULES[rule].taking(settings)
     usual = {"input_format": Format(8), "weight_format": Format(16)}
     memory = {"memory": 1024} if rule.NEEDS_MEMORY else {}
-    return Machine(inputs=inputs, rule=rule, **usual | memory | options)
+    options = usual | memory | {"layers": (association,) if association else ()} | options
+    if conditioning:
+        scaled = association.format if association else options["input_format"]
+        options["layers"] = replace(conditioning, scaled_format=scaled), *options["layers"]
+    return Machine(inputs=inputs, rule=rule, **options)
 
 
 def table(name):

@@ -4,6 +4,7 @@ import numpy as np
 
 from machines import machine, random_weights
 from mark1_golden import Format, Tables
+from mark1_golden.layers.association import FIRING
 
 BYTE = Format(8)
 
@@ -29,4 +30,4 @@ def table_machine(count=5, bits=2, sensors=4, form=BYTE, trained=False, **option
         options["init"] = without_bias(
             random_weights(tables.units, units, options["weight_format"])
         )
-    return machine(tables.units, input_format=tables.OUTPUT, association=tables, **options)
+    return machine(tables.units, input_format=FIRING, association=tables, **options)

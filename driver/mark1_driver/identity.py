@@ -62,7 +62,7 @@ def as_built(
     another delay.
     """
     inputs, weights = format_of(board, "input"), format_of(board, "weight")
-    plain = not (machine.association or machine.conditioning)
+    plain = not machine.layers
     shape = "{} inputs and {} classes".format
     # What the board has, what is needed, and whether the one will do for the other.
     needs = [
@@ -98,7 +98,7 @@ def as_built(
         input_format=inputs if plain else machine.input_format,
         weight_format=weights,
         memory=board["capacity"],
-        lanes=_lanes_behind(machine, board["lanes"]) if machine.association else board["lanes"],
+        lanes=_lanes_behind(machine, board["lanes"]) if machine.hidden_layers else board["lanes"],
     )
     if any_delay and built.delay:
         delayed = (replace(built, delay=delay) for delay in range(1, MAX_DELAY + 1))

@@ -12,6 +12,7 @@ import numpy as np
 from mark1_golden import seeded
 from mark1_golden.compiled import Loop, inlined
 from mark1_golden.fixed import Format, Raw, rows_of
+from mark1_golden.layers.association import FIRING
 from mark1_golden.layers.tables import TABLE_WEIGHTS, Tables
 from mark1_golden.machine import Machine
 from mark1_golden.rules.hinge import Hinge
@@ -91,10 +92,10 @@ class Chooser:
         """How far each row's label is ahead of its best rival, in a short training's last epoch."""
         pilot = Machine(
             inputs=layer.units,
-            input_format=layer.OUTPUT,
+            input_format=FIRING,
             weight_format=TABLE_WEIGHTS,
             classes=self.classes,
-            association=layer,
+            layers=(layer,),
             rule=Hinge(balance=bool(self.class_counts), class_counts=self.class_counts),
         )
         labels, gaps = self.labels[order], np.empty(len(order), np.int64)

@@ -21,7 +21,8 @@ def settings_fingerprint(machine: Machine) -> int:
 
 
 def _checksum(machine: Machine, more: dict[str, Any]) -> int:
-    ignored = {"rule", "lanes", "pipeline", "family", "bus", "stream_bits", "minimal", "serial"}
+    shape_of_circuit = {"lanes", "pipeline", "family", "bus", "stream_bits", "minimal", "serial"}
+    ignored = {"rule", "layers", *shape_of_circuit}
     if not (machine.memory and machine.shuffles):  # then the host chooses the order
         ignored |= {"reshuffle", "seed"}
     facts = {
@@ -29,4 +30,5 @@ def _checksum(machine: Machine, more: dict[str, Any]) -> int:
         for field in fields(machine)
         if field.name not in ignored and (value := getattr(machine, field.name)) != field.default
     }
+    facts |= {layer.role: layer for layer in machine.layers}
     return zlib.crc32(repr(sorted((facts | more).items())).encode())

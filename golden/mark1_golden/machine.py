@@ -13,10 +13,6 @@ from mark1_golden.rules.classic import Classic
 from mark1_golden.rules.rule import Rule, Storage
 
 MULTIPLIER_BUDGET = 16
-TABLE_ROWS_PER_LANE = 1024
-"""By default, a lane's tables are as deep as a common block RAM."""
-TABLE_PORT_LANES = 16
-"""The most values in a beat before tables, unless there are more lanes than this."""
 
 Transport = Literal["ports", "streams", "registers", "frames"]
 NO_BUS = "none"
@@ -149,10 +145,9 @@ class Machine(Network):
             return self.inputs
         if self.serial:
             return 1
-        if self.tables:
-            return -(-self.inputs // TABLE_ROWS_PER_LANE)
-        if self.association:
-            return 1  # each lane needs its own copies of the sensors
+        for layer in self.layers:
+            if layer.default_lanes:
+                return layer.default_lanes
         if not self.learns:
             return self.inputs  # constant weights need no multipliers
         return max(1, min(self.inputs, MULTIPLIER_BUDGET // self.units))
@@ -162,13 +157,18 @@ class Machine(Network):
         """Clocks that the output units take over one sample."""
         return -(-self.features // self.lane_count)
 
+    @cached_property
+    def lanes_between_layers(self) -> tuple[int, ...]:
+        """The values that enter each layer in one clock, and last those that enter the datapath."""
+        lanes = [self.lane_count]
+        for layer in reversed(self.layers):
+            lanes.insert(0, 1 if self.serial else layer.lanes_in(lanes[0]))
+        return tuple(lanes)
+
     @property
     def port_lanes(self) -> int:
         """Values of a sample that enter in one clock."""
-        if self.tables and not self.serial:
-            to_keep_up = -(-self.sensors // self.beats)
-            return min(to_keep_up, max(TABLE_PORT_LANES, self.lane_count))
-        return 1 if self.association else self.lane_count
+        return self.lanes_between_layers[0]
 
     @property
     def port_beats(self) -> int:
@@ -194,7 +194,7 @@ class Machine(Network):
             f"the {self.rule.NAME} rule": self.learns and type(self.rule) is not Classic,
             "a bus or a board": self.has_bus,
             "the on-chip trainer": self.memory,
-            "--tables or --a-units": self.association,
+            "--tables or --a-units": self.hidden_layers,
             "--raw-inputs": self.conditioning,
             "fewer --lanes than inputs": self.lane_count < self.inputs,
             "--pipeline stages": self.pipeline,

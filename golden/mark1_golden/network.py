@@ -2,24 +2,27 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from itertools import pairwise
+from typing import Literal, TypeVar
 
 from mark1_golden.errors import InputError, require_range
 from mark1_golden.fixed import Flags, Format, Raw, Rows
-from mark1_golden.layers import AssociationLayer
+from mark1_golden.layers import LAYERS
 from mark1_golden.layers.conditioning import Conditioning
+from mark1_golden.layers.layer import Layer, through
 from mark1_golden.layers.tables import Tables
 from mark1_golden.limits import MAX_BITS, MAX_CLASSES, MAX_FRAC, MAX_INPUTS, MAX_MEMORY, MAX_STORED
+
+L = TypeVar("L", bound=Layer)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Network:
     """A perceptron with `inputs` inputs that tells `classes` classes apart.
 
-    With an `association` layer, `inputs` and `input_format` are that layer's outputs, and a sample
-    has a value for each of its sensors. With `conditioning`, samples come as raw readings.
-    A unit has a weight for each of the `inputs`, and its datapath takes `features` values a sample.
-    The two differ only behind tables.
+    A sample has `sensors` values. The `layers` turn them into the `features` that the datapath
+    takes. An output unit has a weight for each of the `inputs`, which are those features, except
+    behind tables: there each feature is an address, which picks one of its table's inputs.
     """
 
     inputs: int
@@ -29,8 +32,8 @@ class Network:
     fire: Literal["gt", "ge"] = "gt"
     init: Rows | None = field(default=None, repr=False)
     """The raw weights at reset: a row for each output unit, with the bias last. None is zeros."""
-    conditioning: Conditioning | None = field(default=None, repr=False)
-    association: AssociationLayer | None = None
+    layers: tuple[Layer, ...] = field(default=(), repr=False)
+    """In the order in which a sample passes them."""
     memory: int = 0
     """Samples that the on-chip trainer holds. 0: there is no trainer."""
     reshuffle: bool = False
@@ -40,47 +43,64 @@ class Network:
 
     def __post_init__(self) -> None:
         self._check_shape()
+        self._check_layers()
         self._check_arithmetic()
         self._check_init()
 
-    @property
+    def layer(self, kind: type[L]) -> L | None:
+        return next((layer for layer in self.layers if isinstance(layer, kind)), None)
+
+    @cached_property
+    def conditioning(self) -> Conditioning | None:
+        return self.layer(Conditioning)
+
+    @cached_property
     def tables(self) -> Tables | None:
-        """The association layer, if it is made of tables."""
-        return self.association if isinstance(self.association, Tables) else None
+        return self.layer(Tables)
 
-    @property
-    def features(self) -> int:
-        """The values that `features_of` gives for a sample: the inputs, or an address a table."""
-        return self.tables.count if self.tables else self.inputs
-
-    @property
-    def feature_format(self) -> Format:
-        return self.tables.address_format if self.tables else self.input_format
-
-    @property
-    def weights_per_unit(self) -> int:
-        """With the bias, if there is one."""
-        return self.inputs if self.tables else self.inputs + 1
-
-    @property
-    def weights_per_sample(self) -> int:
-        """How many of a unit's weights one sample reads, the bias included. Tables have no bias."""
-        return self.tables.count if self.tables else self.inputs + 1
+    @cached_property
+    def hidden_layers(self) -> tuple[Layer, ...]:
+        """Behind these, a weight belongs to no one column of the data. The conditioning is not
+        among them, since it only does on the chip what a host would otherwise do."""
+        return tuple(layer for layer in self.layers if layer is not self.conditioning)
 
     @property
     def sensors(self) -> int:
         """The values in a sample."""
-        return self.association.sensors if self.association else self.inputs
+        return self.layers[0].sensors if self.layers else self.inputs
 
     @property
     def sensor_format(self) -> Format:
         """Of a sample's values as they enter."""
-        return self.conditioning.format if self.conditioning else self.scaled_format
+        return self.layers[0].format if self.layers else self.input_format
 
     @property
     def scaled_format(self) -> Format:
         """Of a sample's values once they are scaled, by the host or on the chip."""
-        return self.association.format if self.association else self.input_format
+        return self.hidden_layers[0].format if self.hidden_layers else self.input_format
+
+    @property
+    def features(self) -> int:
+        return self.layers[-1].outputs if self.layers else self.inputs
+
+    @property
+    def feature_format(self) -> Format:
+        return self.layers[-1].output_format if self.layers else self.input_format
+
+    @property
+    def has_bias(self) -> bool:
+        """Tables need none, since every sample reads one weight of each."""
+        return not self.tables
+
+    @property
+    def weights_per_unit(self) -> int:
+        """With the bias, if there is one."""
+        return self.inputs + self.has_bias
+
+    @property
+    def weights_per_sample(self) -> int:
+        """How many of a unit's weights one sample reads, the bias included."""
+        return self.features + self.has_bias
 
     @property
     def units(self) -> int:
@@ -93,9 +113,7 @@ class Network:
 
     def features_of(self, samples: Raw) -> Raw:
         """What the output units see of raw samples."""
-        if self.conditioning:
-            samples = self.conditioning.apply(samples, self.scaled_format)
-        return self.association.respond(samples) if self.association else samples
+        return through(self.layers, samples)
 
     def is_class(self, labels: Raw) -> Flags:
         """A sample with any other label is answered, but neither learned from nor stored."""
@@ -104,15 +122,21 @@ class Network:
     def _check_shape(self) -> None:
         require_range("inputs", self.inputs, 1, MAX_INPUTS)
         require_range("classes", self.classes, 2, MAX_CLASSES)
-        layer = self.association
-        if layer and (self.inputs, self.input_format) != (layer.units, layer.OUTPUT):
-            raise InputError(f"the inputs must be the association units, each {layer.OUTPUT}")
-        if self.conditioning and len(self.conditioning.gains) != self.sensors:
-            raise InputError(f"there must be a gain for each of the {self.sensors} inputs")
         require_range("samples that the trainer holds", self.memory, 0, MAX_MEMORY)
         require_range(
             "values that the trainer holds", self.memory * self.features, 0, 16 * MAX_STORED
         )
+
+    def _check_layers(self) -> None:
+        if len({layer.role for layer in self.layers}) < len(self.layers):
+            names = " and ".join(layer.NAME for layer in self.layers)
+            raise InputError(f"{names} cannot go together")
+        for first, second in pairwise(self.layers):
+            if LAYERS.index(type(first)) > LAYERS.index(type(second)):
+                raise InputError(f"{second.NAME} must come before {first.NAME}")
+            _check_joint(first, (first.outputs, first.output_format), second.sensors, second.format)
+        for last in self.layers[-1:]:
+            _check_joint(last, last.weighted_inputs, self.inputs, self.input_format)
 
     def _check_arithmetic(self) -> None:
         if self.fire not in ("gt", "ge"):
@@ -131,7 +155,7 @@ class Network:
                 f"the initial weights must be {self.units} x {self.inputs + 1} numbers: "
                 "for each output unit, a weight for each input and then the bias"
             )
-        if self.tables and any(row[-1] for row in self.init):
+        if not self.has_bias and any(row[-1] for row in self.init):
             raise InputError("tables have no bias, so each unit's last weight must be 0")
         w = self.weight_format
         for raw in min(map(min, self.init)), max(map(max, self.init)):
@@ -140,3 +164,11 @@ class Network:
                     f"the initial weight {w.real(raw):g} does not fit {w} weights, which run "
                     f"from {w.real(w.lowest):g} to {w.real(w.highest):g}. Use more weight bits."
                 )
+
+
+def _check_joint(layer: Layer, gives: tuple[int, Format], count: int, form: Format) -> None:
+    if gives != (count, form):
+        raise InputError(
+            f"the {layer.NAME} layer gives {gives[0]} x {gives[1]}, "
+            f"but what follows it takes {count} x {form}"
+        )

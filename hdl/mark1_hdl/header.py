@@ -9,7 +9,7 @@ from mark1_hdl.buses.timing import latency, sample_period
 from mark1_hdl.emit.layout import WIDTH
 from mark1_hdl.families import family_of
 from mark1_hdl.fast.weight_port import access_clocks
-from mark1_hdl.layers import LAYERS
+from mark1_hdl.layers import layer_circuits
 from mark1_hdl.rules import circuit_of, pipeline_of
 from mark1_tools.signature import SIGNATURE
 
@@ -24,10 +24,10 @@ TERMS = (
 
 def facts(machine: Machine) -> dict[str, str]:
     """What an engineer must know of this core, by subject."""
-    pipeline, layers = pipeline_of(machine), [x for x in LAYERS if x.is_present(machine)]
+    pipeline, layers = pipeline_of(machine), layer_circuits(machine)
     table = {
         "inputs": f"{machine.sensors} x {machine.sensor_format}",
-        **{subject: fact for layer in layers for subject, fact in layer.facts(machine).items()},
+        **{subject: fact for layer in layers for subject, fact in layer.facts.items()},
         "weights": f"{machine.weight_format}, and so is the bias",
         "sums": f"{machine.result_format}, which is exact",
         "answer": _answer(machine),

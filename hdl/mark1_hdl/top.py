@@ -16,7 +16,8 @@ from mark1_hdl.emit.convert import Converted, convert
 from mark1_hdl.emit.identifiers import check_module_name
 from mark1_hdl.emit.patches import quick_elaboration
 from mark1_hdl.header import header
-from mark1_hdl.layers import LAYERS
+from mark1_hdl.layers import layer_circuits, stages_of
+from mark1_hdl.layers.front import inner_ports
 from mark1_hdl.parts.module import converting
 from mark1_hdl.parts.signals import Logic
 from mark1_hdl.ports import Clocked, CorePorts, Port, named_ports, port_table
@@ -39,11 +40,14 @@ def whole_core(machine: Machine, io: Clocked) -> Logic:
         logic.append(bus(machine, io, ports))
     else:
         ports = cast(CorePorts, io)
-    for layer in LAYERS:
-        if layer.is_present(machine):
-            inner[layer.output] = layer.inner_ports(machine, ports)
-            logic.append(layer.circuit(machine, ports, inner[layer.output]))
-            ports = inner[layer.output]
+    for stage in stages_of(machine):
+        outer, ports = ports, stage.inner_ports(machine, ports)
+        inner[stage.output] = ports
+        logic.append(stage.circuit(machine, outer, ports))
+    for circuit in layer_circuits(machine):
+        outer, ports = ports, inner_ports(ports, circuit.lanes_out, circuit.layer.output_format)
+        inner[circuit.OUTPUT] = ports
+        logic.append(type(circuit).MODULE(circuit, outer, ports))
     if machine.memory:
         inner["trainer"] = trainer.inner_ports(machine, ports)
         logic.append(trainer.trainer(machine, rule.program, ports, inner["trainer"]))

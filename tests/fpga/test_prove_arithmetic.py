@@ -14,7 +14,7 @@ UNITS = Association(sensors=3, format=Format(2), units=3, excitatory=2, inhibito
 ALPHA = machine(
     3,
     lanes=2,
-    input_format=UNITS.OUTPUT,
+    input_format=UNITS.output_format,
     weight_format=Format(2),
     association=UNITS,
     conditioning=SCALING,

@@ -49,7 +49,9 @@ def test_impossible_layers_are_refused(options, message):
 
 
 def test_conditioning_rounds_ties_away_from_zero_and_clips():
-    scaling = Conditioning(format=Format(7), gains=(3,), offsets=(4,), frac=2)
+    scaling = Conditioning(
+        format=Format(7), gains=(3,), offsets=(4,), frac=2, scaled_format=Format(5)
+    )
     readings = np.arange(-64, 64, dtype=np.int8)[:, None]
     expected = [min(max(nearest(Fraction(3 * v - 4, 4)), -16), 15) for v in range(-64, 64)]
-    assert scaling.apply(readings, Format(5)).ravel().tolist() == expected
+    assert scaling.respond(readings).ravel().tolist() == expected

@@ -33,7 +33,7 @@ SCALING = Conditioning(format=Format(6), gains=(3, 5), offsets=(7, -20), frac=4)
         (machine(rule=Voted(vectors=3)), 0x4AD848EA),
         (machine(rule=Pocket(), memory=8, seed=5), 0x7FEC4D73),
         (machine(rule=Maxover(goal="count"), memory=8), 0x99428718),
-        (machine(association=LAYER, input_format=LAYER.OUTPUT), 0x175F1072),
+        (machine(association=LAYER, input_format=LAYER.output_format), 0x175F1072),
         (machine(conditioning=SCALING), 0x531D9D7A),
     ],
 )

@@ -16,6 +16,7 @@ from mark1_golden import (
     train,
 )
 from mark1_golden.comparisons import Chooser
+from mark1_golden.layers.association import FIRING
 from mark1_golden.layers.tables import TABLE_WEIGHTS
 from mark1_golden.rules import model as rule_model
 
@@ -29,8 +30,8 @@ def labels(classes):
 
 
 def machine(layer=LAYER, **more):
-    shape = {"inputs": layer.units, "input_format": layer.OUTPUT, "weight_format": TABLE_WEIGHTS}
-    return Machine(association=layer, **shape | more)
+    shape = {"inputs": layer.units, "input_format": FIRING, "weight_format": TABLE_WEIGHTS}
+    return Machine(layers=(layer,), **shape | more)
 
 
 def test_the_first_comparison_is_the_top_bit_and_equal_is_not_above():

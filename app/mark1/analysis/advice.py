@@ -107,7 +107,7 @@ class Adviser:
         job, ways = self._job, [changes]
         if self._weights_lose_bits:
             ways.append(changes | AMPLE_WEIGHTS)
-        if job.basis.scaling.kind == "none" and not job.machine.association and not changes:
+        if job.basis.scaling.kind == "none" and not job.machine.hidden_layers and not changes:
             # Standard scaling alone could change the default rule too.
             ways.append({"scale": "standard", "rule": job.options.learner.NAME})
         rule = changes.get("rule", job.machine.rule.learner().NAME)
@@ -138,7 +138,7 @@ class Adviser:
         others = (rule for rule in RULES.values() if rule is not type(machine.rule))
         rules = machine.rule.advice_if_inseparable()
         rules += [{"rule": rule.NAME} for rule in others if rule.ADVISED_IF_INSEPARABLE]
-        units = machine.inputs * 4 if machine.association else max(16, 8 * machine.inputs)
+        units = machine.inputs * 4 if machine.hidden_layers else max(16, 8 * machine.inputs)
         layers = [{"a_units": min(count, MAX_INPUTS)} for count in (units, 4 * units)]
         better = [self._first_better(choices) for choices in (rules, layers, self._tables)]
         if not any(better):
@@ -171,7 +171,7 @@ class Adviser:
 
     @property
     def _tables(self) -> list[Changes]:
-        if self._job.machine.association:
+        if self._job.machine.hidden_layers:
             return []
         return [{"tables": TRIAL_TABLES, "rule": Hinge.NAME}]
 

@@ -95,7 +95,7 @@ def _inseparable(job: Job, number: int, evidence: str, deadline: float) -> Diagn
     sides = "the two classes"
     if job.machine.units > 1:
         sides = f"class {quote(data.classes[number])} and the rest"
-    if job.machine.association:
+    if job.machine.hidden_layers:
         return Diagnosis(
             "not_separable",
             f"It never converges: these association units cannot separate {sides} ({evidence}). "

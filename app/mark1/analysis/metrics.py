@@ -81,7 +81,7 @@ class Metrics(Attempt):
     @property
     def weight_names(self) -> list[str]:
         machine = self.job.machine
-        return [f"a{n}" for n in range(machine.inputs)] if machine.association else self.columns
+        return [f"a{n}" for n in range(machine.inputs)] if machine.hidden_layers else self.columns
 
     @cached_property
     def model(self) -> Model:
@@ -148,7 +148,7 @@ class Metrics(Attempt):
     @cached_property
     def boundary(self) -> Boundary | None:
         """None behind an association layer, whose weights do not apply to the features."""
-        if self.job.machine.association:
+        if self.job.machine.hidden_layers:
             return None
         return Boundary.of(self.model).completed(self.answered)
 

@@ -45,7 +45,7 @@ def textbook_options(job: Job) -> str | None:
     options, machine, table = job.options, job.machine, job.training.data.features
     chose = options.scale or options.raw_inputs or options.balance or continues_a_model(job)
     is_plain = machine.learns and not (machine.storage.vectors or machine.rule.NEEDS_MEMORY)
-    is_plain &= not machine.association
+    is_plain &= not machine.hidden_layers
     is_typed = table.size <= MOST_TYPED and bool((table % 1 == 0).all())
     if job.basis.scaling.kind == "none" or chose or not (is_plain and is_typed):
         return None
@@ -63,7 +63,7 @@ def textbook_options(job: Job) -> str | None:
 
 def _is_exercise(job: Job) -> bool:
     machine = job.machine
-    if job.basis.scaling.kind != "none" or machine.association or continues_a_model(job):
+    if job.basis.scaling.kind != "none" or machine.hidden_layers or continues_a_model(job):
         return False
     if machine.shuffles or machine.delay or not isinstance(machine.rule, Rosenblatt):
         return False

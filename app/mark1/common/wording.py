@@ -4,6 +4,8 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from mark1_tools.wording import counted as counted
+
 MOST_TERMS = 8
 PROSE_WIDTH = 88
 
@@ -23,10 +25,6 @@ def quote(value: object) -> str:
 def listing(values: Sequence[object], most: int = 8) -> str:
     shown = ", ".join(map(quote, values[:most]))
     return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def wrapped(prose: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from mark1.common.wording import counted
 from mark1.design.design import Design
-from mark1_golden import Machine, Tables
+from mark1_golden import Machine
 
 
 def rule_of(design: Design) -> str:
@@ -16,7 +16,7 @@ def rule_of(design: Design) -> str:
 
 def formats_summary(design: Design) -> list[tuple[str, str]]:
     machine = design.machine
-    inputs, layer = str(machine.scaled_format), machine.association
+    inputs = str(machine.scaled_format)
     if design.basis.scaling.kind == "standard":
         inputs += ", centred and scaled"
     if machine.conditioning:
@@ -27,12 +27,7 @@ def formats_summary(design: Design) -> list[tuple[str, str]]:
     if machine.delay:
         rule += f", with each update {counted(machine.delay, 'sample')} late"
     rows = [("rule", rule), ("inputs", inputs)]
-    if isinstance(layer, Tables):
-        each = f"each addressed by {counted(layer.bits, 'comparison')}"
-        rows.append(("layer", f"{counted(layer.count, 'table')}, {each}"))
-    elif layer:
-        wiring = f"each with {layer.excitatory} + {layer.inhibitory} connections"
-        rows.append(("layer", f"{counted(layer.units, 'association unit')}, {wiring}"))
+    rows += [("layer", layer.summary) for layer in machine.hidden_layers]
     rows += [("weights", str(machine.weight_format)), ("sum", str(machine.sum_format))]
     if machine.memory:
         rows.append(("trainer", f"holds {counted(machine.memory, 'sample')}"))

@@ -11,7 +11,7 @@ from mark1.common.wording import counted, listing, number
 from mark1.data import Dataset, Layout
 from mark1.data.scaling import Encoded, Scaling
 from mark1.design.design import Basis, Design, conditioned, design_for
-from mark1.design.layers import layer_for, readings
+from mark1.design.layers import layers_for, readings
 from mark1.design.options import MachineOptions
 from mark1.design.sizing import Extent, Start, plain_format, standard_format
 from mark1.design.sizing.given import GivenWeights, needs_no_scaling
@@ -76,8 +76,8 @@ def basis_for(options: MachineOptions, data: Dataset, test: Dataset | None = Non
     else:
         scaling = Scaling.none(data.features.shape[1])
         input_format = plain_format(Extent.of(data.features), options)
-    layer = layer_for(options, scaling, input_format, data)
-    start = Start.from_options(options, scaling, len(data.classes), layer)
+    layers = layers_for(options, scaling, input_format, data)
+    start = Start.from_options(options, scaling, len(data.classes), layers)
     if given := GivenWeights.on(tables, options, scaling, start):
         input_format, start = given.fit(input_format, start)
     return Basis(scaling, input_format, start, data.layout)

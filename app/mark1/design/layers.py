@@ -10,23 +10,22 @@ from numpy.typing import NDArray
 from mark1.data import Dataset
 from mark1.data.scaling import Scaling
 from mark1.design.options import TABLE_BITS, MachineOptions
-from mark1_golden import Association, Conditioning, Format, InputError, Raw, Tables
+from mark1_golden import Association, Conditioning, Format, InputError, Layer, Raw, Tables
 from mark1_golden.comparisons import Chooser, random_tables
-from mark1_golden.layers import AssociationLayer
 from mark1_golden.rules.rule import Task
 
 SPAN_ROWS = 4096
 """Rows, evenly spread, from which the thresholds' range is judged."""
 
 
-def layer_for(
+def layers_for(
     options: MachineOptions, scaling: Scaling, form: Format, data: Dataset | None
-) -> AssociationLayer | None:
+) -> tuple[Layer, ...]:
     if options.tables:
-        return _tables(options, options.tables, scaling, form, data)
+        return (_tables(options, options.tables, scaling, form, data),)
     if options.a_units:
-        return _association(options, options.a_units, scaling, form, data)
-    return None
+        return (_association(options, options.a_units, scaling, form, data),)
+    return ()
 
 
 def _tables(
@@ -95,6 +94,7 @@ def conditioning_for(scaling: Scaling, form: Format, raw: Format) -> Conditionin
         gains=tuple(int(gain * 2**frac) for gain in gains),
         offsets=tuple(int(offset * 2**frac) for offset in offsets),
         frac=frac,
+        scaled_format=form,
     )
 
 

@@ -21,7 +21,7 @@ from mark1.data.sources import Data, read, read_like, read_test, take_reading
 from mark1.design.continuing import continuing
 from mark1.design.design import Basis, Design, conditioned, design_for
 from mark1.design.job import Job, basis_for, job_for
-from mark1.design.layers import layer_for
+from mark1.design.layers import layers_for
 from mark1.design.options import (
     CIRCUIT,
     PRESETS,
@@ -159,5 +159,5 @@ def _blank(shape: Shape, options: MachineOptions) -> Basis:
         raise InputError("--scale standard needs DATA to measure")
     scaling = Scaling.none(shape.inputs)
     form = Format(bits, options.input_frac or 0, not shape.unsigned)
-    layer = layer_for(options, scaling, form, None)
-    return Basis(scaling, form, Start.from_options(options, scaling, shape.classes or 2, layer))
+    layers = layers_for(options, scaling, form, None)
+    return Basis(scaling, form, Start.from_options(options, scaling, shape.classes or 2, layers))

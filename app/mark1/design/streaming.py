@@ -56,7 +56,7 @@ class Stream:
         if model.scaling.kind == "none":
             # Unscaled inputs just widen, unless one of these options depends on their format.
             if warming and (
-                model.machine.association or options.input_bits or options.init is not None
+                model.machine.hidden_layers or options.input_bits or options.init is not None
             ):
                 basis = self._relearned(batch, options)
         elif due and warming:
@@ -96,7 +96,7 @@ class Stream:
 def continued(model: Model, batch: Dataset, options: MachineOptions) -> Basis:
     """The model as it is, but with unscaled inputs widened to hold the batch."""
     machine, form = model.machine, model.machine.scaled_format
-    if model.scaling.kind == "none" and not machine.association:
+    if model.scaling.kind == "none" and not machine.hidden_layers:
         form = widened(form, Extent.of(batch.features), options)
     return Basis(model.scaling, form, Start.from_machine(machine), model.layout, model.seen)
 

@@ -4,7 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Callable
-from dataclasses import asdict, fields
+from dataclasses import Field, asdict, fields
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -18,10 +18,10 @@ from mark1.data import Layout, Scale
 from mark1.data.scaling import Scaling
 from mark1.model.model import Model
 from mark1.model.seen import Seen
-from mark1_golden import RULES, Association, Format, InputError, Machine, Rule, Tables
+from mark1_golden import RULES, Conditioning, Format, InputError, Layer, Machine, Rule
 from mark1_golden.fixed import Rows
-from mark1_golden.layers import AssociationLayer
-from mark1_golden.layers.association import FIRING
+from mark1_golden.layers import LAYERS
+from mark1_golden.layers.layer import inputs_behind
 from mark1_golden.limits import MAX_BITS, MAX_FRAC
 
 KIND = "mark1 model"
@@ -62,24 +62,8 @@ class _Scaling(Struct):
     scale: list[Annotated[float, Meta(gt=1e-302, lt=1e291)]]
 
 
-class _Layer(Struct):
-    units: int
-    seed: int
-    excitatory: int
-    inhibitory: int
-    window: int
-    threshold: int | None
-    width: int | None
-    span: tuple[int, int]
-
-
-class _Tables(Struct):
-    wiring: Rows
-    thresholds: Rows
-
-
 class _File(Struct):
-    """The fields of the current version, but for the rule's own."""
+    """The fields of the current version, but for the rule's own and a key for each layer."""
 
     rule: str
     fire: Literal["gt", "ge"]
@@ -88,9 +72,7 @@ class _File(Struct):
     layout: dict[str, Any]
     scaling: _Scaling
     seen: Seen | None
-    association: _Layer | None
     weights: Rows
-    tables: _Tables | None = None
 
 
 @type_checked
@@ -107,8 +89,7 @@ def save_model(model: Model, path: PathLike) -> None:
         "layout": model.layout.to_json(),
         "scaling": model.scaling.to_json(),
         "seen": model.seen and asdict(model.seen),
-        "association": None if machine.tables else _fields_of(machine.association, _Layer),
-        "tables": _fields_of(machine.tables, _Tables),
+        **{kind.NAME: _saved(machine.layer(kind)) for kind in _kinds_of_layer()},
         "weights": machine.initial_weights,
         **rule.values(),
     }
@@ -118,8 +99,18 @@ def save_model(model: Model, path: PathLike) -> None:
     write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
 
-def _fields_of(layer: AssociationLayer | None, stored: type[Struct]) -> dict[str, Any] | None:
-    return {key: getattr(layer, key) for key in stored.__struct_fields__} if layer else None
+def _saved_fields(kind: type[Layer]) -> list[Field[Any]]:
+    """What a layer takes follows from what comes before it, so only its own fields are saved."""
+    return list(fields(kind)[len(fields(Layer)) :])
+
+
+def _saved(layer: Layer | None) -> dict[str, Any] | None:
+    return layer and {each.name: getattr(layer, each.name) for each in _saved_fields(type(layer))}
+
+
+def _kinds_of_layer() -> list[type[Layer]]:
+    """The conditioning is made from the scaling, for each core that needs it."""
+    return [kind for kind in LAYERS if kind is not Conditioning]
 
 
 @type_checked
@@ -166,12 +157,13 @@ def _model(stored: dict[str, Any]) -> Model:
     rule = _rule(file.rule, stored)
     layout = Layout.from_json(file.layout)
     sensors, form = layout.inputs, Format(*structs.astuple(file.input_format))
-    layer = _layer(file, sensors, form)
+    layers = _layers(stored, sensors, form)
+    inputs, input_format = inputs_behind(layers, sensors, form)
     machine = Machine(
-        inputs=layer.units if layer else sensors,
+        inputs=inputs,
         classes=len(layout.classes),
-        input_format=FIRING if layer else form,
-        association=layer,
+        input_format=input_format,
+        layers=layers,
         weight_format=Format(*structs.astuple(file.weight_format)),
         fire=file.fire,
         rule=rule,
@@ -188,14 +180,15 @@ def _model(stored: dict[str, Any]) -> Model:
     return model
 
 
-def _layer(file: _File, sensors: int, form: Format) -> AssociationLayer | None:
-    if file.association and file.tables:
-        raise InputError("it has both association units and tables")
-    if file.association:
-        return Association(sensors=sensors, format=form, **structs.asdict(file.association))
-    if file.tables:
-        return Tables(sensors=sensors, format=form, **structs.asdict(file.tables))
-    return None
+def _layers(stored: dict[str, Any], sensors: int, form: Format) -> tuple[Layer, ...]:
+    layers = []
+    for kind in _kinds_of_layer():
+        own = defstruct(kind.NAME, [(each.name, each.type) for each in _saved_fields(kind)])
+        holder = decoded(stored, defstruct("layer", [(kind.NAME, own | None, None)]))
+        if saved := getattr(holder, kind.NAME):
+            layers.append(kind(sensors=sensors, format=form, **structs.asdict(saved)))
+            sensors, form = layers[-1].outputs, layers[-1].output_format
+    return tuple(layers)
 
 
 def _scaling(stored: _Scaling, inputs: int) -> Scaling:

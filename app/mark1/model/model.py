@@ -21,7 +21,7 @@ class Model:
 
     def __post_init__(self) -> None:
         if self.machine.conditioning or self.machine.minimal:
-            plain = replace(self.machine, conditioning=None, minimal=False)
+            plain = replace(self.machine, layers=self.machine.hidden_layers, minimal=False)
             object.__setattr__(self, "machine", plain)
 
     @property
@@ -30,8 +30,8 @@ class Model:
         return self.in_data_units(answer_of(self.machine))
 
     def in_data_units(self, weights: Reals) -> Reals:
-        """Undo the scaling. Weights behind an association layer are returned unchanged."""
-        return weights if self.machine.association else self.scaling.to_data_units(weights)
+        """Undo the scaling. Weights behind a hidden layer are returned unchanged."""
+        return weights if self.machine.hidden_layers else self.scaling.to_data_units(weights)
 
 
 def answer_of(machine: Machine) -> Reals:

@@ -96,7 +96,7 @@ def _numbers(values: Sequence[float]) -> str:
 def _remarks(steps: Steps) -> list[str]:
     job, machine = steps.job, steps.job.machine
     remarks = ["Weights are shown where they change."]
-    if machine.association and not machine.tables:
+    if machine.hidden_layers and machine.has_bias:
         remarks.append("The inputs are the association units' outputs.")
     elif job.basis.scaling.kind == "standard" and not machine.tables:
         remarks.append("All values are the core's own, after centring and scaling.")

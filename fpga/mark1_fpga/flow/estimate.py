@@ -4,17 +4,17 @@ DSPs and block RAMs are counted from the circuit's shapes. LUTs are a weighted s
 with weights from synthesis runs. `bench/estimates.py` checks them, and fits new ones.
 """
 
-from itertools import chain
 from typing import NamedTuple
 
 from mark1_fpga.flow.block_rams import other_memories
 from mark1_fpga.flow.fit import dsps_of
 from mark1_fpga.flow.targets import Target
-from mark1_golden import Machine, Tables
+from mark1_golden import Machine
 from mark1_hdl import pipeline_of
 from mark1_hdl.families.block_rams import lut_rams_holding
 from mark1_hdl.fast.tables.layout import depth_of, width_of
 from mark1_hdl.fast.tables.memory import LUT_RAM_WORDS
+from mark1_hdl.layers import layer_cost
 
 FEWEST_BITS_IN_A_BLOCK = 65
 """Synthesis builds a smaller memory from flip-flops, on a part with no LUT RAM."""
@@ -32,14 +32,15 @@ class Parts(NamedTuple):
     weight_bits: float
     """Of the weights that are read in one clock, as are `table_bits`."""
     table_bits: float
-    comparisons: float
+    layer_luts: float
+    """As the layers themselves estimate them."""
     lut_rams: float
     """Of 16 x 4 bits."""
     multiplier_bits: float
     """One operand's times the other's, on a part with no DSP."""
 
 
-LUTS_EACH = Parts(580, 9.5, 5.7, 6.8, 6.0, 11.8, 2.2)
+LUTS_EACH = Parts(580, 9.5, 5.7, 6.8, 1.0, 11.8, 2.2)
 
 
 class Estimate(NamedTuple):
@@ -75,15 +76,10 @@ def parts_of(machine: Machine, target: Target) -> Parts:
         sum_bits=machine.units * machine.sum_format.bits,
         weight_bits=0 if tables else bits_read,
         table_bits=bits_read if tables else 0,
-        comparisons=_distinct_comparisons(tables) if tables else 0,
+        layer_luts=layer_cost(machine, target.dsp_bits).luts,
         lut_rams=lut_rams if target.block_ram.worth_in_lut_rams else 0,
         multiplier_bits=0 if target.dsps else _multipliers(machine) * multiplier,
     )
-
-
-def _distinct_comparisons(tables: Tables) -> int:
-    """Tables that make the same one share its logic."""
-    return len(set(zip(chain(*tables.wiring), chain(*tables.thresholds), strict=True)))
 
 
 def _multipliers(machine: Machine) -> int:
@@ -102,6 +98,7 @@ def _memories(machine: Machine, target: Target) -> list[tuple[int, int, int]]:
 
     in_block_ram = pipeline_of(machine).rams.in_block_ram
     memories = [placed(*shape, in_block_ram) for shape in other_memories(machine)]
+    memories += [placed(*shape) for shape in layer_cost(machine, target.dsp_bits).memories]
     if machine.tables:
         depth = depth_of(machine)
         lane = placed(depth, width_of(machine), depth > LUT_RAM_WORDS)

@@ -1,6 +1,5 @@
 """Fitting a core to a part: its default lanes there, and what to change when it is too large."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,8 +7,10 @@ from dataclasses import replace
 from mark1_fpga.flow.block_rams import estimated_blocks, fewest_blocks
 from mark1_fpga.flow.route import DoesNotFitError, does_not_fit
 from mark1_fpga.flow.targets import Target
-from mark1_golden import Machine
+from mark1_golden import Association, Machine
 from mark1_hdl.fast.tables.layout import depth_of, is_trained
+from mark1_hdl.layers import layer_cost
+from mark1_hdl.layers.circuit import dsps_for
 
 FULL_BLOCK = 1024
 
@@ -21,37 +22,26 @@ def fitted(machine: Machine, target: Target) -> Machine:
     if machine.tables and machine.lanes is None:
         return _within_block_rams(machine, target)
     multiplies = machine.learns and x.bits > 1
-    has_gains_in_lanes = machine.can_rescale and not machine.association
+    has_gains_in_lanes = machine.can_rescale and not machine.hidden_layers
     if machine.lanes is not None or machine.minimal or not (multiplies or has_gains_in_lanes):
         return machine
     products = dsps_per_product(machine, target) * machine.units if multiplies else 0
-    lanes = target.dsps // (products + _dsps_per_gain(machine, target))
+    in_layers = layer_cost(replace(machine, lanes=1), target.dsp_bits).dsps
+    lanes = target.dsps // (products + in_layers)
     return replace(machine, lanes=max(1, min(machine.inputs, lanes)))
 
 
 def dsps_of(machine: Machine, target: Target) -> int:
-    """For the lanes' products and the scaling of raw inputs. A constant gain may take fewer."""
+    """For the lanes' products and for the layers."""
     multiplies = machine.learns and machine.input_format.bits > 1
     products = machine.lane_count * machine.units if multiplies else 0
-    gains = machine.port_lanes * _dsps_per_gain(machine, target)
-    return products * dsps_per_product(machine, target) + gains if target.dsps else 0
+    in_layers = layer_cost(machine, target.dsp_bits).dsps
+    return products * dsps_per_product(machine, target) + in_layers if target.dsps else 0
 
 
 def dsps_per_product(machine: Machine, target: Target) -> int:
     x = machine.input_format
-    return _dsps(target, machine.storage.format.bits, x.bits + (not x.signed))
-
-
-def _dsps_per_gain(machine: Machine, target: Target) -> int:
-    if not (scaling := machine.conditioning):
-        return 0
-    if not machine.can_rescale:
-        return 2
-    return _dsps(target, scaling.format.bits, scaling.gain_format.bits + 1)
-
-
-def _dsps(target: Target, *operands: int) -> int:
-    return math.prod(math.ceil(bits / target.dsp_bits) for bits in operands)
+    return dsps_for(target.dsp_bits, machine.storage.format.bits, x.bits + (not x.signed))
 
 
 def useful_lanes(machine: Machine) -> set[int]:
@@ -100,7 +90,7 @@ def with_advice(error: DoesNotFitError, machine: Machine) -> DoesNotFitError:
         f"--weight-bits below {weights} (`mark1 size` finds how few will do)": weights > 4,
         f"--input-bits below {x}": x > 4,
         "--frozen, which needs no DSP": dsps and machine.learns,
-        "fewer --a-units or --connections": memory and machine.association and not tables,
+        "fewer --a-units or --connections": memory and machine.layer(Association),
         "a smaller --memory": memory and machine.memory,
         "fewer --vectors": memory and machine.rule.VOTES,
         "fewer --pipeline stages": not machine.learns and not dsps,

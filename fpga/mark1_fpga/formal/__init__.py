@@ -16,6 +16,7 @@ brings its own templates:
   result.
 - A judge's block names a file in `judges/`: the signals that are cut so that any verdict can come.
 - `Bus.properties` names files in `buses/`.
+- A layer's `Circuit` names a file in `layers/` and one in `arithmetic/`.
 
 A new subject of proofs is a function that yields `claims.Property`, listed in `properties`.
 """

@@ -72,7 +72,7 @@ def scale_model(machine: Machine) -> Machine:
 def _is_small(machine: Machine) -> bool:
     products = machine.units * machine.inputs
     work = products * machine.input_format.bits**2 * machine.weight_format.bits
-    is_bare = not (machine.has_bus or machine.conditioning or machine.association or machine.memory)
+    is_bare = not (machine.has_bus or machine.layers or machine.memory)
     return products <= MOST_PRODUCTS and work <= MOST_WORK and is_bare
 
 

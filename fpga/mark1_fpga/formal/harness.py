@@ -8,6 +8,7 @@ from mark1_fpga.formal.taps import Block, Taps, free, taps_in
 from mark1_golden import Machine
 from mark1_hdl import converted, pipeline_of
 from mark1_hdl.emit.convert import Converted
+from mark1_hdl.layers import layer_circuits
 from mark1_hdl.rules import circuit_of
 from mark1_tools.templates import environment
 
@@ -36,7 +37,11 @@ class Harness:
 def harness(
     machine: Machine, design: Converted, template: str, reference: Machine | None = None
 ) -> Harness:
-    """A `reference` is a second core, to compare the first with."""
+    """A `reference` is a second core, to compare the first with.
+
+    A template named as `path:NAME` is about the layer of that name.
+    """
+    template, _, layer_name = template.partition(":")
     circuit, pipeline = circuit_of(machine), pipeline_of(machine)
     modules, designs = [Taps(machine, "mark1")], {"mark1": design.verilog}
     top, reference_core = Block(design.scope, modules[0]), None
@@ -67,6 +72,9 @@ def harness(
         "free": free,
         "taps_in": lambda *values: list(taps_in(values)),
     }
+    for each in layer_circuits(machine):
+        if layer_name == each.layer.NAME:
+            context |= {"circuit": each, "layer": top[type(each).MODULE.__name__]}
     body = _TEMPLATES.get_template(f"{template}.v.j2").make_module(context)
     return Harness(
         designs,

@@ -3,29 +3,45 @@
 from collections.abc import Iterator
 
 from mark1_fpga.formal.claims import Check, Property
-from mark1_golden import Machine
+from mark1_golden import Layer, Machine
+from mark1_hdl.buses import bus_of
+from mark1_hdl.layers import layer_circuits
+from mark1_hdl.layers.circuit import LayerCircuit
+
+LAYERS = "layers"
 
 
-def front_layers(machine: Machine) -> dict[str, str]:
-    """Each layer's title, by the name of its templates in `layers/` and `arithmetic/`."""
-    layers = {"conditioner": "the conditioner"} if machine.conditioning else {}
-    if machine.tables:
-        layers["addresses"] = "the address layer"
-    elif machine.association:
-        layers["association"] = "the association layer"
-    return layers
-
-
-def arithmetic_properties(machine: Machine) -> Iterator[Property]:
-    """It rests on `layers`, which says that each beat meets its own row and its own sample."""
-    if layers := front_layers(machine):
-        paths = tuple(f"{folder}/{name}" for folder in ("arithmetic", "layers") for name in layers)
+def layer_properties(machine: Machine) -> Iterator[Property]:
+    """`arithmetic` rests on `layers`, which says that each beat meets its own row and sample."""
+    circuits = layer_circuits(machine)
+    titles = [circuit.TITLE for circuit in circuits]
+    in_order = [_about(circuit, circuit.ORDER_PROOF) for circuit in circuits]
+    exact = [_about(circuit, circuit.ARITHMETIC_PROOF) for circuit in circuits]
+    of_bus = [own for own in bus_of(machine).properties if own.name == LAYERS]
+    bus_parts = {f"buses/{template}": own.claim for own in of_bus for template in own.templates}
+    if parts := " and ".join([*bus_parts.values(), *titles]):
+        yield Property(
+            LAYERS,
+            f"every sample passes once, and in order, through {parts}",
+            _checks(machine, *bus_parts, *in_order),
+            of_the_core=False,
+        )
+    if circuits:
         yield Property(
             "arithmetic",
-            f"every value that leaves {' or '.join(layers.values())} is exact",
-            (Check(machine, paths),),
+            f"every value that leaves {' or '.join(titles)} is exact",
+            _checks(machine, *exact, *in_order),
             scope="each layer alone, with a model of any RAM",
         )
+
+
+def _about(circuit: LayerCircuit[Layer], template: str | None) -> str:
+    return f"{template}:{circuit.layer.NAME}" if template else ""
+
+
+def _checks(machine: Machine, *templates: str) -> tuple[Check, ...]:
+    """If one layer brings no proof, the claim about them all is not checked."""
+    return (Check(machine, templates),) if all(templates) else ()
 
 
 def trainer_properties(machine: Machine) -> Iterator[Property]:

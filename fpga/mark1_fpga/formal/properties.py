@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from mark1_fpga.formal.claims import Check, Property
 from mark1_fpga.formal.core import core_properties
 from mark1_fpga.formal.equivalence import equivalence_properties
-from mark1_fpga.formal.outer_parts import arithmetic_properties, front_layers, trainer_properties
+from mark1_fpga.formal.outer_parts import LAYERS, layer_properties, trainer_properties
 from mark1_golden import Machine
 from mark1_golden.machine import BUSES
 from mark1_hdl.buses import bus_named, bus_of
-
-LAYERS = "layers"
+from mark1_hdl.layers import layer_circuits
 
 
 def properties(machine: Machine) -> list[Property]:
@@ -18,8 +17,7 @@ def properties(machine: Machine) -> list[Property]:
         core_properties,
         equivalence_properties,
         _bus_properties,
-        _layers,
-        arithmetic_properties,
+        layer_properties,
         trainer_properties,
     )
     return [claim for subject in subjects for claim in subject(machine)]
@@ -27,13 +25,8 @@ def properties(machine: Machine) -> list[Property]:
 
 def layers(machine: Machine) -> list[str]:
     """What stands around the core, from the outside in."""
-    present = {
-        "bus": bus_of(machine).circuit,
-        "conditioner": machine.conditioning,
-        "address layer" if machine.tables else "association": machine.association,
-        "trainer": machine.memory,
-    }
-    return [layer for layer, there in present.items() if there]
+    titles = [circuit.TITLE.removeprefix("the ") for circuit in layer_circuits(machine)]
+    return ["bus"] * machine.has_bus + titles + ["trainer"] * bool(machine.memory)
 
 
 def _bus_properties(machine: Machine) -> Iterator[Property]:
@@ -45,12 +38,3 @@ def _bus_properties(machine: Machine) -> Iterator[Property]:
                 paths = tuple(f"buses/{template}" for template in templates)
                 checks = (Check(machine, paths),) if paths else ()
                 yield Property(name, claim, checks, absent, of_the_core=False, scope=scope)
-
-
-def _layers(machine: Machine) -> Iterator[Property]:
-    claim, of_bus = "every sample passes once, and in order, through ", bus_of(machine).properties
-    parts = {f"buses/{t}": own.claim for own in of_bus if own.name == LAYERS for t in own.templates}
-    parts |= {f"layers/{name}": title for name, title in front_layers(machine).items()}
-    if parts:
-        checks = (Check(machine, tuple(parts)),)
-        yield Property(LAYERS, claim + " and ".join(parts.values()), checks, of_the_core=False)

@@ -1,9 +1,27 @@
-"""The fixed layers between a sample and the output units, one to a file."""
+"""The fixed layers between a sample and the output units, one to a file.
 
-from typing import TypeAlias
+To add a layer:
+
+1. Write a frozen dataclass here that extends `Layer`, with a `NAME` and `respond`. If it changes
+   the number of values or their format, override `outputs`, `output_format` and `lanes_in`.
+   Its own fields are what a model file saves under its `NAME`, so they must be numbers, strings or
+   tuples of these. Check them in `__post_init__`. Its `repr` goes into the core's fingerprint, so
+   a field that is added after a release needs `repr=False`.
+2. Write its circuit in `mark1_hdl/layers/NAME.py`, as that package's docstring describes.
+3. List it in `LAYERS`.
+
+`Machine(layers=(...), ...)` then trains, saves, loads, generates, verifies and proves with it, and
+so does every command that is given its model file. An option that makes one from data belongs in
+`mark1.design.layers`.
+
+A layer over time steps takes a frame as its sample, one time step after another. Its `lanes_in` is
+the number of channels, so that each beat is one time step.
+"""
 
 from mark1_golden.layers.association import Association
+from mark1_golden.layers.conditioning import Conditioning
+from mark1_golden.layers.layer import Layer
 from mark1_golden.layers.tables import Tables
 
-AssociationLayer: TypeAlias = Association | Tables
-"""The union of every kind. Each has `sensors` of `format`, `units` of `OUTPUT`, and `respond`."""
+LAYERS: list[type[Layer]] = [Conditioning, Association, Tables]
+"""In the order in which a sample passes those that a machine has."""

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 
@@ -10,7 +9,9 @@ from mark1_golden import seeded
 from mark1_golden.errors import InputError, require_range
 from mark1_golden.fixed import Format, Raw
 from mark1_golden.layers.columns import by_columns
+from mark1_golden.layers.layer import Layer
 from mark1_golden.limits import MAX_INPUTS
+from mark1_tools.wording import counted
 
 MAX_SENSOR_BITS = 32
 MAX_CONNECTIONS = 32
@@ -19,7 +20,7 @@ FIRING = Format(1, signed=False)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Association:
+class Association(Layer):
     """A unit fires when its excitatory inputs minus its inhibitory ones reach its threshold.
 
     With `width`, the sensors are an image, row by row, and each unit is wired within a square of
@@ -27,10 +28,8 @@ class Association:
     lie in `span`.
     """
 
-    OUTPUT: ClassVar[Format] = FIRING
+    NAME = "association"
 
-    sensors: int
-    format: Format
     units: int
     seed: int = 0
     excitatory: int = 4
@@ -57,6 +56,26 @@ class Association:
             raise InputError(
                 f"a unit's sum runs from {ends}, so at this threshold it never changes"
             )
+
+    @property
+    def outputs(self) -> int:
+        return self.units
+
+    @property
+    def output_format(self) -> Format:
+        return FIRING
+
+    @property
+    def summary(self) -> str:
+        wiring = f"each with {self.excitatory} + {self.inhibitory} connections"
+        return f"{counted(self.units, 'association unit')}, {wiring}"
+
+    @property
+    def default_lanes(self) -> int:
+        return 1  # Each lane needs its own copies of the sample.
+
+    def lanes_in(self, lanes_out: int) -> int:
+        return 1
 
     @property
     def connections(self) -> int:

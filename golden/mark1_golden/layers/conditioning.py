@@ -1,12 +1,13 @@
 """Scaling on the chip: each raw reading has its own offset and gain, and is rounded and clipped."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from mark1_golden.errors import InputError, require_range
 from mark1_golden.fixed import Format, Raw
+from mark1_golden.layers.layer import Layer
 from mark1_golden.limits import MAX_BITS
 
 MAX_RAW_BITS = 48
@@ -15,15 +16,20 @@ SPARE_GAIN_BITS = 2
 
 
 @dataclass(frozen=True, kw_only=True)
-class Conditioning:
+class Conditioning(Layer):
     """Reading `i` becomes (reading * gains[i] - offsets[i]) / 2**frac, to nearest, ties away."""
 
-    format: Format
+    NAME = "conditioning"
+
+    sensors: int = field(init=False, repr=False)
     gains: tuple[int, ...]
     offsets: tuple[int, ...]
     frac: int
+    scaled_format: Format = field(default=Format(8), repr=False)
+    """The results are clipped to it."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "sensors", len(self.gains))
         require_range("raw bits", self.format.bits, 1, MAX_RAW_BITS)
         require_range("fraction bits in a gain", self.frac, 1, MAX_BITS - 2)
         if len(self.gains) != len(self.offsets) or min(self.gains, default=-1) < 0:
@@ -32,6 +38,10 @@ class Conditioning:
             raise InputError(
                 f"too wide: these features are too far apart in scale for {self.format} readings"
             )
+
+    @property
+    def output_format(self) -> Format:
+        return self.scaled_format
 
     @property
     def product_range(self) -> tuple[int, int]:
@@ -60,11 +70,12 @@ class Conditioning:
         offsets = tuple(offset if i == index else old for i, old in enumerate(self.offsets))
         return replace(self, gains=gains, offsets=offsets)
 
-    def apply(self, readings: Raw, to: Format) -> Raw:
-        return self._rounded(readings).clip(to.lowest, to.highest).astype(to.dtype)
+    def respond(self, sensed: Raw) -> Raw:
+        to = self.scaled_format
+        return self._rounded(sensed).clip(to.lowest, to.highest).astype(to.dtype)
 
-    def count_clipped(self, readings: Raw, to: Format) -> int:
-        rounded = self._rounded(readings)
+    def count_clipped(self, readings: Raw) -> int:
+        rounded, to = self._rounded(readings), self.scaled_format
         return int(np.count_nonzero((rounded < to.lowest) | (rounded > to.highest)))
 
     def _rounded(self, readings: Raw) -> Raw:

@@ -7,19 +7,24 @@ memory takes the place of them all. Weight `table * 2**B + address` belongs to t
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 
 from mark1_golden.errors import InputError, require_range
 from mark1_golden.fixed import Format, Raw, Rows
-from mark1_golden.layers.association import FIRING, MAX_SENSOR_BITS
+from mark1_golden.layers.association import FIRING, MAX_SENSOR_BITS, Association
 from mark1_golden.layers.columns import by_columns
+from mark1_golden.layers.layer import Layer
 from mark1_golden.limits import MAX_INPUTS
+from mark1_tools.wording import counted
 
 MAX_TABLE_BITS = 10
 TABLE_WEIGHTS = Format(8, 4)
 """The usual format under the hinge rule, whose steps run from 1 down to the last bit."""
+ROWS_PER_LANE = 1024
+"""By default, a lane's tables are as deep as a common block RAM."""
+MOST_LANES_IN = 16
+"""The most values that enter in one clock, unless more tables than this are read in one."""
 
 
 def check_size(count: int, bits: int) -> None:
@@ -28,16 +33,14 @@ def check_size(count: int, bits: int) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tables:
+class Tables(Layer):
     """Comparison `c` of table `t` is `sample[wiring[t][c]] > thresholds[t][c]`, on raw values.
 
     A table's first comparison is the top bit of its address.
     """
 
-    OUTPUT: ClassVar[Format] = FIRING
+    NAME = "tables"
 
-    sensors: int
-    format: Format
     wiring: Rows
     thresholds: Rows
 
@@ -68,8 +71,35 @@ class Tables:
         return self.count << self.bits
 
     @property
-    def address_format(self) -> Format:
+    def outputs(self) -> int:
+        return self.count
+
+    @property
+    def output_format(self) -> Format:
+        """Of an address."""
         return Format(self.bits, signed=False)
+
+    @property
+    def weighted_inputs(self) -> tuple[int, Format]:
+        return self.units, FIRING
+
+    @property
+    def role(self) -> str:
+        return Association.NAME
+
+    @property
+    def summary(self) -> str:
+        each = f"each addressed by {counted(self.bits, 'comparison')}"
+        return f"{counted(self.count, 'table')}, {each}"
+
+    @property
+    def default_lanes(self) -> int:
+        return -(-self.units // ROWS_PER_LANE)
+
+    def lanes_in(self, lanes_out: int) -> int:
+        beats_out = -(-self.count // lanes_out)
+        to_keep_up = -(-self.sensors // beats_out)
+        return min(to_keep_up, max(MOST_LANES_IN, lanes_out))
 
     @property
     def most_compared(self) -> list[int]:
@@ -79,14 +109,14 @@ class Tables:
 
     def respond(self, sensed: Raw) -> Raw:
         """Each sample's address in each table."""
-        return by_columns(self._addresses, sensed, self.count, self.address_format.dtype)
+        return by_columns(self._addresses, sensed, self.count, self.output_format.dtype)
 
     def weights_at(self, addresses: Raw) -> Raw:
         """Which of a unit's weights these addresses stand for."""
         return (np.arange(self.count) << self.bits) + addresses
 
     def _addresses(self, columns: Raw) -> Raw:
-        addresses = np.zeros((self.count, columns.shape[1]), self.address_format.dtype)
+        addresses = np.zeros((self.count, columns.shape[1]), self.output_format.dtype)
         for sensors, thresholds in zip(*self._by_bit, strict=True):
             addresses += addresses + (columns[sensors] > thresholds[:, None])
         return addresses

@@ -108,7 +108,8 @@ class RuleModel(Generic[R]):
         """From the next sample on, scale this raw input anew."""
         scaling = self.network.conditioning
         assert scaling, "only raw inputs are scaled on the chip"
-        self.network = replace(self.network, conditioning=scaling.rewritten(index, gain, offset))
+        layers = scaling.rewritten(index, gain, offset), *self.network.hidden_layers
+        self.network = replace(self.network, layers=layers)
 
     def present(
         self, inputs: Raw, labels: Raw, learn: Flags | bool = True, *, history: bool = False

@@ -1,19 +1,21 @@
 """How long a core keeps a bus waiting."""
 
 from mark1_golden import Machine
-from mark1_hdl.layers import LAYERS
+from mark1_hdl.layers import layer_circuits, stages_of
 from mark1_hdl.rules import pipeline_of
 
 
 def latency(machine: Machine) -> int:
     """Clocks from a sample's last beat to its result, through the layers and the datapath."""
-    layers = (layer for layer in LAYERS if layer.is_present(machine))
-    return pipeline_of(machine).latency + sum(layer.latency(machine) for layer in layers)
+    stages = sum(stage.latency(machine) for stage in stages_of(machine))
+    layers = sum(layer.latency for layer in layer_circuits(machine))
+    return stages + layers + pipeline_of(machine).latency
 
 
 def sample_period(machine: Machine) -> int:
     """Clocks from one sample to the next at the core's own ports, if neither updates."""
-    return max(pipeline_of(machine).sample_clocks, machine.port_beats)
+    layers = (layer.sample_clocks for layer in layer_circuits(machine))
+    return max(pipeline_of(machine).sample_clocks, machine.port_beats, *layers)
 
 
 def longest_wait(machine: Machine) -> int:

@@ -2,10 +2,9 @@
 
 from myhdl import always_comb, always_seq, concat
 
-from mark1_golden import Association, Format, Machine
-from mark1_golden.layers.association import FIRING
-from mark1_hdl.layers.front import front, inner_ports
-from mark1_hdl.layers.layer import Layer
+from mark1_golden import Association, Format
+from mark1_hdl.layers.circuit import Cost, LayerCircuit
+from mark1_hdl.layers.front import front
 from mark1_hdl.parts.adder_graph import AdderGraph, Term
 from mark1_hdl.parts.adder_network import adder_network
 from mark1_hdl.parts.counter import counter
@@ -69,7 +68,7 @@ def connection(
     while the next is filled in.
 
     sensor: the sensor that it is wired to, for the present unit
-    value: that sensor's value, one step later
+    value: that sensor's value, one stage later
     """
     address, fetched = like(fill.address, ""), word(x.bits)
 
@@ -139,7 +138,7 @@ def association_unit(
 
 
 @module
-def association_layer(machine: Machine, io: CorePorts, core: CorePorts) -> Logic:
+def association_layer(circuit: LayerCircuit[Association], io: CorePorts, core: CorePorts) -> Logic:
     """The association layer: Rosenblatt's fixed, randomly wired threshold units. It turns a
     sample's sensor values into the bits that the core learns from.
 
@@ -150,15 +149,14 @@ def association_layer(machine: Machine, io: CorePorts, core: CorePorts) -> Logic
     scan_bank: the bank to scan
     out_bank: the bank of the sample on offer to the core
     """
-    layer, lanes = machine.association, machine.lane_count
-    assert isinstance(layer, Association)
+    layer, lanes = circuit.layer, circuit.lanes_out
     clock, fill = Clock(io.clk, io.rst), Fill(layer.sensors, io.sample.data)
     filled = word(2, "counts the samples filled in; the low bit is the bank")
     scanned = word(2, "counts the samples that have been scanned")
     delivered = word(2, "counts the samples that the core has taken")
     column, last_column = below(layer.sensors, "the entering sensor's number"), bit()
-    row, last_row = below(machine.beats, "the beat that is being scanned"), bit()
-    row_out, last_out = below(machine.beats, "the beat that is on offer to the core"), bit()
+    row, last_row = below(circuit.beats_out, "the beat that is being scanned"), bit()
+    row_out, last_out = below(circuit.beats_out, "the beat that is on offer to the core"), bit()
     waiting, scanning, taken, has_room, drained = (bit() for _ in range(5))
     scan_bank, read_bank, out_bank = bit(), bit("the bank of the sample being scanned"), bit()
     into_banks, banks = [bit(), bit()], [bundle_like(io.sample.tags) for _ in range(2)]
@@ -195,7 +193,7 @@ def association_layer(machine: Machine, io: CorePorts, core: CorePorts) -> Logic
             delivered.next = delivered + 1
 
     # The core ignores the lanes past the last unit.
-    units = [min(unit, layer.units - 1) for unit in range(machine.beats * lanes)]
+    units = [min(unit, layer.units - 1) for unit in range(circuit.beats_out * lanes)]
     return (
         watch,
         front(io, core, has_room, column, drained),
@@ -203,8 +201,8 @@ def association_layer(machine: Machine, io: CorePorts, core: CorePorts) -> Logic
         enable,
         count_samples,
         counter(io.clk, io.rst, fill.enable, layer.sensors, column, last_column),
-        counter(io.clk, io.rst, scanning, machine.beats, row, last_row),
-        counter(io.clk, io.rst, taken, machine.beats, row_out, last_out),
+        counter(io.clk, io.rst, scanning, circuit.beats_out, row, last_row),
+        counter(io.clk, io.rst, taken, circuit.beats_out, row_out, last_out),
         delay(clock, scan_bank, read_bank, 1),
         [
             association_unit(clock, layer, units[lane::lanes], fill, row, read_bank, fired[lane])
@@ -221,25 +219,25 @@ def association_layer(machine: Machine, io: CorePorts, core: CorePorts) -> Logic
     )
 
 
-def _latency(machine: Machine) -> int:
-    assert isinstance(machine.association, Association)
-    return machine.beats + layer_stages(machine.association)
+class Circuit(LayerCircuit[Association]):
+    TITLE, OUTPUT, MODULE = "the association layer", "associated", association_layer
+    ORDER_PROOF, ARITHMETIC_PROOF = "layers/association", "arithmetic/association"
 
+    @property
+    def latency(self) -> int:
+        return self.beats_out + layer_stages(self.layer)
 
-def _facts(machine: Machine) -> dict[str, str]:
-    layer = machine.association
-    assert isinstance(layer, Association)
-    return {
-        "association": f"{layer.units:,} units, each with {layer.excitatory} excitatory and "
-        f"{layer.inhibitory} inhibitory connections, from seed {layer.seed}"
-    }
+    @property
+    def facts(self) -> dict[str, str]:
+        layer = self.layer
+        return {
+            "association": f"{layer.units:,} units, each with {layer.excitatory} excitatory and "
+            f"{layer.inhibitory} inhibitory connections, from seed {layer.seed}"
+        }
 
-
-ASSOCIATION = Layer(
-    "associated",
-    is_present=lambda machine: isinstance(machine.association, Association),
-    inner_ports=lambda machine, io: inner_ports(io, machine.lane_count, FIRING),
-    circuit=association_layer,
-    latency=_latency,
-    facts=_facts,
-)
+    def cost(self, dsp_bits: int) -> Cost:
+        """Each connection of each lane has an adder, and its own copy of two samples."""
+        layer, bits = self.layer, self.layer.format.bits
+        connections = self.lanes_out * layer.connections
+        two_samples = 2 << index_bits(layer.sensors), bits
+        return Cost(luts=connections * (bits + 2), memories=(two_samples,) * connections)

@@ -5,7 +5,7 @@ import copy
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
-from mark1_hdl.layers.layer import Layer
+from mark1_hdl.layers.stage import Stage
 from mark1_hdl.parts.module import probes
 from mark1_hdl.parts.signals import Logic, like
 from mark1_hdl.ports import CorePorts
@@ -37,4 +37,4 @@ def label_check(machine: Machine, io: CorePorts, core: CorePorts) -> Logic:
     return gate, probes(asked=asked, passed=passed)
 
 
-LABEL_CHECK = Layer("checked", _is_needed, _inner_ports, label_check)
+LABEL_CHECK = Stage("checked", _is_needed, _inner_ports, label_check)

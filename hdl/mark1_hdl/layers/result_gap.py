@@ -6,7 +6,7 @@ from myhdl import always_comb, block
 
 from mark1_golden import Machine
 from mark1_hdl.fast.rival import rival_finder, rival_stages
-from mark1_hdl.layers.layer import Layer
+from mark1_hdl.layers.stage import Stage
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
@@ -71,7 +71,7 @@ def result_gap(machine: Machine, io: CorePorts, core: CorePorts) -> Logic:
     )
 
 
-RESULT_GAP = Layer(
+RESULT_GAP = Stage(
     "answering",
     is_present=lambda machine: machine.has_bus,
     inner_ports=_inner_ports,

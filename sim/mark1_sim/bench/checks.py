@@ -209,7 +209,7 @@ class Bench:
     def _hides_weights(self) -> bool:
         """Behind a layer, no sample drives one input alone."""
         machine = self._machine
-        return not machine.learns and bool(machine.association or machine.conditioning)
+        return not machine.learns and bool(machine.layers)
 
     async def _play(self, phases: Iterable[tuple[str, Script]]) -> None:
         for phase, script in phases:

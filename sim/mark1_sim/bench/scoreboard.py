@@ -143,7 +143,7 @@ class Scoreboard:
         for rescaling in script.rescalings:
             self.model.rescale(*rescaling)
         if self.machine.can_rescale and (scaling := self.model.network.conditioning):
-            self._clipped += scaling.count_clipped(script.inputs, self.machine.scaled_format)
+            self._clipped += scaling.count_clipped(script.inputs)
         is_class = self.machine.is_class(script.labels)
         self._bad_labels += int(np.count_nonzero((script.learn | script.keep) & ~is_class))
         keep = is_class & script.keep

@@ -31,7 +31,7 @@ def stress_phases(job: Job, random: np.random.Generator) -> Iterator[tuple[str, 
         yield "random samples and weight accesses", stimulus.with_accesses(stalls)
     if machine.learns:
         yield "random samples and weights", stimulus.with_weights()
-    if machine.learns and not (machine.association or machine.conditioning):
+    if machine.learns and not machine.layers:
         for script in _limits(machine, *random.spawn(1)):
             yield "extreme weights and inputs", script
     if machine.learns and machine.tables:

@@ -20,7 +20,7 @@ def near_the_boundary(machine: Machine, count: int, random: np.random.Generator)
     model, form = model_of(machine), machine.sensor_format
     inputs = random_values(random, form, count, machine.sensors)
     script = Script(inputs, random.integers(machine.classes, size=count), np.ones(count, np.bool_))
-    if machine.association or machine.conditioning:
+    if machine.layers:
         return script
     labels, gain = script.labels, float(machine.gain)
     model.present(inputs[:RANDOM_SAMPLES], labels[:RANDOM_SAMPLES])

@@ -125,7 +125,7 @@ def _misshapen(machine: Machine, module: Module, expected: dict[str, Port]) -> I
 
 def _option_for(machine: Machine, name: str, declared: DeclaredPort) -> str:
     """The option that would give the core a sample port as wide as the module's."""
-    if name != "sample_data" or machine.association or machine.conditioning:
+    if name != "sample_data" or machine.layers:
         return ""
     lanes, spare = divmod(declared.bits, machine.sensor_format.bits)
     if not spare and lanes <= machine.sensors:

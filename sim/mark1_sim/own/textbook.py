@@ -7,7 +7,7 @@ from mark1_golden.rules.classic import Rosenblatt
 def is_textbook(machine: Machine) -> bool:
     """Its weights meet the inputs as they come, and are all that it keeps. If they learn, it is
     by Rosenblatt's update, at once."""
-    if machine.association or machine.conditioning or machine.delay or machine.memory:
+    if machine.layers or machine.delay or machine.memory:
         return False
     if not machine.learns:
         return True

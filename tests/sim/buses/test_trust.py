@@ -37,15 +37,15 @@ def test_a_rewritten_offset_cancels_a_drift_that_the_count_shows():
     core = raw_core(2, init=random_weights(2, 1, Format(8)), bus="wishbone")
     model, readings = model_of(core), np.array([[10, -30], [200, 90], [-150, 4]])
     before, drifted = model.infer(readings).sums, readings + np.array([0, 1500])
-    assert core.conditioning.count_clipped(drifted, core.scaled_format) == 3
+    assert core.conditioning.count_clipped(drifted) == 3
     model.rescale(1, 97, core.conditioning.offsets[1] + 97 * 1500)
-    assert model.network.conditioning.count_clipped(drifted, core.scaled_format) == 0
+    assert model.network.conditioning.count_clipped(drifted) == 0
     assert (model.infer(drifted).sums == before).all()
 
 
 def test_a_bare_core_has_no_new_port():
     core = raw_core(2)
-    names = [[port.name for port in top_ports(m)] for m in (core, replace(core, conditioning=None))]
+    names = [[port.name for port in top_ports(m)] for m in (core, replace(core, layers=()))]
     assert names[0] == names[1]
     assert not any("gap" in name or "scaling" in name for name in names[0])
 

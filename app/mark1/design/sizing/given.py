@@ -17,7 +17,7 @@ from mark1.design.sizing.start import Start
 from mark1.design.sizing.weights import size_machine
 from mark1.model.learning import classify
 from mark1_golden import Format, Frozen, InputError, Machine, Raw
-from mark1_golden.layers.association import FIRING
+from mark1_golden.layers.layer import through
 from mark1_golden.limits import MAX_BITS
 
 TIE = 2e-15
@@ -30,7 +30,7 @@ class GivenWeights:
     weights: Reals
     """In the units of `values`: a row for each output unit, with the bias last."""
     values: Reals
-    """Every training and test sample, or what the association units make of it."""
+    """Every training and test sample, or what the layers make of it."""
     scaling: Scaling
     _encoded: dict[Format, Raw] = field(default_factory=dict, init=False, repr=False)
     """The values in the format that was tried last."""
@@ -45,17 +45,17 @@ class GivenWeights:
         if weights is None or start.source or not used:
             return None
         values = np.concatenate(tables, dtype=np.float64)
-        if layer := start.association:
-            values = layer.respond(scaling.encode(values, layer.format).inputs).astype(np.float64)
-            scaling = Scaling.none(layer.units)
+        if layers := start.hidden_layers:
+            outputs = through(layers, scaling.encode(values, layers[0].format).inputs)
+            values, scaling = layers[-1].output_format.real(outputs), Scaling.none(start.inputs)
         return cls(options, weights.reshape(-1, start.inputs + 1), values, scaling)
 
     def fit(self, form: Format, start: Start) -> tuple[Format, Start]:
         """Add range, and then precision, until no answer changes. Given formats are kept."""
         if not self._changed(self._sized(form, start)):
             return form, start
-        if start.association:
-            return form, self._refined(FIRING, start)[1]
+        if layers := start.hidden_layers:
+            return form, self._refined(layers[-1].output_format, start)[1]
         return self._refined(self._unclipped(form), start)
 
     def check(self, machine: Machine) -> list[str]:

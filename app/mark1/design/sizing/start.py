@@ -9,9 +9,8 @@ from mark1.data.scaling import Reals, Scaling, round_half_away
 from mark1.design.options import LARGEST_VALUE, MachineOptions
 from mark1.design.sizing.precision import faithful_frac
 from mark1.model.model import answer_of, answers_with_totals
-from mark1_golden import Conditioning, Format, InputError, Machine, seeded
+from mark1_golden import Conditioning, Format, InputError, Layer, Machine, seeded
 from mark1_golden.fixed import Rows
-from mark1_golden.layers import AssociationLayer
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +26,7 @@ class Start:
     """The same weights, raw, if they come from a machine: a float holds only 53 bits of each."""
     source: Machine | None = None
     """The machine that they come from, which also holds its rule's stored vectors."""
-    association: AssociationLayer | None = None
+    hidden_layers: tuple[Layer, ...] = ()
     conditioning: Conditioning | None = None
 
     @classmethod
@@ -36,15 +35,15 @@ class Start:
         options: MachineOptions,
         scaling: Scaling,
         classes: int,
-        layer: AssociationLayer | None = None,
+        layers: tuple[Layer, ...] = (),
     ) -> Self:
-        scaling = Scaling.none(layer.units) if layer else scaling
+        scaling = Scaling.none(layers[-1].weighted_inputs[0]) if layers else scaling
         inputs, units = len(scaling.scale), 1 if classes == 2 else classes
         count = units * (inputs + 1)
         if options.random_init:
             weights = seeded.weights(count, options.seed).reshape(units, -1)
         elif (given := options.given_weights()) is None:
-            return cls(inputs, classes, association=layer)
+            return cls(inputs, classes, hidden_layers=layers)
         elif len(given) == count:
             weights = scaling.to_machine_units(given.reshape(units, -1))
         else:
@@ -55,7 +54,7 @@ class Start:
             )
         if not (abs(weights) <= LARGEST_VALUE).all():
             raise InputError("--init is too large for features of this size")
-        return cls(inputs, classes, weights, faithful_frac(weights), association=layer)
+        return cls(inputs, classes, weights, faithful_frac(weights), hidden_layers=layers)
 
     @classmethod
     def from_machine(cls, machine: Machine) -> Self:
@@ -67,7 +66,7 @@ class Start:
             form.frac,
             raw,
             machine,
-            machine.association,
+            machine.hidden_layers,
         )
 
     @classmethod
@@ -75,8 +74,8 @@ class Start:
         """For another rule, which starts from the weights that this one answers with."""
         if not answers_with_totals(machine):
             return cls.from_machine(machine)
-        mean, layer = answer_of(machine), machine.association
-        return cls(machine.inputs, machine.classes, mean, faithful_frac(mean), association=layer)
+        mean, layers = answer_of(machine), machine.hidden_layers
+        return cls(machine.inputs, machine.classes, mean, faithful_frac(mean), hidden_layers=layers)
 
     def fits(self, form: Format) -> bool:
         return all(form.holds(weight) for row in self.raw(form) or () for weight in row)

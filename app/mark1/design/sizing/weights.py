@@ -22,7 +22,7 @@ from mark1.design.sizing.start import Start
 from mark1.model.learning import Trainer
 from mark1.model.seen import Seen
 from mark1_golden import RULES, Format, InputError, Machine, Rule
-from mark1_golden.layers.association import FIRING
+from mark1_golden.layers.layer import inputs_behind
 from mark1_golden.layers.tables import TABLE_WEIGHTS
 from mark1_golden.limits import MAX_BITS, MAX_FRAC, MAX_MEMORY
 from mark1_golden.rules.rule import Task
@@ -44,7 +44,8 @@ def size_machine(
     standardised: bool,
 ) -> Machine:
     """Size the weights from a trial run at full width or, without data, from one update."""
-    input_format = FIRING if start.association else input_format
+    layers = tuple(filter(None, (start.conditioning, *start.hidden_layers)))
+    _, input_format = inputs_behind(start.hidden_layers, start.inputs, input_format)
     rows = len(trainer.inputs) if trainer else seen.samples if seen else USUAL_MEMORY
     rule, memory = _rule(options, start, rows), _memory(options, rows)
     labels = (trainer.labels, trainer.class_weights) if trainer else (np.empty(0, np.int64), ())
@@ -68,8 +69,7 @@ def size_machine(
             weight_format=weight_format,
             fire=options.fire or "gt",
             init=start.raw(weight_format),
-            conditioning=start.conditioning,
-            association=start.association,
+            layers=layers,
             rule=sized,
             memory=memory,
             reshuffle=options.reshuffle,

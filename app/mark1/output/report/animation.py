@@ -37,7 +37,7 @@ class Animation:
 def animation(result: Metrics) -> Animation | None:
     """The boundary after each update, if there are two features and it is flat."""
     job, machine = result.job, result.job.machine
-    if machine.sensors != 2 or machine.association or not machine.rule.LEARNS_FROM_STREAM:
+    if machine.sensors != 2 or machine.hidden_layers or not machine.rule.LEARNS_FROM_STREAM:
         return None
     if machine.rule.NEEDS_MEMORY:
         return None

@@ -43,7 +43,7 @@ def distances(result: Metrics) -> Chart:
 
 def boundary(result: Metrics) -> Chart:
     chart, machine = empty_chart(result, "Decision boundary"), result.job.machine
-    if machine.association or result.votes is not None:
+    if machine.hidden_layers or result.votes is not None:
         sampled_regions(chart, result.model)
     else:
         flat_regions(chart, result.model.weights, machine.fire)

@@ -30,8 +30,8 @@ class Strip:
 
 
 def strips(result: Metrics) -> list[Strip]:
-    layer = result.job.machine.association
-    if not isinstance(layer, Association) or layer.width is None or layer.sensors > MOST_PIXELS:
+    layer = result.job.machine.layer(Association)
+    if not layer or layer.width is None or layer.sensors > MOST_PIXELS:
         return []
     width, labels = layer.width, [str(label) for label in result.classes]
     signs = np.repeat([1.0, -1.0], [layer.excitatory, layer.inhibitory])

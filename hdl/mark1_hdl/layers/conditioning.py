@@ -2,10 +2,10 @@
 
 from myhdl import always_comb, always_seq, block
 
-from mark1_golden import Conditioning, Format, Machine
+from mark1_golden import Conditioning, Format
 from mark1_hdl.fast.comparator import at_least
-from mark1_hdl.layers.front import front, inner_ports
-from mark1_hdl.layers.layer import Layer
+from mark1_hdl.layers.circuit import Cost, LayerCircuit, dsps_for
+from mark1_hdl.layers.front import front
 from mark1_hdl.layers.rescaling import (
     Rewrite,
     clip_counter,
@@ -198,10 +198,10 @@ def rewritable_lane(
 
 
 @module
-def conditioner(machine: Machine, io: CorePorts, core: CorePorts) -> Logic:
+def conditioner(circuit: LayerCircuit[Conditioning], io: CorePorts, core: CorePorts) -> Logic:
     """The conditioner: turns raw readings into the core's scaled inputs, one beat in each clock."""
-    scaling, to, lanes = machine.conditioning, machine.scaled_format, machine.port_lanes
-    assert scaling
+    machine, scaling, lanes = circuit.machine, circuit.layer, circuit.lanes_in
+    to = scaling.scaled_format
     clock, raw = Clock(io.clk, io.rst), scaling.format
     readings = [between(raw.lowest, raw.highest) for _ in range(lanes)]
     scaled = [signed(to.bits) for _ in readings]
@@ -253,11 +253,17 @@ def conditioner(machine: Machine, io: CorePorts, core: CorePorts) -> Logic:
     )
 
 
-CONDITIONER = Layer(
-    "scaled",
-    is_present=lambda machine: machine.conditioning is not None,
-    inner_ports=lambda machine, io: inner_ports(io, machine.port_lanes, machine.scaled_format),
-    circuit=conditioner,
-    latency=lambda machine: STAGES,
-    facts=lambda machine: {"scaling": f"on the chip, to {machine.scaled_format}"},
-)
+class Circuit(LayerCircuit[Conditioning]):
+    TITLE, OUTPUT, MODULE = "the conditioner", "scaled", conditioner
+    ORDER_PROOF, ARITHMETIC_PROOF = "layers/conditioning", "arithmetic/conditioning"
+    latency = STAGES
+
+    @property
+    def facts(self) -> dict[str, str]:
+        return {"scaling": f"on the chip, to {self.layer.scaled_format}"}
+
+    def cost(self, dsp_bits: int) -> Cost:
+        """A gain that cannot be rewritten may take fewer DSPs."""
+        operands = self.layer.format.bits, self.layer.gain_format.bits + 1
+        each = dsps_for(dsp_bits, *operands) if self.machine.can_rescale else 2
+        return Cost(dsps=self.lanes_in * each)

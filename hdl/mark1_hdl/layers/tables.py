@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from myhdl import always_comb, always_seq, block
 
-from mark1_golden import Machine, Tables
-from mark1_hdl.layers.front import front, inner_ports
-from mark1_hdl.layers.layer import Layer
+from mark1_golden import Tables
+from mark1_hdl.layers.circuit import Cost, LayerCircuit
+from mark1_hdl.layers.front import front
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.delay import delay, flag_delay, register
 from mark1_hdl.parts.module import module, probes
@@ -28,6 +28,8 @@ from mark1_hdl.parts.signals import (
 from mark1_hdl.parts.wiring import pack, unpack
 from mark1_hdl.ports import CorePorts
 
+LUTS_PER_COMPARISON = 6
+
 
 class Comparison(NamedTuple):
     """Of one lane of one beat at the sample port."""
@@ -37,16 +39,11 @@ class Comparison(NamedTuple):
     threshold: int
 
 
-def _tables_of(machine: Machine) -> Tables:
-    assert machine.tables
-    return machine.tables
-
-
-def _address_bits(machine: Machine) -> list[Comparison]:
+def _address_bits(circuit: LayerCircuit[Tables]) -> list[Comparison]:
     """Table after table, and in each from the lowest bit up."""
-    tables = _tables_of(machine)
+    tables = circuit.layer
     return [
-        Comparison(*divmod(sensor, machine.port_lanes), threshold)
+        Comparison(*divmod(sensor, circuit.lanes_in), threshold)
         for sensors, thresholds in zip(tables.wiring, tables.thresholds, strict=True)
         for sensor, threshold in zip(sensors[::-1], thresholds[::-1], strict=True)
     ]
@@ -54,11 +51,14 @@ def _address_bits(machine: Machine) -> list[Comparison]:
 
 @block
 def comparators(
-    machine: Machine, data: Word, tests: Sequence[tuple[int, int]], results: Sequence[Bit]
+    circuit: LayerCircuit[Tables],
+    data: Word,
+    tests: Sequence[tuple[int, int]],
+    results: Sequence[Bit],
 ) -> Logic:
     """Each of `tests` is a lane and a threshold."""
-    x, above = machine.scaled_format, list(results)
-    values = [between(x.lowest, x.highest) for _ in range(machine.port_lanes)]
+    x, above = circuit.layer.format, list(results)
+    values = [between(x.lowest, x.highest) for _ in range(circuit.lanes_in)]
     compared = [values[lane] for lane, _ in tests]
     thresholds = tuple(threshold for _, threshold in tests)
 
@@ -72,7 +72,12 @@ def comparators(
 
 @module
 def catcher(
-    clk: Bit, machine: Machine, data: Word, column: Word, has_room: Bit, rows: Sequence[Word]
+    clk: Bit,
+    circuit: LayerCircuit[Tables],
+    data: Word,
+    column: Word,
+    has_room: Bit,
+    rows: Sequence[Word],
 ) -> Logic:
     """Compares each beat as it passes and keeps only the outcomes, so no sample is stored.
 
@@ -84,7 +89,7 @@ def catcher(
     has_room: 0: the last sample's addresses are still needed
     rows: the addresses of the tables that are read in one clock, the first lowest
     """
-    wanted, width = _address_bits(machine), len(rows[0])
+    wanted, width = _address_bits(circuit), len(rows[0])
     by_column: dict[int, list[Comparison]] = {}
     for comparison in sorted(set(wanted)):
         by_column.setdefault(comparison.column, []).append(comparison)
@@ -103,7 +108,7 @@ def catcher(
             enables[i].next = column == columns[i] and (columns[i] > 0 or has_room)
 
     return (
-        comparators(machine, data, tests, above),
+        comparators(circuit, data, tests, above),
         decode_column,
         [
             register(
@@ -119,18 +124,18 @@ def catcher(
 
 
 @module
-def address_layer(machine: Machine, io: CorePorts, core: CorePorts) -> Logic:
+def address_layer(circuit: LayerCircuit[Tables], io: CorePorts, core: CorePorts) -> Logic:
     """The address layer: compares a sample's values with fixed thresholds. A few outcomes side by
     side are one table's address, and the core sees nothing but the addresses.
 
     It holds those of two samples: one is caught while the other is sent to the core.
     """
     clock, sample, out = Clock(io.clk, io.rst), io.sample, core.sample
-    column, last_column = below(machine.port_beats, "the entering beat's number"), bit()
-    row, last_row = below(machine.beats, "the beat that is sent next"), bit()
+    column, last_column = below(circuit.beats_in, "the entering beat's number"), bit()
+    row, last_row = below(circuit.beats_out, "the beat that is sent next"), bit()
     full, sending = bit("a whole sample is caught"), bit("a sample is being sent")
     taken, sent, can_copy, has_room, drained = (bit() for _ in range(5))
-    caught = [word(len(out.data)) for _ in range(machine.beats)]
+    caught = [word(len(out.data)) for _ in range(circuit.beats_out)]
     held, chosen = [like(beat) for beat in caught], like(out.data, "")
     caught_tags, held_tags = bundle_like(sample.tags), bundle_like(sample.tags)
 
@@ -161,9 +166,9 @@ def address_layer(machine: Machine, io: CorePorts, core: CorePorts) -> Logic:
         offer_room,
         front(io, core, has_room, column, drained),
         hand_over,
-        counter(io.clk, io.rst, taken, machine.port_beats, column, last_column),
-        counter(io.clk, io.rst, sent, machine.beats, row, last_row),
-        catcher(io.clk, machine, sample.data, column, has_room, caught),
+        counter(io.clk, io.rst, taken, circuit.beats_in, column, last_column),
+        counter(io.clk, io.rst, sent, circuit.beats_out, row, last_row),
+        catcher(io.clk, circuit, sample.data, column, has_room, caught),
         register(io.clk, taken, sample.tags, caught_tags),
         register(io.clk, can_copy, [caught, caught_tags], [held, held_tags]),
         choose(row, held, chosen),
@@ -174,19 +179,22 @@ def address_layer(machine: Machine, io: CorePorts, core: CorePorts) -> Logic:
     )
 
 
-def _facts(machine: Machine) -> dict[str, str]:
-    tables = _tables_of(machine)
-    return {
-        "tables": f"{tables.count:,} with {tables.bits}-bit addresses, read {machine.lane_count} "
-        f"at a time; a unit's weight has the index table * {1 << tables.bits} + address"
-    }
+class Circuit(LayerCircuit[Tables]):
+    TITLE, OUTPUT, MODULE = "the address layer", "addressed", address_layer
+    ORDER_PROOF, ARITHMETIC_PROOF = "layers/tables", "arithmetic/tables"
 
+    @property
+    def latency(self) -> int:
+        return self.beats_out + 2
 
-ADDRESSES = Layer(
-    "addressed",
-    is_present=lambda machine: machine.tables is not None,
-    inner_ports=lambda machine, io: inner_ports(io, machine.lane_count, machine.feature_format),
-    circuit=address_layer,
-    latency=lambda machine: machine.beats + 2,
-    facts=_facts,
-)
+    @property
+    def facts(self) -> dict[str, str]:
+        count, bits = self.layer.count, self.layer.bits
+        return {
+            "tables": f"{count:,} with {bits}-bit addresses, read {self.lanes_out} at a time; "
+            f"a unit's weight has the index table * {1 << bits} + address"
+        }
+
+    def cost(self, dsp_bits: int) -> Cost:
+        """Tables that make the same comparison share its logic."""
+        return Cost(luts=LUTS_PER_COMPARISON * len(set(_address_bits(self))))

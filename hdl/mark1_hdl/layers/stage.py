@@ -1,4 +1,4 @@
-"""What a stage in front of the core is."""
+"""What the top needs to know of a stage between the ports and the core."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,7 +8,9 @@ from mark1_hdl.parts.signals import Logic
 from mark1_hdl.ports import CorePorts
 
 
-class Layer(NamedTuple):
+class Stage(NamedTuple):
+    """A stage that leaves a sample's values as they are, and so is no layer of the model."""
+
     output: str
     """What the signals that come out of it are named after."""
     is_present: Callable[[Machine], bool]
@@ -18,5 +20,3 @@ class Layer(NamedTuple):
     """A block between its outer and its inner ports."""
     latency: Callable[[Machine], int] = lambda machine: 0
     """Clocks that it adds, from a sample's last beat."""
-    facts: Callable[[Machine], dict[str, str]] = lambda machine: {}
-    """What the core's header should say of it."""

@@ -1,0 +1,5 @@
+"""Phrases that every package needs."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
