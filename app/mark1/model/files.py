@@ -105,7 +105,9 @@ def _saved_fields(kind: type[Layer]) -> list[Field[Any]]:
 
 
 def _saved(layer: Layer | None) -> dict[str, Any] | None:
-    return layer and {each.name: getattr(layer, each.name) for each in _saved_fields(type(layer))}
+    if layer is None:
+        return None
+    return {each.name: getattr(layer, each.name) for each in _saved_fields(type(layer))}
 
 
 def _kinds_of_layer() -> list[type[Layer]]:
