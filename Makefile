@@ -19,7 +19,7 @@ test: $(VENV)/.dev icarus verilator ghdl cross-compilers
 	$(BIN)/pytest -n auto --dist worksteal
 
 quick: $(VENV)/.dev icarus
-	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow and not signoff"
 
 # ONLY names some of the benchmarks or of the sign-off's parts, and GAS the two files of bench/drift.py.
 bench: $(VENV)/.bench icarus verilator cross-compilers

@@ -1,9 +1,7 @@
 """Line and toggle coverage of each core's Verilog under our bench, as Verilator counts it."""
 
-import tempfile
 from collections import Counter
 from itertools import islice
-from pathlib import Path
 from unittest.mock import patch
 
 from benches import build, directed
@@ -15,6 +13,7 @@ from mark1_sim.links import TOP
 from mark1_sim.simulators import verilator
 from mark1_sim.simulators.cocotb_run import run_tests
 from mark1_sim.simulators.verilog import play
+from mark1_tools.scratch import scratch_folder
 from tasks import run_all
 
 KINDS = {"v_line": "line", "v_branch": "line", "v_toggle": "toggle"}
@@ -29,8 +28,7 @@ def _counts(folder):
 def hits(name):
     """By kind, the names of the points that were never hit, and how many there are in all."""
     counts, options = Counter(), [*verilator.OPTIONS, "--coverage-line", "--coverage-toggle"]
-    with tempfile.TemporaryDirectory() as temporary, patch.object(verilator, "OPTIONS", options):
-        folder = Path(temporary)
+    with scratch_folder() as folder, patch.object(verilator, "OPTIONS", options):
         command = build(name, to_verilog(CORES[name]), folder)
         for job in islice(jobs(name), 1, 1 + DATA_SETS):
             failure = play(command, "verilator", job, folder, int).failure

@@ -5,9 +5,7 @@ The settings are mark1's defaults, but the host's counters are narrow, so that t
 
 import json
 import pickle
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -17,6 +15,7 @@ from mark1_hdl import to_verilog
 from mark1_sim.links import TOP, link_for
 from mark1_sim.simulators import verilator
 from mark1_sim.simulators.cocotb_run import run_tests
+from mark1_tools.scratch import scratch_folder
 from tasks import run_all
 
 LIVES = {
@@ -42,8 +41,7 @@ def core(name):
 def live(name):
     """The bench's report, or else its `failure`."""
     machine = core(name)
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
+    with scratch_folder() as folder:
         (folder / "machine").write_bytes(pickle.dumps(machine))
         (folder / "core.v").write_text(to_verilog(machine))
         (folder / "player.v").write_text(link_for(machine).harness(machine, "mark1"))

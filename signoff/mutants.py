@@ -4,14 +4,13 @@ A mutant is caught only if a bench fails on it in a run that the true core passe
 held against the true core by ABC, which proves most of them to be no fault at all.
 """
 
-import tempfile
 from collections import Counter
-from pathlib import Path
 
 from benches import runs_of
 from cores import CORES
 from equivalence import equivalent
 from forking import Simulation
+from mark1_tools.scratch import scratch_folder
 from mutated import mutated
 from replay import differences
 from tasks import run_all
@@ -21,8 +20,7 @@ OUTCOMES = "caught", "equivalent", "missed"
 
 def fates(name):
     """Each mutant's place and outcome."""
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
+    with scratch_folder() as folder:
         netlist, runs = mutated(CORES[name], folder), runs_of(name)
         simulation = Simulation(name, netlist.verilog, runs, folder)
         seen = {run: differences(netlist, log) for run, log in simulation.logs().items()}

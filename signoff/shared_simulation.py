@@ -4,9 +4,7 @@ For a small core, starting Python inside Icarus takes longer than all of its che
 """
 
 import pickle
-import tempfile
 from contextlib import suppress
-from pathlib import Path
 
 from mark1_hdl import to_verilog
 from mark1_sim.bench.job import Verdict
@@ -14,14 +12,15 @@ from mark1_sim.links import TOP, link_for
 from mark1_sim.simulators import icarus
 from mark1_sim.simulators.cocotb_run import run_tests
 from mark1_sim.simulators.verilog import BuildError, Watchdog
+from mark1_tools.scratch import scratch_folder
 
 
 def verdicts_of(jobs):
     """One for each job. A job whose test did not come to its end has failed."""
     if not jobs:
         return []
-    with tempfile.TemporaryDirectory() as temporary:
-        folder, passed = Path(temporary), set()
+    with scratch_folder() as folder:
+        passed = set()
         (folder / "jobs").write_bytes(pickle.dumps(jobs))
         (folder / "players.v").write_text(_players([job.machine for job in jobs]))
         with suppress(BuildError, TimeoutError):

@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[1]
 SHARED = [f"{folder}/**/*" for folder in ("driver", "golden", "hdl", "sim", "tools", "signoff")]
 SHARED += ["fpga/*/*.py", "fpga/*/flow/**/*", "tests/*.py", "tests/sim/buses/*_bench.py"]
 SOURCES = {
+    "long_tests": [f"{folder}/**/*" for folder in ("app", "docs", "examples", "fpga", "tests")],
     "random_cores": [],
     "long_life": ["app/**/*", "fpga/**/*"],
     "proofs": ["fpga/**/*"],

@@ -157,7 +157,8 @@ def test_a_tool_that_breaks_down_is_exit_3(cli, tmp_path, fake, line, tool, scri
         verilator.require()
     core_with(tmp_path, "")
     fake(tool, script)
-    assert "MATCH" not in cli(line, 3).output
+    ran = cli(line, 3)
+    assert (ran.stdout, bool(ran.stderr)) == ("", True)
 
 
 def test_a_tool_that_cannot_start_is_exit_3(cli, fake, tmp_path, monkeypatch):

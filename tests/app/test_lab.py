@@ -44,6 +44,9 @@ def test_the_notebook_runs_and_shows_its_results_as_html():
 
 
 def test_only_a_small_scaled_table_is_told_the_way_back():
-    assert "--scale none" in str(mark1.train(([[1, 2], [3, 1]], [0, 1]), epochs=1))
+    def summary(data, **options):
+        return dict(mark1.train(data, epochs=1, **options).summary())
+
+    assert "--scale none" in summary(([[1, 2], [3, 1]], [0, 1]))["by hand"]
     for data, options in [("watermelon", {}), ("watermelon", {"scale": "standard"}), ("iris", {})]:
-        assert "by hand" not in str(mark1.train(data, epochs=1, **options))
+        assert summary(data, **options).get("by hand") is None

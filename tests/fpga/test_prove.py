@@ -17,9 +17,8 @@ from mark1_fpga.formal.prover import SCALE_MODEL
 from mark1_golden import Association, Conditioning, Format
 from mark1_golden.layers.association import FIRING
 from mark1_tools.process import OutOfTimeError
-from planting import planted
+from proving import PATIENCE, Fault, cases, planted
 
-PATIENCE = 3600
 SMALL = {"input_format": Format(2), "weight_format": Format(4)}
 TINY = {"input_format": FIRING, "weight_format": Format(2)}
 PIPELINED = machine(**SMALL)
@@ -124,83 +123,86 @@ def swapped_sides(instance):
 
 WRONG_WAY = r"(move_0_up += summed && )judged_label", r"\1!judged_label"
 FAULTS = {
-    "a narrow product": (
+    "a narrow product": Fault(
         PIPELINED, "overflow", r"\[5:0\]( product_0;)", r"[4:0]\1", "product_0_is_exact",
     ),
-    "a narrow running total": (
+    "a narrow running total": Fault(
         FOLDED, "overflow", r"(output reg +signed )\[\d+:0\]( total\b)", r"\1[4:0]\2",
         "total_is_exact",
     ),
-    "a weight that wraps": (
+    "a weight that wraps": Fault(
         PIPELINED, "saturation", r"\(!saturated\)", "(!idle)", "_saturates",
     ),
-    "a weight that drifts": (
+    "a weight that drifts": Fault(
         PIPELINED, "weights", r"\(write_update \|\| load\)", "1", "only_when_due",
     ),
-    "a sum that does not wait for an update": (
+    "a sum that does not wait for an update": Fault(
         SLOW_STEPS, "weights", "pause <= 1'b1;", "pause <= 0;", "the_pause",
     ),
-    "a load within a sample": (
+    "a load within a sample": Fault(
         FOLDED, "weights", "access_idle && !sample_ready", "1", "an_access_finds",
     ),
-    "a buffer that overfills": (
+    "a buffer that overfills": Fault(
         PIPELINED, "order", r"used < \d+'d\d+", "used < 99", "no_beat_is_overwritten",
     ),
-    "a replay that repeats": (
+    "a replay that repeats": Fault(
         PIPELINED, "order", " && !decided_update;", ";", "verdicts_follow",
     ),
-    "a vector that does not vote": (
+    "a vector that does not vote": Fault(
         VOTED, "order", "issued == 2'd2", "issued == 1", "every_vector_votes_once",
     ),
-    "a spare lane that counts": (
+    "a spare lane that counts": Fault(
         FOLDED, "data", r"data = at_end \?", "data = 0 ?", "stored_as_it_came",
     ),
-    "a total that is never restarted": (
+    "a total that is never restarted": Fault(
         FOLDED, "overflow", r"adding_first \?", "0 ?", "total_is_exact",
     ),
-    "a total that restarts on the wrong beat": (
+    "a total that restarts on the wrong beat": Fault(
         FOLDED, "data", "first = !beat_row", "first = beat_row", "first_beats",
     ),
-    "a result that is withdrawn": (
-        PIPELINED, "streams", r"result_ready \|\| !result_valid", "1", "",
+    "a result that is withdrawn": Fault(
+        PIPELINED, "streams", r"result_ready \|\| !result_valid", "1",
+        "a_result_stays_on_offer|stands_still",
     ),
-    "a caught result that is lost": (
+    "a caught result that is lost": Fault(
         IN_DSPS, "order", r"if \(is_empty\)", "if (1)", "a_result_leaves_as_it_came",
     ),
-    "a response that is withdrawn": (
-        AXI, "axi", "s_axil_bvalid && !s_axil_bready", "0", "",
+    "a response that is withdrawn": Fault(
+        AXI, "axi", "s_axil_bvalid && !s_axil_bready", "0", "bvalid_stays_high|do_not_pile_up",
     ),
-    "an update the wrong way": (TINY_PIPELINED, "equivalence", *WRONG_WAY, "is_turned"),
-    "a weight that reset does not restore": (
+    "an update the wrong way": Fault(TINY_PIPELINED, "equivalence", *WRONG_WAY, "is_turned"),
+    "a weight that reset does not restore": Fault(
         TINY_FOLDED, "equivalence", r"write_restore \?", "0 ?", "is_in_step",
     ),
-    "a tie that goes to the last class": (
+    "a tie that goes to the last class": Fault(
         FROZEN, "equivalence", r"(?s)u_larger_1 \(.*?\);", swapped_sides, "the_results_are_equal",
     ),
-    "a damaged packet that stays in the queue": (
+    "a damaged packet that stays in the queue": Fault(
         AXI, "layers", "head <= intake_discard", "head <= 0", "every_sample_is_queued",
     ),
-    "a waiting result that is overwritten": (
+    "a waiting result that is overwritten": Fault(
         AXI, "layers", r"if \(spare_free\)", "if (1)", "a_result_waits",
     ),
-    "a conditioner that does not stall": (
+    "a conditioner that does not stall": Fault(
         LAYERED, "layers", r"(?s)(module mark1_conditioner .*?assign advance = )[^;]*", r"\g<1>1",
-        "",
+        "beats_enter_only",
     ),
-    "a third sample in the association layer": (
+    "a third sample in the association layer": Fault(
         LAYERED, "layers", "has_room = .*", "has_room = 1;", "no_sample_is_overwritten",
     ),
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    ("core", "name", "pattern", "replacement", "assertion"), FAULTS.values(), ids=FAULTS
-)
-def test_a_planted_fault_is_found(core, name, pattern, replacement, assertion):
-    (found,) = findings(core, PATIENCE, only=[name], edit=planted(pattern, replacement))
-    assert found.outcome is Outcome.FAILED
-    assert assertion in found.detail
-    assert "is false in clock" in found.detail
+ONE_FOR_EACH_PROPERTY = [
+    *("a narrow product", "a weight that wraps", "a weight that drifts"),
+    *("a buffer that overfills", "a spare lane that counts", "a result that is withdrawn"),
+    *("an update the wrong way", "a third sample in the association layer"),
+]
+
+
+@pytest.mark.parametrize("fault", cases(FAULTS, quick=ONE_FOR_EACH_PROPERTY))
+def test_a_planted_fault_is_found(fault):
+    fault.assert_found()
 
 
 @pytest.fixture
@@ -237,10 +239,10 @@ def test_a_core_that_does_nothing_misses_the_cover():
 
 
 def test_a_time_out_is_no_proof():
-    ran = CliRunner().invoke(main, ["prove", "and", "--timeout", "0.001"])
-    assert ran.exit_code == 1
-    assert "timed out" in ran.stdout
-    assert "proved:" not in ran.stdout
+    ran = CliRunner().invoke(main, ["prove", "and", "--timeout", "0.001", "--json"])
+    answer = json.loads(ran.stdout)
+    assert (ran.exit_code, answer["proved"]) == (1, False)
+    assert {p["outcome"] for p in answer["properties"]} == {"timed out", "does not apply"}
 
 
 @pytest.mark.parametrize("timeout", [0, -1, float("nan"), float("inf"), "soon"])

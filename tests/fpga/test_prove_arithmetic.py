@@ -3,12 +3,10 @@
 import pytest
 
 from machines import machine
-from mark1_fpga.formal import findings
 from mark1_golden import Association, Conditioning, Format
-from planting import planted
+from proving import Fault, assert_proved, cases
 from table_machines import table_machine
 
-PATIENCE = 3600
 SCALING = Conditioning(format=Format(5), gains=(3, 10, 6), offsets=(7, -20, 1), frac=3)
 UNITS = Association(sensors=3, format=Format(2), units=3, excitatory=2, inhibitory=1, span=(-2, 1))
 ALPHA = machine(
@@ -32,21 +30,22 @@ TABLES = table_machine(3, 2, sensors=3, form=Format(3), lanes=2)
 
 @pytest.mark.parametrize("core", [ALPHA, RESCALED], ids=["alpha", "rescaled"])
 def test_the_arithmetic_is_proved(core):
-    (found,) = findings(core, PATIENCE, only=["arithmetic"])
-    assert (found.outcome, found.detail) == ("proved", "")
+    assert_proved(core, "arithmetic")
 
 
 FAULTS = {
-    "a clip that is not reported": (RESCALED, r"(clips = )too_high \|\| ", r"\1", "reports"),
-    "a unit that needs more than its threshold": (
-        ALPHA, r"(reached = )(.*);", r"\1excess > 0;", "fires",
+    "a clip that is not reported": Fault(
+        RESCALED, "arithmetic", r"(clips = )too_high \|\| ", r"\1", "reports",
     ),
-    "a comparison that takes equals": (TABLES, r"(above_0 = .*) > ", r"\1 >= ", "comparisons"),
+    "a unit that needs more than its threshold": Fault(
+        ALPHA, "arithmetic", r"(reached = )(.*);", r"\1excess > 0;", "fires",
+    ),
+    "a comparison that takes equals": Fault(
+        TABLES, "arithmetic", r"(above_0 = .*) > ", r"\1 >= ", "comparisons",
+    ),
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(("core", "pattern", "replacement", "broken"), FAULTS.values(), ids=FAULTS)
-def test_a_planted_fault_is_found(core, pattern, replacement, broken):
-    (found,) = findings(core, PATIENCE, only=["arithmetic"], edit=planted(pattern, replacement))
-    assert found.outcome == "failed"
-    assert broken in found.detail
+@pytest.mark.parametrize("fault", cases(FAULTS, quick=["a comparison that takes equals"]))
+def test_a_planted_fault_is_found(fault):
+    fault.assert_found()

@@ -3,18 +3,29 @@
 import pytest
 
 from machines import machine
-from mark1_fpga.formal import Outcome, findings
 from mark1_golden import Format
-from planting import planted
+from proving import Fault, assert_proved, cases
 
-PATIENCE = 3600
 SMALL = {"input_format": Format(3), "weight_format": Format(4)}
+AXI_LITE = machine(3, lanes=2, bus="axi-lite", **SMALL)
+WISHBONE = machine(3, lanes=2, bus="wishbone", **SMALL)
 
 FAULTS = {
-    "a write answered twice": ("axi-lite", r"\(write_done && !is_posted\)", "write_done"),
-    "a wait with no end": ("axi-lite", r"(waiting = )!timer\[\d+\]", r"\g<1>1"),
-    "an ACK that outlasts STB": ("wishbone", r"(assign wb_ack = ).*;", r"\1answered;"),
-    "an ACK of an abandoned transfer": ("wishbone", r"wanted && offered && !", "wanted && !"),
+    "a write answered twice": Fault(
+        AXI_LITE, "axi-lite", r"\(write_done && !is_posted\)", "write_done",
+        "pile_up|no_response_before",
+    ),
+    "a wait with no end": Fault(
+        AXI_LITE, "axi-lite", r"(waiting = )!timer\[\d+\]", r"\g<1>1", "the_wait_ends",
+    ),
+    "an ACK that outlasts STB": Fault(
+        WISHBONE, "wishbone", r"(assign wb_ack = ).*;", r"\1answered;",
+        "no_ack_without|its_own_data",
+    ),
+    "an ACK of an abandoned transfer": Fault(
+        WISHBONE, "wishbone", r"wanted && offered && !", "wanted && !",
+        "no_ack_without|carried_out_once|its_own_data",
+    ),
 }  # fmt: skip
 
 
@@ -28,13 +39,9 @@ FAULTS = {
     ids=["axi-lite", "wishbone", "narrow streams"],
 )
 def test_the_rules_are_proved(options, names):
-    found = findings(machine(3, lanes=2, **SMALL, **options), PATIENCE, only=names)
-    assert [(f.name, f.outcome) for f in found] == [(name, "proved") for name in names]
+    assert_proved(machine(3, lanes=2, **SMALL, **options), *names)
 
 
-@pytest.mark.parametrize(("bus", "pattern", "replacement"), FAULTS.values(), ids=FAULTS)
-def test_a_planted_fault_is_found(bus, pattern, replacement):
-    core, edit = machine(3, lanes=2, bus=bus, **SMALL), planted(pattern, replacement)
-    (found,) = findings(core, PATIENCE, only=[bus], edit=edit)
-    assert found.outcome is Outcome.FAILED
-    assert "is false in clock" in found.detail
+@pytest.mark.parametrize("fault", cases(FAULTS, quick=["an ACK that outlasts STB"]))
+def test_a_planted_fault_is_found(fault):
+    fault.assert_found()

@@ -5,10 +5,9 @@ import pytest
 from machines import machine
 from mark1_fpga.formal import Outcome, findings
 from mark1_golden import Format
-from planting import planted
+from proving import PATIENCE, Fault, cases
 from table_machines import table_machine
 
-PATIENCE = 3600
 FOLDED = machine(2, lanes=1, delay=2, input_format=Format(2), weight_format=Format(3))
 TABLES = table_machine(1, 1, sensors=2, form=Format(2), delay=4)
 
@@ -21,19 +20,24 @@ def test_a_delayed_core_is_proved():
 
 
 FAULTS = {
-    "an update a sample early": (FOLDED, r"is_full +<= pending == .*;", "is_full <= 1;", "counted"),
-    "an access before the flush": (FOLDED, r"(idle += )pending == \S+ && ", r"\1", "an_access"),
-    "an update that is repeated": (FOLDED, r"pop += .*;", "pop = 0;", "numbered_alike"),
-    "a turn before its verdict": (FOLDED, r"rested <= !.*;", "rested <= 1;", "samples_are_apart"),
-    "an update that misses the last": (TABLES, r"hits_late += .*;", "hits_late = 0;", "is_fresh"),
-}
+    "an update a sample early": Fault(
+        FOLDED, "delay", r"is_full +<= pending == .*;", "is_full <= 1;", "counted",
+    ),
+    "an access before the flush": Fault(
+        FOLDED, "delay", r"(idle += )pending == \S+ && ", r"\1", "an_access",
+    ),
+    "an update that is repeated": Fault(
+        FOLDED, "delay", r"pop += .*;", "pop = 0;", "numbered_alike",
+    ),
+    "a turn before its verdict": Fault(
+        FOLDED, "delay", r"rested <= !.*;", "rested <= 1;", "samples_are_apart",
+    ),
+    "an update that misses the last": Fault(
+        TABLES, "delay", r"hits_late += .*;", "hits_late = 0;", "is_fresh",
+    ),
+}  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    ("core", "pattern", "replacement", "assertion"), FAULTS.values(), ids=FAULTS
-)
-def test_a_planted_fault_is_found(core, pattern, replacement, assertion):
-    (found,) = findings(core, PATIENCE, only=["delay"], edit=planted(pattern, replacement))
-    assert found.outcome is Outcome.FAILED
-    assert assertion in found.detail
-    assert "is false in clock" in found.detail
+@pytest.mark.parametrize("fault", cases(FAULTS, quick=["an update a sample early"]))
+def test_a_planted_fault_is_found(fault):
+    fault.assert_found()

@@ -5,17 +5,15 @@ import pytest
 from machines import machine
 from mark1_fpga.formal import Outcome, findings
 from mark1_golden import Format, Hinge
-from planting import planted
+from proving import PATIENCE, Fault, assert_proved, cases
 
-PATIENCE = 3600
 SMALL = {"input_format": Format(3, 1), "weight_format": Format(5, 3)}
 ONE_UNIT = machine(1, rule=Hinge(balance=True, class_counts=(3, 1)), **SMALL)
 THREE_UNITS = machine(2, rule=Hinge(), classes=3, lanes=1, **SMALL)
 
 
 def test_the_judge_of_one_unit_is_proved():
-    (found,) = findings(ONE_UNIT, PATIENCE, only=["judge"])
-    assert found.outcome is Outcome.PROVED
+    assert_proved(ONE_UNIT, "judge")
 
 
 def test_all_but_the_size_of_a_step_is_proved():
@@ -27,15 +25,21 @@ def test_all_but_the_size_of_a_step_is_proved():
 
 
 FAULTS = {
-    "a label that is its own rival": (r"other_1 = .*;", "other_1 = 1;", "is_fair"),
-    "a third unit that moves": (r"(verdict_2_down = ).*;", r"\1!verdict_2_up;", "only_the_rival"),
-    "an update just outside the margin": (r"(over_2 = lead >)=", r"\1", "only_a_missed_margin"),
-    "a rival that moves up": (r"(move_1_up_due += move_1_)up", r"\1down", "move_as_judged"),
-}
+    "a label that is its own rival": Fault(
+        THREE_UNITS, "judge", r"other_1 = .*;", "other_1 = 1;", "is_fair",
+    ),
+    "a third unit that moves": Fault(
+        THREE_UNITS, "judge", r"(verdict_2_down = ).*;", r"\1!verdict_2_up;", "only_the_rival",
+    ),
+    "an update just outside the margin": Fault(
+        THREE_UNITS, "judge", r"(over_2 = lead >)=", r"\1", "only_a_missed_margin",
+    ),
+    "a rival that moves up": Fault(
+        THREE_UNITS, "judge", r"(move_1_up_due += move_1_)up", r"\1down", "move_as_judged",
+    ),
+}  # fmt: skip
 
 
-@pytest.mark.parametrize(("pattern", "replacement", "assertion"), FAULTS.values(), ids=FAULTS)
-def test_a_planted_fault_is_found(pattern, replacement, assertion):
-    (found,) = findings(THREE_UNITS, PATIENCE, only=["judge"], edit=planted(pattern, replacement))
-    assert found.outcome is Outcome.FAILED
-    assert assertion in found.detail
+@pytest.mark.parametrize("fault", cases(FAULTS, quick=["a third unit that moves"]))
+def test_a_planted_fault_is_found(fault):
+    fault.assert_found()

@@ -2,12 +2,10 @@
 
 import pytest
 
-from mark1_fpga.formal import findings
 from mark1_golden import Format
-from planting import planted
+from proving import Fault, cases, outcomes
 from table_machines import table_machine
 
-PATIENCE = 3600
 SMALL = {"sensors": 3, "form": Format(2)}
 FOLDED = table_machine(3, 1, lanes=2, **SMALL)
 LAYERS = {"layers", "arithmetic"}
@@ -32,26 +30,27 @@ LEARNING = {"overflow", "saturation", "weights", "order", "data", "streams", *LA
     ids=["folded", "hinge, all at once", "frozen"],
 )
 def test_each_property_is_proved_or_called_unchecked(core, proved, unchecked):
-    outcomes = {
-        f.name: f.outcome for f in findings(core, PATIENCE) if f.outcome != "does not apply"
-    }
-    assert outcomes == dict.fromkeys(proved, "proved") | dict.fromkeys(unchecked, "not checked")
+    expected = dict.fromkeys(proved, "proved") | dict.fromkeys(unchecked, "not checked")
+    assert outcomes(core) == expected
 
 
 FAULTS = {
-    "a sample that is overwritten": ("layers", r"(has_room = )can_copy \|\| !full", r"\g<1>1"),
-    "a first beat that does not wait": ("layers", r" && has_room;", ";"),
-    "a load that goes to every lane": ("weights", r"load_slot == 1'[bd]1|&& load_slot\b", "&& 1"),
-    "an address that the weight port keeps": (
-        "data",
-        r"= access_reading \? weight",
-        "= 1 ? weight",
+    "a sample that is overwritten": Fault(
+        FOLDED, "layers", r"(has_room = )can_copy \|\| !full", r"\g<1>1",
+        "overwritten|stands_still",
     ),
-}
+    "a first beat that does not wait": Fault(
+        FOLDED, "layers", r" && has_room;", ";", "overwritten|stands_still",
+    ),
+    "a load that goes to every lane": Fault(
+        FOLDED, "weights", r"load_slot == 1'[bd]1|&& load_slot\b", "&& 1", "changes_only_when_due",
+    ),
+    "an address that the weight port keeps": Fault(
+        FOLDED, "data", r"= access_reading \? weight", "= 1 ? weight", "is_multiplied_as_it_came",
+    ),
+}  # fmt: skip
 
 
-@pytest.mark.parametrize(("name", "pattern", "replacement"), FAULTS.values(), ids=FAULTS)
-def test_a_planted_fault_is_found(name, pattern, replacement):
-    (found,) = findings(FOLDED, PATIENCE, only=[name], edit=planted(pattern, replacement))
-    assert found.outcome == "failed"
-    assert "is false" in found.detail
+@pytest.mark.parametrize("fault", cases(FAULTS, quick=["a first beat that does not wait"]))
+def test_a_planted_fault_is_found(fault):
+    fault.assert_found()

@@ -5,9 +5,8 @@ import pytest
 from machines import machine
 from mark1_fpga.formal import findings
 from mark1_golden import Format
-from planting import planted
+from proving import PATIENCE, Fault, cases
 
-PATIENCE = 3600
 SMALL = {"input_format": Format(2), "weight_format": Format(4), "counter_bits": 4}
 IN_ORDER = machine(3, lanes=2, memory=3, **SMALL)
 POCKET = machine(1, rule="pocket", memory=17, **SMALL)
@@ -22,19 +21,21 @@ def test_the_trainer_is_proved(core):
 
 
 FAULTS = {
-    "a full memory that takes one more": (
-        IN_ORDER, r" && memory_count != 2'd3", "", "is_in_range|stored",
+    "a full memory that takes one more": Fault(
+        IN_ORDER, "trainer", r" && memory_count != 2'd3", "", "is_in_range|stored",
     ),
-    "an update that does not spoil its epoch": (
-        IN_ORDER, r"(run_learned = )!updated", r"\g<1>1", "converges",
+    "an update that does not spoil its epoch": Fault(
+        IN_ORDER, "trainer", r"(run_learned = )!updated", r"\g<1>1", "converges",
     ),
-    "a shuffle that repeats a slot": (POCKET, r"(folded = added) \^", r"\1 |", "undone"),
-    "a step to an empty slot": (MAXOVER, r"(run_peek_number <= 1'.)0", r"\g<1>1", "filled_slot"),
+    "a shuffle that repeats a slot": Fault(
+        POCKET, "trainer", r"(folded = added) \^", r"\1 |", "undone",
+    ),
+    "a step to an empty slot": Fault(
+        MAXOVER, "trainer", r"(run_peek_number <= 1'.)0", r"\g<1>1", "filled_slot",
+    ),
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(("core", "pattern", "replacement", "broken"), FAULTS.values(), ids=FAULTS)
-def test_a_planted_fault_is_found(core, pattern, replacement, broken):
-    (found,) = findings(core, PATIENCE, only=["trainer"], edit=planted(pattern, replacement))
-    assert found.outcome == "failed"
-    assert any(name in found.detail for name in broken.split("|"))
+@pytest.mark.parametrize("fault", cases(FAULTS, quick=["a full memory that takes one more"]))
+def test_a_planted_fault_is_found(fault):
+    fault.assert_found()

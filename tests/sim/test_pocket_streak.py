@@ -10,7 +10,7 @@ from machines import machine
 from mark1_golden import Format
 from mark1_hdl import to_verilog
 from mark1_sim import verify
-from planting import planted
+from proving import planted
 
 ROWS, SEED, EPOCHS = 500, 330, 3
 CORE = machine(8, rule="pocket", memory=ROWS, input_format=Format(4), weight_format=Format(12))

@@ -7,7 +7,7 @@ from machines import machine, noise
 from mark1_golden import Averaged, Classic, Format, Hinge, InputError, Voted, model_of, state
 from mark1_hdl import to_verilog
 from mark1_sim import verify
-from planting import planted
+from proving import planted
 
 FINE = {"input_format": Format(8, 5), "weight_format": Format(14, 11)}
 CORES = {

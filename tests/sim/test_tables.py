@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from mark1_driver.identity import as_built
-from mark1_golden import Conditioning, Format
+from mark1_golden import Conditioning, Format, model_of
 from mark1_hdl import to_verilog
 from mark1_hdl.buses.registers import identity
 from mark1_hdl.header import facts
@@ -60,7 +60,8 @@ def test_so_it_does_under_the_other_simulators(simulator):
     core = table_machine(lanes=2, classes=3, trained=True, **HINGE)
     verdict = verify(core, *noise(core), epochs=4, simulator=simulator)
     assert verdict.failure is None
-    assert "a weight's saturation" not in verdict.not_checked
+    left = set(verdict.not_checked) - set(model_of(core).late_states())
+    assert left == {"the upper bits of the 32-bit counters"}
 
 
 @pytest.mark.parametrize(

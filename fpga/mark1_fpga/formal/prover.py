@@ -1,11 +1,9 @@
 """Checks each of a machine's properties, and says exactly how far it got."""
 
-import tempfile
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache, partial
-from pathlib import Path
 
 from mark1_fpga.formal.checker import Checker
 from mark1_fpga.formal.claims import Check, Property
@@ -16,6 +14,7 @@ from mark1_golden import Machine
 from mark1_hdl import converted, pipeline_of
 from mark1_hdl.emit.convert import Converted
 from mark1_tools.process import OutOfTimeError
+from mark1_tools.scratch import scratch_folder
 
 SCALE_MODEL = "a scale model, not this core"
 
@@ -60,8 +59,8 @@ def findings(
     """`timeout` is in seconds, for each property. `edit` may plant a fault in the Verilog."""
     wanted = [p for p in properties(machine) if only is None or p.name in only]
     found: list[Finding] = []
-    with tempfile.TemporaryDirectory(prefix="mark1-prove-") as folder:
-        prover = _Prover(machine, Checker(Path(folder)), edit)
+    with scratch_folder() as folder:
+        prover = _Prover(machine, Checker(folder), edit)
         for claim in wanted:
             progress(len(found), len(wanted))
             found.append(prover.settle(claim, timeout))

@@ -17,6 +17,7 @@ from mark1_tools.process import Finished
 
 STUCK_SECONDS = 60
 """A simulation whose time stands still for this long is in a loop that has no delay."""
+ENDED_EARLY = "the simulation ended before the bench did"
 ENDED_BY_THE_CORE = re.compile(r"SimFailure|Verilog \$(stop|finish)|did not converge|^FATAL:", re.M)
 """What cocotb and the simulators print at a $finish, a $stop, a $fatal or a loop in the logic."""
 UNKNOWN_VALUE = re.compile(r"ValueError: (Cannot|Can't) convert Logic")
@@ -88,7 +89,7 @@ def play(
         return Verdict(name, "an output of the core is X or Z")
     if ENDED_BY_THE_CORE.search(outcome.process.output):
         log = outcome.process.tail()
-        return Verdict(name, f"the simulation ended before the bench did:\n{log}")
+        return Verdict(name, f"{ENDED_EARLY}:\n{log}")
     log = outcome.traceback or outcome.process.tail()
     raise ToolError(f"the simulation under {name} broke down, so there is no verdict:\n{log}")
 

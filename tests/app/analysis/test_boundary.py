@@ -79,7 +79,10 @@ def test_clipping_in_the_test_set_alone_is_shown(tmp_path):
 def test_clipping_that_changes_no_answer_is_left_out():
     result = mark1.train("watermelon", test=([[500, 5]], [1]))
     assert result.clipped["test"] == 1
-    assert "limits" not in str(result)
+    assert (result.limits["needs_clipping"], result.limits["needs_rounding"]) == (False, False)
+    assert (
+        dict(result.summary())["boundary"] == dict(mark1.train("watermelon").summary())["boundary"]
+    )
 
 
 def test_a_tie_that_decimals_cannot_settle_is_named():

@@ -50,7 +50,9 @@ def test_advice_to_balance_says_what_the_rare_class_gains(said, cli_json):
 
 
 def test_classes_of_one_size_are_not_advised_to_balance(said):
-    assert "--balance" not in said("quadrants.csv")
+    advice = ADVICE.findall(said("quadrants.csv"))
+    assert advice
+    assert not any("--balance" in options for options, *_ in advice)
 
 
 def test_a_good_run_gets_no_advice():

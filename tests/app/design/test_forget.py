@@ -35,7 +35,8 @@ def test_the_verilog_forgets_as_the_model_does(forget, classes):
     )
     verdict = mark1_sim.verify(core, *noise(core, 20), epochs=2)
     assert verdict.match, verdict.failure
-    assert not any("halving" in state for state in verdict.not_checked)
+    (halving,) = model_of(core).late_states()
+    assert halving not in verdict.not_checked
 
 
 @pytest.mark.parametrize(("options", "window"), [({"forget": 99}, 100), ({"count_bits": 6}, 64)])

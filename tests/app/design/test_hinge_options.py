@@ -11,6 +11,7 @@ from sklearn.metrics import balanced_accuracy_score
 import mark1
 from mark1 import FixedPointPerceptron, InputError
 from mark1.design.prepare import describe
+from mark1.output.summary import GOES_ON
 from mark1_golden import Format
 
 X, Y = load_iris(return_X_y=True)
@@ -71,7 +72,7 @@ def test_the_weights_format(options, form):
 def test_a_run_that_goes_on_is_no_failure():
     result = mark1.train("iris", epochs=3)
     assert (result.converged, result.diagnosis) == (False, None)
-    assert "did not converge" not in str(result)
+    assert GOES_ON in dict(result.summary())["training"]
 
 
 def test_a_model_file_goes_on_exactly(tmp_path):

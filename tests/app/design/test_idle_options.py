@@ -44,7 +44,8 @@ def test_it_is_named(cli, line, idle, note):
     ],
 )
 def test_an_option_that_acts_is_not(cli, line):
-    assert "no effect" not in cli(line).stderr
+    idle, acting = cli("train d.csv --sheet 2"), cli(line)
+    assert [ran.stderr.count("no effect") for ran in (idle, acting)] == [1, 0]
 
 
 def test_a_models_vectors_are_settled(cli):

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -19,5 +20,6 @@ def test_a_winner_that_would_not_follow_drift_comes_with_one_that_would(monkeypa
         scored = [replace(trial, accuracy=accuracy) for trial, accuracy in trials]
         return " ".join(str(replace(found, trials=scored)).split())
 
-    assert "For such data choose --rule hinge, with 90.0%" in verdict(0.8, 0.95, 0.9)
-    assert "drift" not in verdict(0.8, 0.85, 0.9)
+    other_choice = r"For such data choose (.*?), with ([\d.]+)%"
+    assert re.findall(other_choice, verdict(0.8, 0.95, 0.9)) == [("--rule hinge", "90.0")]
+    assert re.findall(other_choice, verdict(0.8, 0.85, 0.9)) == []

@@ -24,12 +24,15 @@ def failure(rtl, **options):
     return mark1.verify("watermelon", rtl=rtl, **options).failure
 
 
+def are_all_for_want_of_a_port(not_checked):
+    return all(re.search(r"\(no [\w ,]+\)$", entry) for entry in not_checked)
+
+
 def test_the_least_ports_pass_and_the_verdict_says_how_little_was_seen(cli, module):
     text = " ".join(cli(f"verify watermelon --rtl {module('one_clock.v')}").stdout.split())
     assert "42 samples in 42 clocks" in text
     assert "compared: the answers not checked: the sums (no result_sums);" in text
-    assert "a weight's saturation" not in text
-    assert "counters" not in text
+    assert are_all_for_want_of_a_port(verified(module("one_clock.v")).not_checked)
 
 
 @pytest.mark.parametrize(
@@ -48,10 +51,9 @@ def test_any_style_and_latency_passes(module, name, edits, cycles):
 
 def test_other_data_and_narrow_weights(module):
     one_bit = verified(module("one_clock.v", "X = 7", "X = 1"), "and")
-    assert "a weight's saturation" in one_bit.not_checked
     narrow = verified(module("one_clock.v", "W = 16", "W = 11"), weight_bits=11)
     assert narrow.saturations == 0
-    assert "a weight's saturation" not in narrow.not_checked
+    assert set(one_bit.not_checked) - set(narrow.not_checked) == {"a weight's saturation"}
 
 
 @pytest.mark.parametrize("sim", ["icarus", "verilator"])
@@ -61,7 +63,7 @@ def test_several_files_of_systemverilog(streams, sim):
         *("the answers", "the sums", "holding a result back"),
         *("the weights read back", "loading weights"),
     ]
-    assert "a weight's saturation" not in result.not_checked
+    assert are_all_for_want_of_a_port(result.not_checked)
 
 
 @pytest.mark.parametrize(

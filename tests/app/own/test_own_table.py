@@ -1,5 +1,6 @@
 """A student's module, checked against a table that the student typed."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -19,4 +20,4 @@ def test_a_skeleton_says_where_its_weights_stop(cli):
     cli("generate watermelon --minimal --skeleton --weight-bits 12 --out .")
     text = Path("mark1.v").read_text()
     assert "saturates at -2048 and 2047" in text
-    assert "Delete" not in text
+    assert re.search(r"^ *// These ports are needed\.$", text, re.MULTILINE)  # and all of them are

@@ -54,7 +54,7 @@ def test_without_verilator_a_long_wait_is_announced(no_verilator):
 def test_only_the_command_line_announces(cli, monkeypatch, capsys):
     monkeypatch.setattr(choice, "LONG_WAIT", 0)
     assert "This will take" in cli("verify and --json").stderr
-    assert "This will take" not in cli("verify and --sim icarus").stderr
+    assert cli("verify and --sim icarus").stderr == ""
     assert mark1.verify("and").simulator == "icarus"
     assert capsys.readouterr().err == ""
 

@@ -100,8 +100,7 @@ def test_the_weight_port_reaches_the_limits_too(streams):
 )
 def test_no_slip_is_named_for_another_fault(module, edits):
     result = mark1.verify("watermelon", rtl=module("one_clock.v", *edits))
-    assert result.slips == []
-    assert "slip" not in result.failure
+    assert (result.match, result.to_json()["slips"]) == (False, [])
 
 
 def test_the_first_sample_that_differs_is_shown_in_full(streams):

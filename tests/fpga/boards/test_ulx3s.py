@@ -1,9 +1,12 @@
 """One bitstream for the ULX3S's versions 2.0 to 3.1."""
 
+import pytest
+
 import mark1
 from mark1_fpga.boards import bitstream
 
 
+@pytest.mark.signoff
 def test_the_esp32s_pins_are_only_pulled_up_and_the_assumed_chip_is_named(tmp_path, monkeypatch):
     layouts, pack = [], bitstream.call
 

@@ -9,6 +9,7 @@ from mark1_golden import Format
 from mark1_hdl import to_verilog
 
 
+@pytest.mark.signoff
 def test_one_lane_takes_one_dsp_and_at_most_350_luts():
     result = mark1.synth(inputs=16, lanes=1)
     assert (result.dsps, result.target) == (1, "ecp5-25k")

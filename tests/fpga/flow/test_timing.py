@@ -69,6 +69,7 @@ def routed_files(monkeypatch):
     return files
 
 
+@pytest.mark.signoff
 def test_the_up5k_counts_the_multiplier_and_all_else_as_nextpnr_does(routed_files):
     result = mark1.synth("watermelon", target="ice40-up5k", pipeline=0)
     report = json.loads(routed_files["report.json"])

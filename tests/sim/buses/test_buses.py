@@ -10,6 +10,7 @@ from machines import machine, noise, table
 from mark1_golden import RULES, Format, InputError
 from mark1_hdl import pipeline_of, to_verilog
 from mark1_sim import verify
+from mark1_sim.simulators.verilog import ENDED_EARLY
 
 BUSES = ["axi", "uart"]
 
@@ -80,7 +81,7 @@ def test_a_planted_fault_is_found(tmp_path, bus, pattern, replacement):
     (tmp_path / "edited.v").write_text(text)
     verdict = verify(core, *table("and"), epochs=2, rtl=tmp_path / "edited.v")
     assert not verdict.match
-    assert "ended before the bench" not in verdict.failure
+    assert not verdict.failure.startswith(ENDED_EARLY)
 
 
 def test_a_run_that_never_ends_fails_in_bounded_time(tmp_path):

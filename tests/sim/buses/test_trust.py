@@ -16,7 +16,7 @@ from mark1_hdl import to_verilog, top_ports
 from mark1_hdl.buses.axi.ports import result_size
 from mark1_hdl.buses.layout import result_bytes
 from mark1_sim import verify
-from planting import planted
+from proving import planted
 
 
 def raw_core(inputs, bits=12, shift=0, **options):
