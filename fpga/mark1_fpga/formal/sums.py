@@ -11,7 +11,6 @@ from typing import NamedTuple
 from mark1_fpga.formal.taps import Block, Tap
 from mark1_golden import Machine
 from mark1_hdl import pipeline_of
-from mark1_hdl.fast.excess import adds_pairs_first, terms_with_bias, two_trees
 from mark1_hdl.fast.frozen.constant_sums import constant_sums
 from mark1_hdl.parts.adder_graph import AdderGraph, Node, tree
 
@@ -52,7 +51,6 @@ class Partial(NamedTuple):
     signal: Tap
     stage: int
     factors: dict[int, int]
-    has_bias: bool = False
 
 
 class Sum(NamedTuple):
@@ -115,15 +113,10 @@ def _unit_sum(machine: Machine, core: Block, accumulator: Block, result: Tap) ->
     stored = [Value(held, w.lowest, w.highest) for held in accumulator["late_bias"].history(waits)]
     bias = Value(accumulator["aligned_bias"], w.lowest << x.frac, w.highest << x.frac)
     total = Value(result, machine.inputs * low + bias.low, machine.inputs * high + bias.high)
-    if pipeline.bias_first:
-        found = _with_excess(machine, accumulator, sources, cuts, total, bias)
-    else:
-        network = _Network(
-            accumulator["adder_network"], tree(len(sources), low, high), sources, cuts
-        )
-        (beat,) = network.outputs([accumulator["beat_sum"]])
-        of_a_beat = Sum(network.steps, network.partials)
-        found = _totalled(machine, accumulator, of_a_beat, total, bias, beat)
+    network = _Network(accumulator["adder_network"], tree(len(sources), low, high), sources, cuts)
+    (beat,) = network.outputs([accumulator["beat_sum"]])
+    of_a_beat = Sum(network.steps, network.partials)
+    found = _totalled(machine, accumulator, of_a_beat, total, bias, beat)
     waiting = [Step(later, [(earlier, 1)], registered=True) for earlier, later in pairwise(stored)]
     steps = [*waiting, Step(bias, [(stored[-1], 1 << x.frac)]), *found.steps]
     return Sum(steps, _after_products(found.partials, sources, in_cell), products, found.running)
@@ -133,63 +126,6 @@ def _after_products(partials: list[Partial], products: list[Value], held: bool) 
     """If the products are `held` in registers, those come first, and the others a stage later."""
     own = [Partial(product.signal, 1, {lane: 1}) for lane, product in enumerate(products) if held]
     return own + [partial._replace(stage=partial.stage + held) for partial in partials]
-
-
-def _with_excess(
-    machine: Machine,
-    accumulator: Block,
-    products: list[Value],
-    cuts: Sequence[int],
-    total: Value,
-    bias: Value,
-) -> Sum:
-    """The bias, less the threshold, is added to the first products and goes wherever they do."""
-    pipeline = pipeline_of(machine)
-    threshold = pipeline.threshold
-    lanes, group, pairing = range(len(products)), 1, []
-    if adds_pairs_first(pipeline, len(products)):
-        group, cuts, (_, low, high) = 2, [cut - 1 for cut in cuts], products[0]
-        pairing = [
-            Step(Value(signal, 2 * low, 2 * high), [(p, 1) for p in products[2 * i : 2 * i + 2]])
-            for i, signal in enumerate(accumulator["terms"])
-        ]
-        products = [step.result for step in pairing]
-    held = [p._replace(signal=s) for p, s in zip(products, accumulator["held"], strict=True)]
-    lowered = Value(accumulator["lowered"], bias.low - threshold, bias.high - threshold)
-    start = lowered._replace(signal=accumulator["start"])
-    joined = terms_with_bias(len(held))
-    early = [start, *held[:joined]]
-    first = Value(accumulator["first"], sum(v.low for v in early), sum(v.high for v in early))
-    sources = [first, *held[joined:]]
-    graph = two_trees([(source.low, source.high) for source in sources], joined)
-    network = _Network(accumulator["adder_network"], graph, sources, [cut for cut in cuts if cut])
-    halves = [(half, 1) for half in network.outputs(accumulator["halves"])]
-    whole = total._replace(signal=accumulator["whole"])
-    excess = Value(accumulator["excess"], total.low - threshold, total.high - threshold)
-    whole_excess = excess._replace(signal=accumulator["whole_excess"])
-    steps = [
-        *pairing,
-        Step(lowered, [(bias, 1)], offset=-threshold),
-        Step(start, [(lowered, 1)], bool(pipeline.operand_stages or 0 in cuts)),
-        *(Step(copy, [(p, 1)], 0 in cuts) for copy, p in zip(held, products, strict=True)),
-        Step(first, [(value, 1) for value in early]),
-        *network.steps,
-        Step(whole, halves, offset=threshold),
-        Step(total, [(whole, 1)], bool(pipeline.total_stages)),
-    ]
-    if threshold:
-        held_excess = Step(excess, [(whole_excess, 1)], bool(pipeline.total_stages))
-        steps += [Step(whole_excess, halves), held_excess]
-    source_of = [max(0, lane + 1 - joined) for lane in range(len(held))]
-    partials = [
-        Partial(signal, stage, {i: 1 for i, s in enumerate(source_of) if s in has}, 0 in has)
-        for signal, stage, has, _ in network.partials
-    ]
-    partials = [
-        partial._replace(factors={lane: 1 for lane in lanes if lane // group in partial.factors})
-        for partial in _after_products(partials, held, 0 in cuts)
-    ]
-    return Sum(steps, partials)
 
 
 def table_sums(machine: Machine, core: Block) -> list[Sum]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from myhdl import always, always_comb, block
 
 from mark1_golden import Format
-from mark1_hdl.fast.excess import summation_with_excess
 from mark1_hdl.fast.multiplier import multiplier
 from mark1_hdl.fast.pipelines.flow import Adding
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
@@ -29,7 +28,6 @@ def accumulator(
     bias: Signed,
     adding: Adding,
     total: Signed,
-    excess: Signed | None = None,
 ) -> Logic:
     """The accumulator: the bias plus each weight times its input, exactly.
 
@@ -39,7 +37,6 @@ def accumulator(
     features: the input that the weight of the same number multiplies
     bias: the unit's bias
     total: the sample's weighted sum
-    excess: that sum less the lowest that fires
     products: a weight times its input
     beat_sum: the sum of one beat's products
     so_far: the bias, and the sums of the sample's earlier beats
@@ -71,9 +68,7 @@ def accumulator(
         multipliers,
         delay(clock, bias, late_bias, to_bias if pipeline.delays_updates else 0),
         shifter(late_bias, x.frac, aligned_bias),
-        summation_with_excess(clock, pipeline, products, limits, aligned_bias, total, excess)
-        if pipeline.bias_first and excess is not None
-        else summation(clock, pipeline, products, limits, aligned_bias, adding, total),
+        summation(clock, pipeline, products, limits, aligned_bias, adding, total),
         probes(operands=operands, products=products, aligned_bias=aligned_bias),
         probes(late_bias=late_bias),
     )

@@ -16,7 +16,7 @@ def comparator(
     It is combinational. `up` and `down` are the perceptron's error, d - y: +1, -1, or neither.
     With no margin, the three comparisons are the same one.
 
-    total: the weighted sum, less any threshold taken off earlier
+    total: the weighted sum
     should_fire: d: the label is this unit's class
     fires: y: the sum reaches the threshold
     up: the sum is too low for a sample of this class

@@ -1,7 +1,6 @@
 """The block diagram: what connects the boxes of a core that learns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from myhdl import block
 
@@ -96,9 +95,7 @@ def datapath(
         else [],
         step_circuit(clock, machine, pipeline, flow, features, update_inputs, io.rate_shift, steps),
         [output_unit(clock, machine, pipeline, flow, operands, steps, load, u) for u in units],
-        judge(clock, replace(machine, fire="ge"), [u.excess for u in units], judged, verdicts)
-        if pipeline.threshold
-        else judge(clock, machine, totals, judged, verdicts),
+        judge(clock, machine, totals, judged, verdicts),
         delay(clock, totals, judged_totals, pipeline.judge_stages) if judged_totals else [],
         store.circuit(clock, machine, pipeline, Core(io, flow, load, units, verdicts), store),
         result_stage(clock, pipeline, store.answer, io.result),

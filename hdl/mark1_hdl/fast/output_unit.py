@@ -7,7 +7,6 @@ from myhdl import always_comb, block
 from mark1_golden import Machine
 from mark1_golden.state import word_format
 from mark1_hdl.fast.accumulator import accumulator
-from mark1_hdl.fast.excess import bias_stages
 from mark1_hdl.fast.pipelines.flow import Direction, Flow
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.step import step_frac
@@ -56,7 +55,6 @@ class Unit(Bundle):
     def __init__(self, machine: Machine, initial: Sequence[Signed], load: Load) -> None:
         learns, (vectors, form) = machine.rule.LEARNS_FROM_STREAM, machine.storage
         self.total = signed(machine.sum_format.bits, "the sample's weighted sum")
-        self.excess = signed(machine.sum_format.bits + 1, "that sum less the lowest that fires")
         self.move = Direction(learns)
         self.selected = bit("1: the weight port loads one of this unit's weights")
         *self.lanes, self.bias = (Lane(value, load.value) for value in initial)
@@ -157,7 +155,6 @@ def output_unit(
             operands[-1],
             flow.adding,
             io.total,
-            io.excess,
         ),
         move_bias,
         [
@@ -205,5 +202,5 @@ def operand_mux(
     return (
         choose,
         mux(use_working, working, stored, [*operands[:-1], early_bias]),
-        delay(clock, early_bias, operands[-1], bias_stages(pipeline, len(working) - 1)),
+        delay(clock, early_bias, operands[-1], pipeline.tree_stages),
     )

@@ -6,7 +6,6 @@ from typing import ClassVar, Self
 
 from mark1_golden import Machine
 from mark1_hdl.families import family_of
-from mark1_hdl.fast.comparator import firing_threshold
 from mark1_hdl.fast.pipelines.flow import Control, Direction, Flow, Verdict
 from mark1_hdl.fast.pipelines.placement import SumPath, winner_stages
 from mark1_hdl.fast.step import scaling_graph, shifted_step_stages
@@ -56,10 +55,6 @@ class Pipeline:
     """A sample does not come round again: its steps are written right after its verdict."""
     early_direction: bool = False
     """With one unit, the label says which way the weights would move, ahead of the verdict."""
-    bias_first: bool = False
-    """The bias joins the tree at its start, and needs no adder at the end."""
-    threshold: int = 0
-    """What is taken off with that bias, so that the sign of the sum is the unit's answer."""
 
     @classmethod
     def serves(cls, machine: Machine) -> bool:
@@ -80,13 +75,8 @@ class Pipeline:
         raise NotImplementedError
 
     @classmethod
-    def adds_bias_first(cls, machine: Machine) -> bool:
-        return False
-
-    @classmethod
     def plan(cls, machine: Machine) -> Self:
-        family, bias_first = family_of(machine), cls.adds_bias_first(machine)
-        path = SumPath(machine, bias_first)
+        family, path = family_of(machine), SumPath(machine)
         cuts = path.cuts()
         in_cell = path.fits_multiplier_cell and cuts[:2] == (0, 1)
         ram_stages = int(path.has_quick_rams and in_cell)
@@ -106,8 +96,6 @@ class Pipeline:
             winner_stages=winner_stages(machine, cuts),
             multiplier_cell=family.multiplier_cell if in_cell else "",
             early_steps=early_steps,
-            bias_first=bias_first,
-            threshold=firing_threshold(machine) if path.needs_only_sign else 0,
         )
 
     def with_steps(self, stages: int) -> Self:

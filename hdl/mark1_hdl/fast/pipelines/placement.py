@@ -9,18 +9,15 @@ from mark1_hdl.families.block_rams import LUT_RAM_ROWS
 
 # Rough delays in nanoseconds, routing included, on a small FPGA. Only their ratios matter.
 BLOCK_RAM, MULTIPLIER, GATE, ADDER, COMPARATOR = 5.0, 5.5, 1.0, 2.5, 2.5
-SIDE_PATH = 0.5
-"""What logic on only one wire or branch adds to a stage, since the placer keeps it close."""
 
 
 class SumPath:
     """From the weight memories to the verdict: a fetch, a multiplier, adders and a comparator."""
 
-    def __init__(self, machine: Machine, bias_first: bool) -> None:
-        self._machine, self._family, self._bias_first = machine, family_of(machine), bias_first
+    def __init__(self, machine: Machine) -> None:
+        self._machine, self._family = machine, family_of(machine)
         x, rows = machine.input_format, machine.beats
         self.has_store = machine.storage.vectors > 0
-        self.needs_only_sign = bias_first and not (machine.rule.SETS_RATE or self.has_store)
 
         # One multiplier's core is chosen for having few LUTs, and LUT RAM would be a sixth of them.
         self.asks_for_block_ram = machine.lane_count * machine.units == 1 and rows >= LUT_RAM_ROWS
@@ -33,13 +30,12 @@ class SumPath:
         self.has_quick_rams = self.reads_slowly and has_cells and not self.has_store
 
         self._levels = (machine.lane_count - 1).bit_length()
-        self.total_cut = self._levels + 1 if bias_first else self._levels + 2
+        self.total_cut = self._levels + 2
         """The cut that follows the last adder. Cut 0 follows the fetch, and 1 the multiplier."""
 
     def cuts(self) -> tuple[int, ...]:
-        delays = [self._fetch(), self._multiplier(), *self._adders(), *self._ending()]
-        cuts = place_registers(delays, self._machine.pipeline, self._family.stage)
-        return place_registers(delays, 1) if self._bias_first and not cuts else cuts
+        delays = [self._fetch(), self._multiplier(), *[ADDER] * self._levels, *self._ending()]
+        return place_registers(delays, self._machine.pipeline, self._family.stage)
 
     def _fetch(self) -> float:
         if (self.reads_slowly or self.has_store) and not self.has_quick_rams:
@@ -48,19 +44,11 @@ class SumPath:
 
     def _multiplier(self) -> float:
         delay = GATE if self._machine.input_format.bits == 1 else MULTIPLIER
-        if self._bias_first or self.has_quick_rams:
+        if self.has_quick_rams or self._machine.beats == 1:
             return min(delay, self._family.stage)  # A DSP's own registers shorten its stage.
         return delay
 
-    def _adders(self) -> list[float]:
-        delays = [ADDER] * self._levels
-        if self._bias_first:
-            delays[0] += SIDE_PATH
-        return delays
-
     def _ending(self) -> list[float]:
-        if self._bias_first:
-            return [SIDE_PATH if self.needs_only_sign else COMPARATOR + GATE]
         # A running total is a register in any case, so the comparator is past the path's end.
         return [ADDER + GATE] if self._machine.beats > 1 else [ADDER, COMPARATOR]
 

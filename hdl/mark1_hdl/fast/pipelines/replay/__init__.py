@@ -21,14 +21,6 @@ class Replay(Pipeline):
     circuit = staticmethod(replay_pipeline)
 
     @classmethod
-    def adds_bias_first(cls, machine: Machine) -> bool:
-        """Where that spares the loop an adder, and its update does not come round again."""
-        is_one_tree = machine.units == machine.beats == 1 and machine.lane_count > 1
-        if machine.rule.SETS_RATE or (machine.storage.vectors and not machine.rule.VOTES):
-            return is_one_tree and machine.pipeline != 0
-        return is_one_tree and _writes_early(machine) and machine.rule.margin is None
-
-    @classmethod
     def plan(cls, machine: Machine) -> Self:
         planned = super().plan(machine)
         if not _writes_early(machine):
