@@ -16,9 +16,9 @@ from mark1_tools.signature import SIGNATURE
 TERMS = (
     "A unit is one neuron. A lane handles one input in each clock. A beat is the inputs of a "
     "sample that arrive in one clock, and a row is the weights that go with one beat. "
-    "A step of the pipeline is a clock in which `advance` is high, and NAME_d2 is NAME two such "
-    "steps later. A weight's step is what one update adds to it. A sample's verdict is the "
-    "decision whether it updates the weights, and which way."
+    "The pipeline moves on in each clock in which `advance` is high, and NAME_d2 is NAME two such "
+    "clocks later. A weight's step is what one update adds to it. A sample's decision is whether "
+    "it updates the weights, and which way."
 )
 
 

@@ -9,7 +9,7 @@ from mark1_hdl.core.accumulator import accumulator
 from mark1_hdl.core.comparator import comparator
 from mark1_hdl.core.step_size import step_size
 from mark1_hdl.core.update_unit import update_unit
-from mark1_hdl.fast.judge import Judge
+from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.step import step_signal
 from mark1_hdl.fast.store import Store
@@ -22,7 +22,7 @@ from mark1_hdl.ports import CorePorts
 
 @module
 def minimal_datapath(
-    machine: Machine, pipeline: Pipeline, judge: Judge, store: type[Store], io: CorePorts
+    machine: Machine, pipeline: Pipeline, decide: DecisionLogic, store: type[Store], io: CorePorts
 ) -> Logic:
     """The perceptron: it sums a sample, answers, and learns from it, all in one clock."""
     x, gain, clock = machine.input_format, machine.gain, Clock(io.clk, io.rst)

@@ -121,7 +121,7 @@ def swapped_sides(instance):
     return re.sub(r"\.(first|second)_", lambda side: other[side[0]], instance[0])
 
 
-WRONG_WAY = r"(move_0_up += summed && )judged_label", r"\1!judged_label"
+WRONG_WAY = r"(move_0_up += summed && )deciding_label", r"\1!deciding_label"
 FAULTS = {
     "a narrow product": Fault(
         PIPELINED, "overflow", r"\[5:0\]( product_0;)", r"[4:0]\1", "product_0_is_exact",
@@ -146,7 +146,7 @@ FAULTS = {
         PIPELINED, "order", r"used < \d+'d\d+", "used < 99", "no_beat_is_overwritten",
     ),
     "a replay that repeats": Fault(
-        PIPELINED, "order", " && !decided_update;", ";", "verdicts_follow",
+        PIPELINED, "order", " && !decided_update;", ";", "decisions_follow",
     ),
     "a vector that does not vote": Fault(
         VOTED, "order", "issued == 2'd2", "issued == 1", "every_vector_votes_once",

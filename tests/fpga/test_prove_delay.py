@@ -29,7 +29,7 @@ FAULTS = {
     "an update that is repeated": Fault(
         FOLDED, "delay", r"pop += .*;", "pop = 0;", "numbered_alike",
     ),
-    "a turn before its verdict": Fault(
+    "a turn before its decision": Fault(
         FOLDED, "delay", r"rested <= !.*;", "rested <= 1;", "samples_are_apart",
     ),
     "an update that misses the last": Fault(

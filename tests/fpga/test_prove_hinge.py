@@ -1,4 +1,4 @@
-"""The proofs on hinge cores, whose verdicts can come some steps after their sums."""
+"""The proofs on hinge cores, whose decisions can come some steps after their sums."""
 
 import pytest
 
@@ -12,7 +12,7 @@ ONE_UNIT = machine(1, rule=Hinge(balance=True, class_counts=(3, 1)), **SMALL)
 THREE_UNITS = machine(2, rule=Hinge(), classes=3, lanes=1, **SMALL)
 
 
-def test_the_judge_of_one_unit_is_proved():
+def test_the_decision_of_one_unit_is_proved():
     assert_proved(ONE_UNIT, "judge")
 
 
@@ -29,13 +29,13 @@ FAULTS = {
         THREE_UNITS, "judge", r"other_1 = .*;", "other_1 = 1;", "is_fair",
     ),
     "a third unit that moves": Fault(
-        THREE_UNITS, "judge", r"(verdict_2_down = ).*;", r"\1!verdict_2_up;", "only_the_rival",
+        THREE_UNITS, "judge", r"(decision_2_down = ).*;", r"\1!decision_2_up;", "only_the_rival",
     ),
     "an update just outside the margin": Fault(
         THREE_UNITS, "judge", r"(over_2 = lead >)=", r"\1", "only_a_missed_margin",
     ),
     "a rival that moves up": Fault(
-        THREE_UNITS, "judge", r"(move_1_up_due += move_1_)up", r"\1down", "move_as_judged",
+        THREE_UNITS, "judge", r"(move_1_up_due += move_1_)up", r"\1down", "move_as_decided",
     ),
 }  # fmt: skip
 

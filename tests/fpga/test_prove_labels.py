@@ -21,16 +21,16 @@ FAULTS = {
         ON_A_BUS, "labels", r"\(intake_label <", "(intake_label[1:0] <", "an_illegal",
     ),
     "an update of any sample": Fault(
-        CLASSIC, "labels", r"(wrong += )judged_learn && ", r"\1", "that_learns",
+        CLASSIC, "labels", r"(wrong += )deciding_learn && ", r"\1", "that_learns",
     ),
     "totals of any sample": Fault(
-        AVERAGED, "labels", r"(spare += judged_taken) && judged_learn", r"\1", "rests",
+        AVERAGED, "labels", r"(spare += deciding_taken) && deciding_learn", r"\1", "rests",
     ),
     "votes for any sample": Fault(
-        VOTED, "labels", r"\(judged_taken && vote_learning", "(judged_taken", "rests",
+        VOTED, "labels", r"\(deciding_taken && vote_learning", "(deciding_taken", "rests",
     ),
     "a rate from any sample": Fault(
-        HINGE, "labels", r"(learning += judged_taken) && \w+", r"\1", "rests",
+        HINGE, "labels", r"(learning += deciding_taken) && \w+", r"\1", "rests",
     ),
 }  # fmt: skip
 

@@ -13,14 +13,14 @@ SMALL = {"input_format": Format(2), "weight_format": Format(4)}
 THREE_UNITS = machine(classes=3, pipeline=0, **SMALL)
 
 CUTS = """
-{% set totals, verdicts, lane = core.totals, core.verdicts, core.units[0].lanes[0] %}
+{% set totals, decisions, lane = core.totals, core.decisions, core.units[0].lanes[0] %}
 {{ free(totals[1], core.operands[0], lane.old) }}
 always @* begin
     the_comparator_gets_the_cut: assert (
-        {{ verdicts[1].down }} == (sample_label != 1 && {{ totals[1].cut }} > 0)
+        {{ decisions[1].down }} == (sample_label != 1 && {{ totals[1].cut }} > 0)
     );
     another_instance_does_not: assert (
-        {{ verdicts[0].down }} == (sample_label != 0 && {{ totals[0] }} > 0)
+        {{ decisions[0].down }} == (sample_label != 0 && {{ totals[0] }} > 0)
     );
     nor_does_the_source_of_a_copy: assert ({{ core.accumulator.operands[0] }} == {{ lane.weight }});
 {% for unit in core.find("accumulator") %}

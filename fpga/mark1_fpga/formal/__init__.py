@@ -11,10 +11,10 @@ is cut. Yosys flattens the design first, so a cut touches one instance only. Eac
 brings its own templates:
 
 - `Pipeline.invariants` names a folder in `pipelines/`. It has `order`, `data`, `writes` if the
-  pipeline learns, and `judged` and `lockstep` if it has an equivalence.
+  pipeline learns, and `deciding` and `lockstep` if it has an equivalence.
 - `Store.invariants` names a file in `stores/`: how often a sample is summed, and what becomes its
   result.
-- A judge's block names a file in `judges/`: the signals that are cut so that any verdict can come.
+- A rule's decision block names a file in `decisions/`: the signals cut so that any decision comes.
 - `Bus.properties` names files in `buses/`.
 - A layer's `Circuit` names a file in `layers/` and one in `arithmetic/`.
 

@@ -136,16 +136,16 @@ class Checker:
         if inductive:
             if self._ask(INDUCTION, _fault_within(2), _cover_within(NEAR))[0] == "snl_UNSAT":
                 return self.search(2)
-            verdict, *found = self._ask(NEAR_FAULT)
-            if verdict == "snl_SAT":
+            decision, *found = self._ask(NEAR_FAULT)
+            if decision == "snl_SAT":
                 return self._violation(found)
-        verdict, *found = self._ask(REACHABILITY, _cover_within(NEAR))
-        if verdict == "snl_SAT":
+        decision, *found = self._ask(REACHABILITY, _cover_within(NEAR))
+        if decision == "snl_SAT":
             return self._violation(found)
-        # `pdr` has no verdict on a graph in which induction left nothing to prove.
-        if verdict == "snl_UNK":
-            verdict = self._ask(Question("left", "dprove", timed=False))[0]
-        if verdict == "snl_UNSAT":
+        # `pdr` has no decision on a graph in which induction left nothing to prove.
+        if decision == "snl_UNK":
+            decision = self._ask(Question("left", "dprove", timed=False))[0]
+        if decision == "snl_UNSAT":
             return None
         if broken := self.search(FAR):
             return broken
@@ -153,10 +153,10 @@ class Checker:
 
     def search(self, depth: int) -> Violation | None:
         """Only through the first `depth` clocks."""
-        verdict, *found = self._ask(_fault_within(depth))
-        if verdict == "snl_UNK" and int(found[0]) < depth - 1:
+        decision, *found = self._ask(_fault_within(depth))
+        if decision == "snl_UNK" and int(found[0]) < depth - 1:
             raise OutOfTimeError
-        return self._violation(found) if verdict == "snl_SAT" else None
+        return self._violation(found) if decision == "snl_SAT" else None
 
     def cover(self, depth: int | None) -> bool:
         """Whether the cover can hold: within `depth` clocks, or at all."""
@@ -164,10 +164,10 @@ class Checker:
         if any(self._ask(search)[0] == "snl_SAT" for search in searches):
             return True
         # Only a proof can show that a cover never holds.
-        verdict = "snl_UNSAT" if depth else self._ask(Question("cover", "dprove", timed=False))[0]
-        if verdict == "snl_UNK":
+        decision = "snl_UNSAT" if depth else self._ask(Question("cover", "dprove", timed=False))[0]
+        if decision == "snl_UNK":
             raise OutOfTimeError
-        return verdict == "snl_SAT"
+        return decision == "snl_SAT"
 
     def _flatten(self, module: str, verilog: str) -> None:
         """Instances share their modules, so a signal has a wire of its own only after this."""
@@ -216,7 +216,7 @@ class Checker:
         self._loading = []
         for question, status in zip(questions, statuses, strict=True):
             if not (status.exists() and status.stat().st_size):
-                raise ToolError("ABC, the model checker in yosys, ended without a verdict")
+                raise ToolError("ABC, the model checker in yosys, ended without a decision")
             self._answers[question] = status.read_text().splitlines()[0].split()
 
     def _write(self, name: str, *lines: str) -> None:

@@ -53,7 +53,7 @@ def core_properties(machine: Machine) -> Iterator[Property]:
 
 
 def _moving(machine: Machine) -> tuple[str, ...]:
-    """From a verdict to the weights. A minimal core has no pipeline, and so one short template."""
+    """From a decision to the weights. A minimal core has no pipeline, and so one short template."""
     if machine.minimal:
         return ("minimal",)
     memories = "tables" if machine.tables else "memories"

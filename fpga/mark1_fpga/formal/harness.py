@@ -63,7 +63,7 @@ def harness(
         "reference": reference_core,
         "pipeline_file": lambda name: f"pipelines/{pipeline.invariants}/{name}.v.j2",
         "store_file": f"stores/{circuit.store.invariants}.v.j2",
-        "judge_file": f"judges/{circuit.judge.__name__}.v.j2",
+        "decision_file": f"decisions/{circuit.decide.__name__}.v.j2",
         "program": circuit.program.__name__,
         "sums": lambda: sums_of(machine, core),
         "Value": Value,

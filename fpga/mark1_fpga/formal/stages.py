@@ -1,4 +1,4 @@
-"""Where things happen in a core's pipeline, counted in steps from the choice of a beat."""
+"""Where things happen in a core's pipeline, counted in clocks from the choice of a beat."""
 
 from typing import NamedTuple, Self
 
@@ -18,19 +18,19 @@ class Stages(NamedTuple):
     """The beat's sum meets the running total."""
     summed: int
     """The sample's sums are whole."""
-    judged: int
+    deciding: int
     moved: int
     """The update units take their directions."""
     written: int
     """An update or a restore writes the beat's weights."""
     stored: int
-    """The steps that the rule's store puts between a verdict and the result stage."""
+    """The stages that the rule's store puts between a decision and the result stage."""
     leaving: int
-    """Steps from a sample's last verdict to its result."""
+    """Clocks from a sample's last decision to its result."""
     resumed: int
-    """Steps from the start of an update to the next sum."""
+    """Clocks from the start of an update to the next sum."""
     settled: int
-    """Steps from the start of an update until all that follows it is free of it."""
+    """Clocks from the start of an update until all that follows it is free of it."""
     access: int
     """Clocks that a weight access takes."""
     located: int
@@ -44,7 +44,7 @@ class Stages(NamedTuple):
         # Tables are looked up by the beat itself, so it does not wait for them.
         waits = 0 if machine.tables else pipeline.lookup_stages + pipeline.operand_stages
         resumed = 0 if pipeline.early_write else pipeline.beats + pipeline.pause
-        judged = summed + pipeline.judge_stages
+        deciding = summed + pipeline.compare_stages
         written = 0 if pipeline.early_write else fetched + pipeline.step_stages
         return cls(
             fetched=fetched,
@@ -52,13 +52,13 @@ class Stages(NamedTuple):
             multiplied=fetched + waits,
             added=summed - pipeline.total_stages,
             summed=summed,
-            judged=judged,
+            deciding=deciding,
             moved=written - (pipeline.prepares_updates and not machine.tables),
             written=written,
             stored=stored,
             leaving=stored + pipeline.winner_stages,
             resumed=resumed,
-            settled=resumed + pipeline.beats + judged + 1,
+            settled=resumed + pipeline.beats + deciding + 1,
             access=access_clocks(machine, pipeline),
             located=locator_clocks(machine),
         )

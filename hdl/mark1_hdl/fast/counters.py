@@ -19,13 +19,13 @@ GROUP = 6
 
 
 def counter_stages(flags: int) -> int:
-    """Steps from an update to its saturations being added to the count."""
+    """Clocks from an update to its saturations being added to the count."""
     return 2 + ((flags - 1) // GROUP).bit_length()
 
 
 @block
 def count_ones(clock: Clock, enable: Bit, flags: Sequence[Bit], count: Signed) -> Logic:
-    """One step after `enable`, how many of the flags were high."""
+    """One clock after `enable`, how many of the flags were high."""
     held = [named_after(flag, "_d1", like(flag)) for flag in flags]
 
     @always_comb

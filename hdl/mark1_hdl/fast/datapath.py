@@ -6,10 +6,10 @@ from myhdl import block
 
 from mark1_golden import Machine
 from mark1_hdl.fast.counters import counters
+from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.initial_weights import columns_with_bias, initial_signals, restore
-from mark1_hdl.fast.judge import Judge
 from mark1_hdl.fast.output_unit import Load, Unit, output_unit
-from mark1_hdl.fast.pipelines.flow import Flow, Verdict
+from mark1_hdl.fast.pipelines.flow import Decision, Flow
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.result_stage import Answer, result_stage
 from mark1_hdl.fast.step import bias_step_signal, step_signal, step_sizes
@@ -48,14 +48,14 @@ def steps_at_fixed_rate(
 def datapath(
     machine: Machine,
     pipeline: Pipeline,
-    judge: Judge,
+    decide: DecisionLogic,
     kind_of_store: type[Store],
     io: CorePorts,
     step_circuit: StepCircuit = steps_at_fixed_rate,
 ) -> Logic:
     """The perceptron itself. The pipeline hands each beat of a sample to the output units, which
-    sum it. The judge compares their sums with the label, and the units that it finds wrong update
-    their weights. The result stage gives the answer.
+    sum it. The decision logic compares their sums with the label, and the units that it finds wrong
+    update their weights. The result stage gives the answer.
     """
     x, lanes = machine.input_format, machine.lane_count
     clock, load = Clock(io.clk, io.rst), Load(machine)
@@ -72,13 +72,13 @@ def datapath(
         for start in range(0, len(columns), lanes + 1)
     ]
     memories = [lane for unit in units for lane in unit.memories]
-    verdicts = [Verdict(machine.rule.LEARNS_FROM_STREAM) for _ in units]
-    totals, judged, decided = [unit.total for unit in units], flow.judged, flow.decided
-    judged_totals = [
-        like(t, "a unit's sum, at its verdict") for t in totals if pipeline.judge_stages
+    decisions = [Decision(machine.rule.LEARNS_FROM_STREAM) for _ in units]
+    totals, deciding, decided = [unit.total for unit in units], flow.deciding, flow.decided
+    deciding_totals = [
+        like(t, "a unit's sum, at its decision") for t in totals if pipeline.compare_stages
     ]
     plain = Answer(
-        judged_totals or totals, verdicts[0].fires, judged.taken, decided.valid, decided.update
+        deciding_totals or totals, decisions[0].fires, deciding.taken, decided.valid, decided.update
     )
     store = kind_of_store(machine, plain)
     initial_values = [lane.initial_value for lane in memories]
@@ -86,7 +86,7 @@ def datapath(
 
     return (
         pipeline.circuit(
-            clock, machine, pipeline, io, store.control, flow, verdicts, [u.move for u in units]
+            clock, machine, pipeline, io, store.control, flow, decisions, [u.move for u in units]
         ),
         unpack(flow.beat_data, features, x.bits, x.signed),
         delay(clock, features, operands, pipeline.feature_stages),
@@ -95,9 +95,9 @@ def datapath(
         else [],
         step_circuit(clock, machine, pipeline, flow, features, update_inputs, io.rate_shift, steps),
         [output_unit(clock, machine, pipeline, flow, operands, steps, load, u) for u in units],
-        judge(clock, machine, totals, judged, verdicts),
-        delay(clock, totals, judged_totals, pipeline.judge_stages) if judged_totals else [],
-        store.circuit(clock, machine, pipeline, Core(io, flow, load, units, verdicts), store),
+        decide(clock, machine, totals, deciding, decisions),
+        delay(clock, totals, deciding_totals, pipeline.compare_stages) if deciding_totals else [],
+        store.circuit(clock, machine, pipeline, Core(io, flow, load, units, decisions), store),
         result_stage(clock, pipeline, store.answer, io.result),
         weight_port(clock, machine, pipeline, io, flow, load, units),
         counters(clock, flow.write, store.control.counts_as_update, saturated, io),
@@ -105,7 +105,7 @@ def datapath(
             clock, columns, flow.restoring, flow.read_row, pipeline.step_stages, initial_values
         ),
         pack([lane.written for lane in memories], io.trace_weights),
-        probes(io=io, clock=clock, flow=flow, load=load, units=units, verdicts=verdicts),
+        probes(io=io, clock=clock, flow=flow, load=load, units=units, decisions=decisions),
         probes(features=features, operands=operands, steps=steps, totals=totals, store=store),
         probes(
             update_inputs=update_inputs, moves=[unit.move for unit in units], adding=flow.adding

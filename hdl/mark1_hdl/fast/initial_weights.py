@@ -43,7 +43,7 @@ def restore(
     stages: int,
     values: Sequence[Signed],
 ) -> Logic:
-    """Each of `values` follows `row` by one step and then `stages`, while `restoring`."""
+    """Each of `values` follows `row` by one clock and then `stages`, while `restoring`."""
     varying = [i for i, value in enumerate(values) if not (value.is_fixed or value.is_tied)]
     if not varying:
         return []

@@ -12,7 +12,7 @@ def multiplier(clock: Clock, cell: str, weight: Signed, feature: Signed, product
 
     weight: a lane's weight
     feature: that lane's input
-    product: their product, two steps later
+    product: their product, two clocks later
     """
     weight_held, feature_held = like(weight, ""), like(feature, "")
 

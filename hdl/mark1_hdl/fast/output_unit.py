@@ -61,7 +61,7 @@ class Unit(Bundle):
         for lane in self.memories if not learns else ():
             lane.updated = fixed(lane.updated)
         self.saturated = [only_if(learns, bit("1: this step was clipped")) for _ in initial]
-        # A rule's store drives these, in step with the working weights.
+        # A rule's store drives these, aligned with the working weights.
         self.stored = [signed(form.bits, "the rule's stored weight") for _ in initial if vectors]
         self.count = signed(machine.count_format.bits + 1, "the stored vector's count")
         self.is_empty = only_if(vectors > 0, bit("1: nothing is stored, so the weights answer"))
@@ -196,7 +196,7 @@ def operand_mux(
     def choose() -> None:
         use_working.next = learns or is_empty
 
-    if pipeline.delays_updates:  # Then the stored vector comes a step after the working one.
+    if pipeline.delays_updates:  # Then the stored vector comes a clock after the working one.
         waiting = delay(clock, [learning, working], late, 1)
         return waiting, choose, mux(use_working, late[1:], stored, operands)
     return (

@@ -25,7 +25,7 @@ from mark1_hdl.ports import Results
 
 
 class Answer(Bundle):
-    """What becomes a result. `valid` and `updated` come one step after `take`."""
+    """What becomes a result. `valid` and `updated` come one clock after `take`."""
 
     def __init__(
         self, totals: Sequence[Signed], fires: Bit, take: Bit, valid: Bit, updated: Bit
@@ -42,7 +42,7 @@ def result_stage(clock: Clock, pipeline: Pipeline, answer: Answer, result: Resul
     answer_totals: a unit's sum
     answer_fires: the class, where there is one unit
     answer_take: 1: these are a sample's final sums
-    answer_valid: high for the step after `answer_take`
+    answer_valid: high for the clock after `answer_take`
     answer_updated: with `answer_valid`: the sample updates the weights
     """
     totals, sums = [like(total, "") for total in answer.totals], like(result.sums, "")
@@ -59,7 +59,7 @@ def result_stage(clock: Clock, pipeline: Pipeline, answer: Answer, result: Resul
         if totals[1:]
         else register(clock.clk, answer.take, answer.fires, newest.class_),
         pack(totals, sums),
-        # The totals stand still for as many steps as a sample has beats.
+        # The totals stand still for as many clocks as a sample has beats.
         delay(clock, sums, newest.sums, max(0, rounds + 1 - pipeline.beats)),
         delay(clock, answer.updated, newest.updated, rounds),
         flag_delay(clock, answer.valid, newest.valid, rounds),

@@ -23,7 +23,7 @@ def rival_finder(
     """Finds the largest sum but for the label's, and the first of them on a tie.
 
     totals: a unit's sum
-    label: the right class or the answer, in step with the sums
+    label: the right class or the answer, aligned with the sums
     lead: the label's sum minus the rival's
     rival: the rival's unit
     """

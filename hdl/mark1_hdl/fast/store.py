@@ -6,7 +6,7 @@ from myhdl import block
 
 from mark1_golden import Machine
 from mark1_hdl.fast.output_unit import Load, Unit
-from mark1_hdl.fast.pipelines.flow import Control, Flow, Verdict
+from mark1_hdl.fast.pipelines.flow import Control, Decision, Flow
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.result_stage import Answer
 from mark1_hdl.parts.signals import Bundle, Clock, Logic
@@ -22,17 +22,17 @@ class Core(Bundle):
         flow: Flow,
         load: Load,
         units: Sequence[Unit],
-        verdicts: Sequence[Verdict],
+        decisions: Sequence[Decision],
     ) -> None:
         self.io, self.flow, self.load = io, flow, load
-        self.units, self.verdicts = units, verdicts
+        self.units, self.decisions = units, decisions
 
 
 class Store(Bundle):
     """A subclass puts signals that its circuit drives in place of any of these."""
 
     stages = 0
-    """Steps that it puts between a verdict and the result stage."""
+    """Clocks that it puts between a decision and the result stage."""
     invariants = "plain"
     """The file of its invariants, among the proofs' templates in `stores/`."""
 

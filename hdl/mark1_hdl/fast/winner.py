@@ -77,7 +77,7 @@ def contest(clock: Clock, levels: Sequence[Sequence[Contender]], pipelined: bool
 def winner(clock: Clock, totals: Sequence[Signed], pipelined: bool, unit: Word) -> Logic:
     """The winner: the unit with the largest sum, and the first of them on a tie.
 
-    It is a tree of comparators. If it is pipelined, each level takes a step.
+    It is a tree of comparators. If it is pipelined, each level takes a clock.
 
     totals: a unit's sum
     unit: the winner's number

@@ -6,8 +6,8 @@ from mark1_hdl.parts.signals import Bit, Logic, Reset, Word
 
 
 @block
-def counter(clk: Bit, rst: Reset, step: Bit, length: int, value: Word, at_end: Bit) -> Logic:
-    """`value` runs from 0 to `length` - 1 and then starts again, one for each clock of `step`."""
+def counter(clk: Bit, rst: Reset, enable: Bit, length: int, value: Word, at_end: Bit) -> Logic:
+    """`value` runs from 0 to `length` - 1 and then starts again, one for each clock of `enable`."""
 
     @always_comb
     def watch() -> None:
@@ -15,7 +15,7 @@ def counter(clk: Bit, rst: Reset, step: Bit, length: int, value: Word, at_end: B
 
     @always_seq(clk.posedge, rst)
     def count() -> None:
-        if step:
+        if enable:
             value.next = 0 if at_end else value + 1
 
     return watch, count

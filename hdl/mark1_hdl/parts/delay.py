@@ -32,7 +32,7 @@ def register(clk: Bit, enable: Bit, d: Wires, q: Wires) -> Logic:
 
 @block
 def delay(clock: Clock, d: Wires, q: Wires, stages: int) -> Logic:
-    """Data, `stages` steps of the pipeline later. It needs no reset."""
+    """Data, `stages` clocks of the pipeline later. It needs no reset."""
     return register(clock.clk, clock.advance, *_chain(d, q, stages)) if stages else wire(d, q)
 
 
@@ -54,7 +54,7 @@ def flag_delay(clock: Clock, d: Wires, q: Wires, stages: int, flush: Bit | None 
 
 
 def _chain(d: Wires, q: Wires, stages: int) -> tuple[list[Sig], list[Sig]]:
-    """The input and the output of each register. In Verilog, `x_d2` is `x` two steps later."""
+    """The input and the output of each register. In Verilog, `x_d2` is `x` two clocks later."""
     sources, sinks = [], []
     for first, last in zip(signals_in(d), signals_in(q), strict=True):
         inner = [named_after(first, f"_d{stage}", like(last)) for stage in range(1, stages)]

@@ -1,4 +1,4 @@
-"""A RAM that is read in every step of the pipeline, with or without an output register."""
+"""A RAM that is read in every clock of the pipeline, with or without an output register."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class RamStyle:
     in_block_ram: bool = False
     """Ask for block RAM even where LUT RAM would do."""
     output_stages: int = 0
-    """1: the word comes a step later, from a register."""
+    """1: the word comes a clock later, from a register."""
     cell: RamCell | None = None
     """How that register goes inside the block RAM."""
 
@@ -76,7 +76,7 @@ def block_ram(
     write_address: where to store it
     write_data: the word to store
     read_address: the word to fetch
-    read_data: that word, two steps later
+    read_data: that word, two clocks later
     """
     ports = write, write_address, write_data, read_address, read_data
     portable = RamStyle(in_block_ram=True, output_stages=1)

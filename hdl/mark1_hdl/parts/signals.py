@@ -50,7 +50,7 @@ class Clock(Bundle):
 
     def __init__(self, clk: Bit, rst: Reset) -> None:
         self.clk, self.rst = clk, rst
-        self.advance = bit("1: the pipeline moves on a step; 0: every stage holds its value")
+        self.advance = bit("1: the pipeline moves on; 0: every stage holds its value")
 
 
 S = TypeVar("S", bound=Sig)

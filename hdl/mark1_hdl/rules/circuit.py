@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mark1_golden import Machine
 from mark1_hdl.fast.datapath import datapath
-from mark1_hdl.fast.judge import Judge, threshold_judge
+from mark1_hdl.fast.decision import DecisionLogic, classic_decision
 from mark1_hdl.fast.pipelines import learning_pipeline
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.store import Store
@@ -17,9 +17,9 @@ from mark1_hdl.trainer.run import Program
 
 
 class RuleCircuit(NamedTuple):
-    judge: Judge = threshold_judge
+    decide: DecisionLogic = classic_decision
     """From all the units' sums and the label: which units move, and which way."""
-    judge_stages: Callable[[Machine], int] = lambda machine: 0
+    compare_stages: Callable[[Machine], int] = lambda machine: 0
     table_step: TableStep = step_at_fixed_rate
     """How far a weight moves, if the rule can learn behind tables."""
     store: type[Store] = Store
@@ -28,7 +28,7 @@ class RuleCircuit(NamedTuple):
     """What the on-chip trainer does with its samples."""
     facts: Callable[[Machine, Pipeline], dict[str, str]] = lambda machine, pipeline: {}
     """What the core's header should say otherwise than for the classic rule."""
-    datapath: Callable[[Machine, Pipeline, Judge, type[Store], CorePorts], Logic] = datapath
+    datapath: Callable[[Machine, Pipeline, DecisionLogic, type[Store], CorePorts], Logic] = datapath
     pipeline: Callable[[Machine], Pipeline] = learning_pipeline
     """Most rules need neither of these two."""
 

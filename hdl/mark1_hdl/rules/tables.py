@@ -1,4 +1,5 @@
-"""A rule behind tables keeps its judge and its trainer's program, and gets the tables' datapath."""
+"""A rule behind tables keeps its decisions and its trainer's program, but gets the tables'
+datapath."""
 
 from functools import partial
 
@@ -23,6 +24,6 @@ def behind_tables(rule: RuleCircuit, machine: Machine) -> RuleCircuit:
         return rule._replace(datapath=frozen_table_datapath, pipeline=pipeline, facts=facts)
     return rule._replace(
         datapath=partial(table_datapath, step_circuit=rule.table_step),
-        pipeline=partial(learning_table_pipeline, rule.judge_stages(machine)),
+        pipeline=partial(learning_table_pipeline, rule.compare_stages(machine)),
         facts=facts,
     )

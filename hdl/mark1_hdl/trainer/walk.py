@@ -1,4 +1,4 @@
-"""Steps through every weight of the core."""
+"""Goes through every weight of the core."""
 
 from myhdl import always_comb, block
 

@@ -1,4 +1,4 @@
-"""Reads requests out of frames. A sample goes into the queue as it comes, to be judged after."""
+"""Reads requests out of frames. A sample goes into the queue as it comes, to be decided after."""
 
 from myhdl import always, always_comb, always_seq, block, concat
 

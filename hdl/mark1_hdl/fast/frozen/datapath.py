@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
+from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.frozen.constant_sums import constant_sums
-from mark1_hdl.fast.judge import Judge
-from mark1_hdl.fast.pipelines.flow import Decided, Judged, Verdict
+from mark1_hdl.fast.pipelines.flow import Decided, Deciding, Decision
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.result_stage import Answer, result_stage
 from mark1_hdl.fast.store import Store
@@ -100,34 +100,43 @@ def frozen_answer(
     clock: Clock,
     machine: Machine,
     pipeline: Pipeline,
-    judge: Judge,
+    decide: DecisionLogic,
     complete: Bit,
     narrow_totals: Sequence[Signed],
     totals: Sequence[Signed],
     result: Results,
 ) -> Logic:
-    """Makes a result of each `complete` sample's totals. The judge may get them in fewer bits."""
+    """Makes a result of each `complete` sample's totals. The decision logic may get them in fewer
+    bits."""
     summed = bit("a sample's sums are complete")
-    judged, decided, verdicts = Judged(machine), Decided(False), [Verdict(False) for _ in totals]
-    answer = Answer(totals, verdicts[0].fires, judged.taken, decided.valid, decided.update)
+    deciding, decided, decisions = (
+        Deciding(machine),
+        Decided(False),
+        [Decision(False) for _ in totals],
+    )
+    answer = Answer(totals, decisions[0].fires, deciding.taken, decided.valid, decided.update)
 
     @always_comb
     def take() -> None:
-        judged.taken.next = summed and clock.advance
+        deciding.taken.next = summed and clock.advance
 
     return (
         flag_delay(clock, complete, summed, pipeline.sum_stages),
         take,
         flag_delay(clock, summed, decided.valid, 1),
-        judge(clock, machine, narrow_totals, judged, verdicts),
+        decide(clock, machine, narrow_totals, deciding, decisions),
         result_stage(clock, pipeline, answer, result),
-        probes(verdicts=verdicts),
+        probes(decisions=decisions),
     )
 
 
 @module
 def frozen_datapath(
-    machine: Machine, pipeline: Pipeline, judge: Judge, kind_of_store: type[Store], io: CorePorts
+    machine: Machine,
+    pipeline: Pipeline,
+    decide: DecisionLogic,
+    kind_of_store: type[Store],
+    io: CorePorts,
 ) -> Logic:
     """A perceptron whose weights are built in. It gathers a sample's beats, sums them and gives
     the answer, in a pipeline that moves whenever the last result has been taken.
@@ -141,6 +150,6 @@ def frozen_datapath(
         collector(clock, machine, io.sample, features, complete),
         constant_accumulator(clock, machine, pipeline, features, narrow_totals),
         wire(narrow_totals, totals),
-        frozen_answer(clock, machine, pipeline, judge, complete, narrow_totals, totals, io.result),
+        frozen_answer(clock, machine, pipeline, decide, complete, narrow_totals, totals, io.result),
         probes(io=io, clock=clock, features=features, totals=totals),
     )

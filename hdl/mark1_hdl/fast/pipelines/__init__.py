@@ -19,5 +19,5 @@ def learning_pipeline(machine: Machine) -> Pipeline:
 
 
 def buffered_kind(machine: Machine) -> type[Pipeline]:
-    """For a core that needs a sample's inputs again after its verdict."""
+    """For a core that needs a sample's inputs again after its decision."""
     return next(kind for kind in PIPELINES if kind.buffered and kind.serves(machine))

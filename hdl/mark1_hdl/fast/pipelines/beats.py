@@ -47,9 +47,14 @@ def beat_flags(
     summed: Bit,
     drop: Bit | None = None,
 ) -> Logic:
-    """Drives `first` for a sample's first beat, `summed` at its verdict, and `flow.decided` in the
-    step after that. `drop` drops every sample that is on its way to a verdict."""
-    adding, judged, last, to_verdict = flow.adding, flow.judged, bit(), pipeline.verdict_stages
+    """Drives `first` for a sample's first beat, `summed` at its decision, and `flow.decided` in the
+    step after that. `drop` drops every sample that is on its way to a decision."""
+    adding, deciding, last, to_decision = (
+        flow.adding,
+        flow.deciding,
+        bit(),
+        pipeline.decision_stages,
+    )
     tags, late = [beat.tags.label, beat.tags.learn], pipeline.ram_stages
     needs_update, dropped = like(flow.decided.update, ""), fixed(bit()) if drop is None else drop
 
@@ -60,19 +65,21 @@ def beat_flags(
 
     @always_comb
     def decide() -> None:
-        judged.taken.next = summed and clock.advance and not dropped
-        needs_update.next = summed and (judged.wrong or (control.always_update and judged.learn))
+        deciding.taken.next = summed and clock.advance and not dropped
+        needs_update.next = summed and (
+            deciding.wrong or (control.always_update and deciding.learn)
+        )
 
     return (
         mark_beat,
         wire([beat.valid, beat.tags.learn], [flow.fetched, flow.learning]),
         flag_delay(clock, beat.valid, adding.valid, pipeline.tree_stages),
         delay(clock, first, adding.first, pipeline.tree_stages),
-        delay(clock, tags, [judged.label, judged.learn], to_verdict - late),
-        delay(clock, beat.tags.label, judged.early_label, pipeline.sum_stages - late)
-        if pipeline.judge_stages
+        delay(clock, tags, [deciding.label, deciding.learn], to_decision - late),
+        delay(clock, beat.tags.label, deciding.early_label, pipeline.sum_stages - late)
+        if pipeline.compare_stages
         else [],
-        flag_delay(clock, last, summed, to_verdict, flush=drop),
+        flag_delay(clock, last, summed, to_decision, flush=drop),
         decide,
         flag_delay(clock, [summed, needs_update], flow.decided, 1, flush=drop),
     )

@@ -1,11 +1,11 @@
-"""The textbook machine: a sample is summed, judged and learned in the clock that takes it."""
+"""The textbook machine: a sample is summed, decided and learned in the clock that takes it."""
 
 from collections.abc import Sequence
 
 from myhdl import always_comb
 
 from mark1_golden import Machine
-from mark1_hdl.fast.pipelines.flow import Control, Direction, Flow, Verdict, directions_in
+from mark1_hdl.fast.pipelines.flow import Control, Decision, Direction, Flow, directions_in
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.delay import flag_delay
 from mark1_hdl.parts.module import module
@@ -21,14 +21,14 @@ def direct_sequencer(
     io: CorePorts,
     control: Control,
     flow: Flow,
-    verdicts: Sequence[Verdict],
+    decisions: Sequence[Decision],
     moves: Sequence[Direction],
 ) -> Logic:
-    """The sequencer of the one-clock core: a sample is summed, judged and learned in the clock
+    """The sequencer of the one-clock core: a sample is summed, decided and learned in the clock
     that takes it. A weight access closes the sample port.
     """
-    sample, judged, valid = io.sample, flow.judged, bit()
-    wanted = directions_in(verdicts)
+    sample, deciding, valid = io.sample, flow.deciding, bit()
+    wanted = directions_in(decisions)
     given = list(signals_in(moves))
 
     @always_comb
@@ -37,13 +37,13 @@ def direct_sequencer(
         valid.next = sample.valid and not io.weight.valid
         flow.access.idle.next = True
         flow.beat_data.next = sample.data
-        judged.label.next = sample.tags.label
-        judged.learn.next = sample.tags.learn
+        deciding.label.next = sample.tags.label
+        deciding.learn.next = sample.tags.learn
 
     @always_comb
     def decide() -> None:
-        judged.taken.next = valid and clock.advance
-        flow.write.update.next = valid and judged.wrong
+        deciding.taken.next = valid and clock.advance
+        flow.write.update.next = valid and deciding.wrong
 
     @always_comb
     def move() -> None:

@@ -32,37 +32,41 @@ class RuleRegisters(Bundle):
         self.word = only_if(bool(self.values), word(word_format(machine).bits, "the value to load"))
 
 
-class Judged(Bundle):
-    """The sample whose verdict is due: its sums were whole `Pipeline.judge_stages` ago."""
+class Deciding(Bundle):
+    """The sample whose decision is due: its sums were whole `Pipeline.compare_stages` ago."""
 
     def __init__(self, machine: Machine) -> None:
         tags = Tags(machine)
-        self.taken = bit("a sample's sums are complete, and its verdict is used")
+        self.taken = bit("a sample's sums are complete, and its decision is used")
         self.label = like(tags.label, "that sample's label")
         self.learn = like(tags.learn, "1: that sample is to be learned from")
         self.wrong = only_if(machine.rule.LEARNS_FROM_STREAM, bit("some unit must learn from it"))
         self.early_label = like(tags.label, "the label of the sample whose sums are complete now")
         self.registers = RuleRegisters(machine)
         sets_rate = machine.rule.SETS_RATE
-        self.extra_shift = only_if(
+        self.input_shift = only_if(
             sets_rate,
             word(
                 5 if machine.has_rate_shift else 2,
-                "a right shift of its steps, added to the judge's",
+                "a right shift of its steps, added to the decision logic's",
             ),
         )
-        self.level = only_if(sets_rate, word(3, "the part of the shift that grows with the age"))
-        self.grade = only_if(sets_rate, word(2, "the part for a right answer: more if it is clear"))
+        self.age_shift = only_if(
+            sets_rate, word(3, "the part of the shift that grows with the age")
+        )
+        self.margin_shift = only_if(
+            sets_rate, word(2, "the part for a right answer: more if it is clear")
+        )
         self.shift = only_if(
-            sets_rate, word(4, "the steps' right shift, from two stages after an update's verdict")
+            sets_rate, word(4, "the steps' right shift, from two stages after an update's decision")
         )
 
 
 class Decided(Bundle):
-    """The sample that was judged one step ago."""
+    """The sample that was decided one clock ago."""
 
     def __init__(self, learns: bool) -> None:
-        self.valid = bit("a sample was judged in the last step")
+        self.valid = bit("a sample was decided in the last clock")
         self.update = only_if(learns, bit("that sample needs an update"))
 
 
@@ -78,10 +82,10 @@ class Write(Bundle):
 
 
 class Preparing(Bundle):
-    """The row that will be written in the next step, for update units that have a register."""
+    """The row that will be written in the next clock, for update units that have a register."""
 
     def __init__(self, rows: int) -> None:
-        self.update = bit("1: the weights may be updated in the next step")
+        self.update = bit("1: the weights may be updated in the next clock")
         first = bit("that is in the first row")
         self.first = first if rows > 1 else fixed(first, True)
 
@@ -111,21 +115,21 @@ class Flow(Bundle):
         self.fetched = bit("that beat is to be summed")
         self.learning = bit("that beat's sample is to be learned from")
         self.adding = Adding()
-        self.judged = Judged(machine)
-        self.registers = self.judged.registers
+        self.deciding = Deciding(machine)
+        self.registers = self.deciding.registers
         self.decided = Decided(learns)
         self.write = Write(rows, learns)
         self.access = Access(rows)
         # Only a delayed core learns from one sample while it sums another.
-        self.update_data, self.update_shift = self.beat_data, self.judged.shift
+        self.update_data, self.update_shift = self.beat_data, self.deciding.shift
         if machine.delay:
             self.update_data = like(self.beat_data, "the inputs of a beat to learn from")
-            self.update_shift = like(self.judged.shift, "how often their step is halved")
+            self.update_shift = like(self.deciding.shift, "how often their step is halved")
         self.preparing = Preparing(rows) if prepares else self.write
 
 
-class Verdict(Bundle):
-    """The judge's word on one unit, for the sample that is `Judged`."""
+class Decision(Bundle):
+    """The decision logic's word on one unit, for the sample that is `Deciding`."""
 
     def __init__(self, learns: bool) -> None:
         self.fires = bit("the unit's sum reaches the threshold")
@@ -134,9 +138,9 @@ class Verdict(Bundle):
         self.wrong = only_if(learns, bit("the unit must learn from this sample"))
 
 
-def directions_in(verdicts: Sequence[Verdict]) -> list[Bit]:
+def directions_in(decisions: Sequence[Decision]) -> list[Bit]:
     """Each unit's `up` and `down`, in the order of the signals in a list of `Direction`."""
-    return [flag for verdict in verdicts for flag in (verdict.up, verdict.down)]
+    return [flag for decision in decisions for flag in (decision.up, decision.down)]
 
 
 class Direction(Bundle):
@@ -144,7 +148,7 @@ class Direction(Bundle):
 
     def __init__(self, learns: bool) -> None:
         self.up = only_if(learns, bit("add the steps to the weights"))
-        self.down = only_if(learns, bit("subtract the steps from the weights"))
+        self.down = only_if(learns, bit("subtract the clocks from the weights"))
 
 
 class Control(Bundle):
@@ -153,7 +157,7 @@ class Control(Bundle):
     def __init__(self) -> None:
         self.accepting = fixed(bit("0: take no sample and begin no weight access"), True)
         self.repeat_sample = fixed(bit("1: sum this sample once more"))
-        self.hold_sample = fixed(bit("1: keep this sample after its verdict"))
+        self.hold_sample = fixed(bit("1: keep this sample after its decision"))
         self.always_update = fixed(bit("1: every sample that learns takes an update pass"))
-        self.await_store = fixed(bit("1: after this update, fetch the next sample a step later"))
+        self.await_store = fixed(bit("1: after this update, fetch the next sample a clock later"))
         self.counts_as_update = fixed(bit("0: this update pass changes no working weight"), True)

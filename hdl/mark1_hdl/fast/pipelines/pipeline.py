@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 from mark1_golden import Machine
 from mark1_hdl.families import family_of
-from mark1_hdl.fast.pipelines.flow import Control, Direction, Flow, Verdict
+from mark1_hdl.fast.pipelines.flow import Control, Decision, Direction, Flow
 from mark1_hdl.fast.pipelines.placement import SumPath, winner_stages
 from mark1_hdl.fast.step import scaling_graph, shifted_step_stages
 from mark1_hdl.parts.pipeline_ram import PLAIN, RamStyle
@@ -38,13 +38,13 @@ class Pipeline:
     total_stages: int
     winner_stages: int
     lookup_stages: int = 0
-    """Steps from fetching a beat to having its weights, beyond a plain RAM's."""
+    """Clocks from fetching a beat to having its weights, beyond a plain RAM's."""
     operand_stages: int = 0
-    judge_stages: int = 0
-    """Steps from a sample's sums being whole to its verdict."""
+    compare_stages: int = 0
+    """Clocks from a sample's sums being whole to its decision."""
     step_stages: int = 0
     has_store: bool = False
-    """The rule stores vectors of its own, which may be written a step after the weights."""
+    """The rule stores vectors of its own, which may be written a clock after the weights."""
     rams: RamStyle = PLAIN
     """Those of the weights and of the waiting samples."""
     multiplier_cell: str = ""
@@ -52,9 +52,9 @@ class Pipeline:
     early_steps: bool = False
     """A sample's steps are worked out beside its sum, and are ready when it comes round again."""
     early_write: bool = False
-    """A sample does not come round again: its steps are written right after its verdict."""
+    """A sample does not come round again: its steps are written right after its decision."""
     early_direction: bool = False
-    """With one unit, the label says which way the weights would move, ahead of the verdict."""
+    """With one unit, the label says which way the weights would move, ahead of the decision."""
 
     @classmethod
     def serves(cls, machine: Machine) -> bool:
@@ -68,10 +68,10 @@ class Pipeline:
         io: CorePorts,
         control: Control,
         flow: Flow,
-        verdicts: Sequence[Verdict],
+        decisions: Sequence[Decision],
         moves: Sequence[Direction],
     ) -> Logic:
-        """A block that takes the samples, drives `flow`, and turns each verdict into a move."""
+        """A block that takes the samples, drives `flow`, and turns each decision into a move."""
         raise NotImplementedError
 
     @classmethod
@@ -99,11 +99,11 @@ class Pipeline:
         )
 
     def with_steps(self, stages: int) -> Self:
-        """For a rule whose steps take this many stages, and can begin only after the verdict."""
+        """For a rule whose steps take this many stages, and can begin only after the decision."""
         return replace(self, step_stages=self.ram_stages + stages, early_steps=False)
 
     def writing_early(self) -> Self:
-        """For steps that are ready one step after the verdict, if this pipeline can use that."""
+        """For steps that are ready one clock after the decision, if this pipeline can use that."""
         return self
 
     def looking_up(self, machine: Machine) -> Self:
@@ -112,7 +112,7 @@ class Pipeline:
 
     @property
     def ram_stages(self) -> int:
-        """Steps by which a beat's inputs, tags and weights are behind its flags and its row."""
+        """Clocks by which a beat's inputs, tags and weights are behind its flags and its row."""
         return self.rams.output_stages
 
     @property
@@ -122,12 +122,12 @@ class Pipeline:
 
     @property
     def prepares_updates(self) -> bool:
-        """Each update unit takes its step and direction one step before the weight is written."""
+        """Each update unit takes its step and direction one clock before the weight is written."""
         return self.delays_updates or self.early_direction
 
     @property
     def to_weights(self) -> int:
-        """Steps from choosing a beat until it has been fetched, and meets its row of weights."""
+        """Clocks from choosing a beat until it has been fetched, and meets its row of weights."""
         return int(self.buffered)
 
     @property
@@ -138,7 +138,7 @@ class Pipeline:
 
     @property
     def tree_stages(self) -> int:
-        """Steps from fetching a beat to its sum meeting the bias or the running total."""
+        """Clocks from fetching a beat to its sum meeting the bias or the running total."""
         return self.lookup_stages + self.operand_stages + len(self.tree_cuts)
 
     @property
@@ -146,20 +146,20 @@ class Pipeline:
         return self.tree_stages + self.total_stages
 
     @property
-    def verdict_stages(self) -> int:
-        return self.sum_stages + self.judge_stages
+    def decision_stages(self) -> int:
+        return self.sum_stages + self.compare_stages
 
     @property
     def step_latency(self) -> int:
         """Clocks from having a feature to needing its step."""
         if self.early_write:
-            return self.verdict_stages + 1 - self.early_direction
-        return self.verdict_stages + 2 if self.early_steps else self.step_stages - self.ram_stages
+            return self.decision_stages + 1 - self.early_direction
+        return self.decision_stages + 2 if self.early_steps else self.step_stages - self.ram_stages
 
     @property
     def decision_latency(self) -> int:
         """Clocks from taking a sample's last beat to knowing whether it updates."""
-        return self.verdict_stages + 1
+        return self.decision_stages + 1
 
     @property
     def latency(self) -> int:

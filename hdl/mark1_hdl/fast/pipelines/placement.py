@@ -12,7 +12,7 @@ BLOCK_RAM, MULTIPLIER, GATE, ADDER, COMPARATOR = 5.0, 5.5, 1.0, 2.5, 2.5
 
 
 class SumPath:
-    """From the weight memories to the verdict: a fetch, a multiplier, adders and a comparator."""
+    """From the weight memories to the decision: a fetch, a multiplier, adders and a comparator."""
 
     def __init__(self, machine: Machine) -> None:
         self._machine, self._family = machine, family_of(machine)
@@ -61,9 +61,9 @@ def winner_stages(machine: Machine, cuts: Sequence[int]) -> int:
 def place_registers(
     path: Sequence[float], count: int | None, stage: float = PORTABLE.stage
 ) -> tuple[int, ...]:
-    """The steps of `path` that a register should follow, for stages of even delay.
+    """The parts of `path` that a register should follow, for stages of even delay.
 
-    With no `count`, the fewest that keep every stage within `stage`, or within the slowest step.
+    With no `count`, the fewest that keep every stage within `stage`, or within the slowest part.
     """
 
     @cache

@@ -6,9 +6,9 @@ from myhdl import always_comb, block
 
 from mark1_golden import Machine
 from mark1_hdl.fast.counters import counters
-from mark1_hdl.fast.judge import Judge
+from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.output_unit import Load
-from mark1_hdl.fast.pipelines.flow import Flow, Verdict, Write
+from mark1_hdl.fast.pipelines.flow import Decision, Flow, Write
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.result_stage import Answer, result_stage
 from mark1_hdl.fast.step import bias_step_signal
@@ -101,26 +101,28 @@ def spare_step(write: Write, beats: int, step: Signed, short_step: Signed) -> Lo
 def table_datapath(
     machine: Machine,
     pipeline: Pipeline,
-    judge: Judge,
+    decide: DecisionLogic,
     kind_of_store: type[Store],
     io: CorePorts,
     step_circuit: TableStep,
 ) -> Logic:
     """The perceptron behind its tables. The pipeline hands each beat of addresses to the lanes,
-    and each unit adds up the weights that they find. The judge compares the sums with the label.
-    For an update the same words are read again, and written back with the wrong units' weights
-    moved.
+    and each unit adds up the weights that they find. The decision logic compares the sums with the
+    label. For an update the same words are read again, and written back with the wrong units'
+    weights moved.
     """
     clock, load, restore = Clock(io.clk, io.rst), Load(machine), Restore(machine)
     flow = Flow(machine, restores=False, prepares=pipeline.prepares_updates)
     row = like(flow.read_row, "the number of the beat just fetched")
     lanes = [TableLane(machine, initial) for initial in initial_signals(machine)]
     units = [TableUnit(each) for each in zip(*(lane.weights for lane in lanes), strict=True)]
-    changes, verdicts = [Change(machine) for _ in units], [Verdict(True) for _ in units]
+    changes, decisions = [Change(machine) for _ in units], [Decision(True) for _ in units]
     totals = [signed(machine.sum_format.bits, "a unit's sum") for _ in units]
-    judged, decided = flow.judged, flow.decided
-    judged_totals = [like(total, "a unit's sum, at its verdict") for total in totals]
-    plain = Answer(judged_totals, verdicts[0].fires, judged.taken, decided.valid, decided.update)
+    deciding, decided = flow.deciding, flow.decided
+    deciding_totals = [like(total, "a unit's sum, at its decision") for total in totals]
+    plain = Answer(
+        deciding_totals, decisions[0].fires, deciding.taken, decided.valid, decided.update
+    )
     store = Store(machine, plain)  # No rule that takes tables keeps vectors beside them.
     control = store.control
     control.accepting = bit("the tables have been restored since the last reset")
@@ -129,9 +131,9 @@ def table_datapath(
     short_step, spare_lanes = signed(len(step)), -machine.features % len(lanes)
     steps = [step] * (len(lanes) - spare_lanes) + [short_step] * spare_lanes
     moves, selected = [change.move for change in changes], [unit.selected for unit in units]
-    # The delayed pipeline gives its moves a step early, and a new rate in every step.
+    # The delayed pipeline gives its moves a clock early, and a new rate in every clock.
     early_moves = [bundle_like(move) for move in moves] if pipeline.delays_updates else moves
-    shift = like(judged.shift, "") if pipeline.delays_updates else judged.shift
+    shift = like(deciding.shift, "") if pipeline.delays_updates else deciding.shift
     addresses = [lane.address for lane in lanes]
     saturated = [flag for lane in lanes for flag in lane.saturated]
     traced = [
@@ -141,7 +143,7 @@ def table_datapath(
     ]
 
     return (
-        pipeline.circuit(clock, machine, pipeline, io, control, flow, verdicts, early_moves),
+        pipeline.circuit(clock, machine, pipeline, io, control, flow, decisions, early_moves),
         (
             delay(clock, early_moves, moves, 1),
             delay(clock, flow.update_shift, shift, pipeline.step_stages - 1),
@@ -159,11 +161,11 @@ def table_datapath(
             table_accumulator(clock, pipeline, list(weights), flow.adding, total)
             for total, *weights in zip(totals, *(lane.sum_weights for lane in lanes), strict=True)
         ],
-        judge(clock, machine, totals, judged, verdicts),
-        step_circuit(clock, machine, judged, shift, io.rate_shift, step),
+        decide(clock, machine, totals, deciding, decisions),
+        step_circuit(clock, machine, deciding, shift, io.rate_shift, step),
         spare_step(flow.write, machine.beats, step, short_step),
         write_control(flow.write, restore, load, selected, changes, [lane.store for lane in lanes]),
-        delay(clock, totals, judged_totals, pipeline.judge_stages),
+        delay(clock, totals, deciding_totals, pipeline.compare_stages),
         result_stage(clock, pipeline, store.answer, io.result),
         weight_port(clock, machine, pipeline, io, flow, load, units),
         counters(clock, flow.write, control.counts_as_update, saturated, io),
@@ -171,7 +173,7 @@ def table_datapath(
             io.clk, io.rst, machine, restore, [lane.initial for lane in lanes], control.accepting
         ),
         pack(traced, io.trace_weights),
-        probes(io=io, clock=clock, flow=flow, load=load, verdicts=verdicts, totals=totals),
+        probes(io=io, clock=clock, flow=flow, load=load, decisions=decisions, totals=totals),
         probes(operands=[lane.sum_address for lane in lanes], update_inputs=addresses),
         probes(units=units, moves=moves, store=store, adding=flow.adding),
         probes(restore=restore, restored=control.accepting),

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from myhdl import always_comb
 
 from mark1_golden import Machine
+from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.frozen.datapath import frozen_answer
-from mark1_hdl.fast.judge import Judge
 from mark1_hdl.fast.pipelines.flow import Adding
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.store import Store
@@ -49,7 +49,11 @@ def table_rom(
 
 @module
 def frozen_table_datapath(
-    machine: Machine, pipeline: Pipeline, judge: Judge, kind_of_store: type[Store], io: CorePorts
+    machine: Machine,
+    pipeline: Pipeline,
+    decide: DecisionLogic,
+    kind_of_store: type[Store],
+    io: CorePorts,
 ) -> Logic:
     """A perceptron whose tables are built in. It looks up each beat of addresses as it comes, and
     adds up the weights, in a pipeline that moves whenever the last result has been taken.
@@ -85,6 +89,6 @@ def frozen_table_datapath(
             table_accumulator(clock, pipeline, [lane[unit] for lane in lanes], adding, totals[unit])
             for unit in units
         ],
-        frozen_answer(clock, machine, pipeline, judge, complete, totals, totals, io.result),
+        frozen_answer(clock, machine, pipeline, decide, complete, totals, totals, io.result),
         probes(io=io, clock=clock, row=row, totals=totals, adding=adding),
     )

@@ -55,7 +55,7 @@ def table_lane(
 ) -> Logic:
     """One lane's tables, in a RAM whose word has a weight for each unit.
 
-    The weights come out a fixed number of steps after their address. In that step the word can be
+    The weights come out a fixed number of clocks after their address. In that clock the word can be
     written back, with each weight moved, loaded or left alone.
 
     row: the beat's number, which picks the table
@@ -121,7 +121,7 @@ def sum_copy(
     new: Word,
     io: TableLane,
 ) -> Logic:
-    """A delayed core reads two words in each step, so its sums come from a second RAM."""
+    """A delayed core reads two words in each clock, so its sums come from a second RAM."""
     sum_place, late_place = place_signal(machine), place_signal(machine)
     summed = word_signal(machine)
     bypassed = int(machine.beats == 1)

@@ -29,7 +29,7 @@ def table_memory(
 ) -> Logic:
     """`found` is the word at `read_place`, one or two `stages` later.
 
-    It includes what is written there in the first `bypassed` of those steps.
+    It includes what is written there in the first `bypassed` of those clocks.
     """
     fetched, latest, newer, last_written = (like(found, "") for _ in range(4))
     late_place = like(read_place, "")

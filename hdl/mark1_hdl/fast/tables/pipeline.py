@@ -17,7 +17,7 @@ from mark1_hdl.fast.pipelines.placement import (
 P = TypeVar("P", bound=Pipeline)
 
 
-def table_pipeline(kind: type[P], judge_stages: int, machine: Machine) -> P:
+def table_pipeline(kind: type[P], compare_stages: int, machine: Machine) -> P:
     levels, folded = (machine.lane_count - 1).bit_length(), machine.beats > 1
     path = [BLOCK_RAM, *[ADDER] * levels, ADDER + GATE if folded else COMPARATOR]
     cuts = place_registers(path, machine.pipeline)
@@ -28,11 +28,11 @@ def table_pipeline(kind: type[P], judge_stages: int, machine: Machine) -> P:
         lookup_stages=lookup_stages,
         tree_cuts=tuple(cut for cut in cuts if cut),
         total_stages=int(folded),
-        judge_stages=judge_stages,
+        compare_stages=compare_stages,
         step_stages=lookup_stages,
         winner_stages=winner_stages(machine, cuts),
     )
 
 
-def learning_table_pipeline(judge_stages: int, machine: Machine) -> Pipeline:
-    return table_pipeline(buffered_kind(machine), judge_stages, machine).looking_up(machine)
+def learning_table_pipeline(compare_stages: int, machine: Machine) -> Pipeline:
+    return table_pipeline(buffered_kind(machine), compare_stages, machine).looking_up(machine)

@@ -16,14 +16,14 @@ from mark1_hdl.parts.wiring import wire
 
 
 def adding_stages(pipeline: Pipeline) -> int:
-    """Steps from naming a row of totals to writing it."""
+    """Clocks from naming a row of totals to writing it."""
     return 1 if pipeline.early_write else pipeline.step_stages + 2
 
 
 def catches_up(machine: Machine, pipeline: Pipeline) -> bool:
     """A row of totals in a RAM must be written before the next sample comes to it."""
     has_time = machine.beats == 1 or machine.beats > adding_stages(pipeline)
-    return has_time and pipeline.verdict_stages > 0 and not pipeline.delays_updates
+    return has_time and pipeline.decision_stages > 0 and not pipeline.delays_updates
 
 
 def averaged_pipeline(machine: Machine) -> Pipeline:
@@ -48,17 +48,17 @@ def catch_up(
     next sample follows at once and learns too, its sum reads those very weights, and the totals
     take them in from there. So only the last of a run of right answers needs a pass of its own.
 
-    needs_pass: the sample at its verdict is not followed like that
+    needs_pass: the sample at its decision is not followed like that
     read_row: the row of totals to fetch
     adding: 1: the totals take in `addends`, outside an update pass
     weights: a working weight, as a sum reads it
     written: a working weight, as an update pass has just written it
     addends: what its total takes in
     """
-    to_verdict, to_write = pipeline.verdict_stages, adding_stages(pipeline)
+    to_decision, to_write = pipeline.decision_stages, adding_stages(pipeline)
     follows, is_followed = bit("a beat that learns has been fetched"), bit()
-    fetched, row = bit("a beat is as far on as a verdict"), like(read_row, "that beat's row")
-    spared = bit("the sample judged last was spared its pass")
+    fetched, row = bit("a beat is as far on as a decision"), like(read_row, "that beat's row")
+    spared = bit("the sample decided last was spared its pass")
     spare, behind, reading = bit(), bit("its later rows are still to add"), bit()
     late = [named_after(weight, "_late", like(weight)) for weight in weights]
 
@@ -67,7 +67,7 @@ def catch_up(
         follows.next = flow.fetched and flow.learning
         needs_pass.next = not is_followed
         spare.next = (
-            flow.judged.taken and flow.judged.learn and is_followed and not flow.judged.wrong
+            flow.deciding.taken and flow.deciding.learn and is_followed and not flow.deciding.wrong
         )
         reading.next = fetched and (spared or behind)
 
@@ -82,14 +82,14 @@ def catch_up(
 
     return (
         watch,
-        delay(clock, follows, is_followed, to_verdict - 1),
+        delay(clock, follows, is_followed, to_decision - 1),
         flag_delay(clock, spare, spared, 1),
-        flag_delay(clock, flow.fetched, fetched, to_verdict),
-        delay(clock, flow.read_row, row, 1 + to_verdict),
+        flag_delay(clock, flow.fetched, fetched, to_decision),
+        delay(clock, flow.read_row, row, 1 + to_decision),
         choose_row,
         follow_rows,
         flag_delay(clock, reading, adding, to_write),
         # A weight in a register is still there when it is needed.
-        delay(clock, weights, late, to_verdict + to_write if pipeline.beats > 1 else 0),
+        delay(clock, weights, late, to_decision + to_write if pipeline.beats > 1 else 0),
         mux(adding, late, written, addends) if pipeline.beats > 1 else wire(written, addends),
     )

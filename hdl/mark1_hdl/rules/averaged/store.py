@@ -85,7 +85,7 @@ def averaged_store(
 ) -> Logic:
     """The averaged rule's store: beside each weight, the total of all the values that it has had.
 
-    The totals take in the weights one step after an update pass writes them. A sample that was
+    The totals take in the weights one clock after an update pass writes them. A sample that was
     right takes such a pass with a step of zero, unless the totals can catch up without one. When
     the count of samples is full, it and the totals are halved, which leaves their mean as it was.
 
@@ -141,7 +141,7 @@ def averaged_store(
                 clock, pipeline, flow, needs_pass, read_row, catching_up, summed, written, weights
             ),
             delay(clock, read_row, total_write.row, adding_stages(pipeline)),
-            register(clock.clk, flow.judged.taken, needs_pass, store.control.await_store),
+            register(clock.clk, flow.deciding.taken, needs_pass, store.control.await_store),
         )
     else:
         sources = (
@@ -151,7 +151,7 @@ def averaged_store(
             delay(clock, flow.read_row, read_row, pipeline.lookup_stages),
         )
     return (
-        register(clock.clk, flow.judged.taken, flow.judged.wrong, store.answer.updated),
+        register(clock.clk, flow.deciding.taken, flow.deciding.wrong, store.answer.updated),
         flag_delay(clock, flags, [passing, total_write.restore], 1),
         sources,
         merge,
@@ -184,7 +184,7 @@ class AveragedStore(Store):
         self.control.always_update = needs_pass if skips_passes else fixed(needs_pass, True)
         if skips_passes:  # Only a sample that does not learn reads the totals.
             self.control.await_store = bit("1: the next sample may read the totals")
-        was_wrong = like(plain.updated, "some unit was wrong about the sample judged last")
+        was_wrong = like(plain.updated, "some unit was wrong about the sample decided last")
         self.control.counts_as_update = self.answer.updated = was_wrong
         if pipeline.delays_updates:
             self.control.counts_as_update = bit("this update pass moves a working weight")

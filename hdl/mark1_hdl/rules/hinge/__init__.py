@@ -1,4 +1,4 @@
-"""The hinge rule: its judge compares the label's sum with the best rival's, and sets the rate."""
+"""The hinge rule: it compares the label's sum with the best rival's, and sets the rate."""
 
 from dataclasses import replace
 from functools import partial, update_wrapper
@@ -12,17 +12,17 @@ from mark1_hdl.fast.pipelines import buffered_kind
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.signals import Clock, Logic
 from mark1_hdl.rules.circuit import RuleCircuit
-from mark1_hdl.rules.hinge.early_steps import LEAST_VERDICT_STAGES, early_hinge_steps
-from mark1_hdl.rules.hinge.judge import hinge_judge, judge_stages
+from mark1_hdl.rules.hinge.decision import compare_stages, hinge_decision
+from mark1_hdl.rules.hinge.early_steps import LEAST_DECISION_STAGES, early_hinge_steps
 from mark1_hdl.rules.hinge.settings import hinge_of
 from mark1_hdl.rules.hinge.steps import hinge_steps, hinge_table_step, step_stages
 
 
 def _pipeline(machine: Machine) -> Pipeline:
-    """Never the one-clock core: a sample's rate is known only after its verdict."""
-    planned = replace(buffered_kind(machine).plan(machine), judge_stages=judge_stages(machine))
+    """Never the one-clock core: a sample's rate is known only after its decision."""
+    planned = replace(buffered_kind(machine).plan(machine), compare_stages=compare_stages(machine))
     planned = planned.with_steps(step_stages(machine, planned))
-    return planned.writing_early() if planned.verdict_stages >= LEAST_VERDICT_STAGES else planned
+    return planned.writing_early() if planned.decision_stages >= LEAST_DECISION_STAGES else planned
 
 
 @block
@@ -50,8 +50,8 @@ def _facts(machine: Machine, pipeline: Pipeline) -> dict[str, str]:
 
 
 HINGE = RuleCircuit(
-    judge=hinge_judge,
-    judge_stages=judge_stages,
+    decide=hinge_decision,
+    compare_stages=compare_stages,
     table_step=hinge_table_step,
     facts=_facts,
     datapath=update_wrapper(partial(datapath, step_circuit=_steps), datapath),

@@ -1,4 +1,5 @@
-"""The steps of a sample of one beat, worked out beside its sum. Only its grade has to wait."""
+"""The steps of a sample of one beat, worked out beside its sum. Only its margin shift has to
+wait."""
 
 from collections.abc import Sequence
 
@@ -17,7 +18,7 @@ from mark1_hdl.rules.hinge.sample_size import sample_size, size_signal
 from mark1_hdl.rules.hinge.settings import hinge_of
 from mark1_hdl.rules.hinge.steps import hinge_bias_step
 
-LEAST_VERDICT_STAGES = 2
+LEAST_DECISION_STAGES = 2
 """One to measure the sample, and one to add up its halvings."""
 
 
@@ -32,18 +33,30 @@ def early_hinge_steps(
     rate_shift: Word,
     steps: Sequence[Signed],
 ) -> Logic:
-    judged, most, size = flow.judged, hinge_of(machine).most_shift(machine), size_signal()
-    shift, grade = like(judged.shift, ""), like(judged.grade, "")
-    ungraded, stages = [like(step, "") for step in steps], pipeline.step_latency
+    deciding, most, size = flow.deciding, hinge_of(machine).most_shift(machine), size_signal()
+    shift, margin_shift = like(deciding.shift, ""), like(deciding.margin_shift, "")
+    undivided, stages = [like(step, "") for step in steps], pipeline.step_latency
     return (
         sample_size(clock, machine, pipeline, flow, summed, size, stages_early=1),
-        early_shift(clock, most, size, rate_shift, judged.level, judged.grade, shift, grade),
+        early_shift(
+            clock,
+            most,
+            size,
+            rate_shift,
+            deciding.age_shift,
+            deciding.margin_shift,
+            shift,
+            margin_shift,
+        ),
         [
             shifted_step(clock, machine, stages, feature, shift, step)
-            for feature, step in zip(features, ungraded[:-1], strict=True)
+            for feature, step in zip(features, undivided[:-1], strict=True)
         ],
-        hinge_bias_step(clock, machine, 1, shift, ungraded[-1]),
-        [graded_step(grade, before, step) for before, step in zip(ungraded, steps, strict=True)],
+        hinge_bias_step(clock, machine, 1, shift, undivided[-1]),
+        [
+            step_divider(margin_shift, before, step)
+            for before, step in zip(undivided, steps, strict=True)
+        ],
     )
 
 
@@ -53,51 +66,53 @@ def early_shift(
     most: int,
     size: Word,
     rate_shift: Word,
-    level: Word,
-    wanted_grade: Word,
+    age_shift: Word,
+    wanted_margin_shift: Word,
     shift: Word,
-    grade: Word,
+    margin_shift: Word,
 ) -> Logic:
     """How often a sample's steps are halved, in two parts that together stay within the limit.
 
-    The level changes only with an update, and that drops every sample that is in flight.
+    The age's shift changes only with an update, and that drops every sample that is in flight.
 
-    shift: the halvings that are known ahead, at the sample's verdict
-    grade: those that its verdict adds, one step later
+    shift: the halvings that are known ahead, at the sample's decision
+    margin_shift: those that its decision adds, one clock later
     total: the halvings that are known ahead, before they are limited
-    room: halvings that are left for the grade
+    room: halvings that are left for the margin shift
     """
     total, limited = word(len(shift) + 1), like(shift, "")
-    room, next_room, next_grade = (like(grade, "") for _ in range(3))
+    room, next_room, next_margin_shift = (like(margin_shift, "") for _ in range(3))
 
     @always_comb
     def add() -> None:
-        total.next = size + rate_shift + level
+        total.next = size + rate_shift + age_shift
 
     @always_comb
     def limit() -> None:
         limited.next = wrapped(total if total < most else most)
-        next_grade.next = wanted_grade if wanted_grade < room else room
+        next_margin_shift.next = wanted_margin_shift if wanted_margin_shift < room else room
 
     @always_comb
     def find_room() -> None:
         next_room.next = wrapped(FAR_GRADE if limited < most - FAR_GRADE else most - limited)
 
-    registers = delay(clock, [limited, next_room, next_grade], [shift, room, grade], 1)
+    registers = delay(
+        clock, [limited, next_room, next_margin_shift], [shift, room, margin_shift], 1
+    )
     return add, limit, find_room, registers
 
 
 @module
-def graded_step(grade: Word, ungraded: Signed, step: Signed) -> Logic:
-    """Halves a step as often as the verdict says. It is combinational.
+def step_divider(margin_shift: Word, undivided: Signed, step: Signed) -> Logic:
+    """Halves a step as often as the decision says. It is combinational.
 
-    grade: how often to halve it
-    ungraded: the step for a wrong answer
+    margin_shift: how often to halve it
+    undivided: the step for a wrong answer
     step: the step to take
     """
 
     @always_comb
     def divide() -> None:
-        step.next = ungraded >> grade
+        step.next = undivided >> margin_shift
 
     return divide

@@ -17,7 +17,7 @@ from mark1_golden.rules.judge import (
     SUDDEN_RISE,
     YOUNGEST,
 )
-from mark1_hdl.fast.pipelines.flow import Judged
+from mark1_hdl.fast.pipelines.flow import Deciding
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
@@ -28,7 +28,7 @@ LEVEL_BITS = tuple(age.bit_length() - 1 for age in LEVEL_AGES)
 """Each level begins when the age reaches this bit."""
 
 
-class Pace(Bundle):
+class RateState(Bundle):
     """All that the rule learns beside the weights."""
 
     def __init__(self, at_reset: model.Pace) -> None:
@@ -41,57 +41,65 @@ class Pace(Bundle):
 
 
 @module
-def rate_control(clock: Clock, most_shift: int, judged: Judged, gap: Gap, pace: Pace) -> Logic:
+def rate_control(
+    clock: Clock, most_shift: int, deciding: Deciding, gap: Gap, rate_state: RateState
+) -> Logic:
     """The rate control. The rate falls as updates add up, and an alarm puts it back to the top when
     errors become more frequent than they were. A right answer moves the weights less.
 
-    The rate is a power of two, given as a right shift. The control works one pipeline step after
-    each verdict, and can take a verdict in every step.
+    The rate is a power of two, given as a right shift. The control works one clock after
+    each decision, and can take a decision in every clock.
     """
-    learning = bit("a sample that may be learned from has its verdict")
+    learning = bit("a sample that may be learned from has its decision")
     updating = bit("that sample updates the weights")
-    learned, updated = bit("`learning`, one step later"), bit("`updating`, one step later")
+    learned, updated = bit("`learning`, one clock later"), bit("`updating`, one clock later")
     was_wrong, alarm = (
         bit("that sample's answer was wrong"),
         bit("errors have become more frequent"),
     )
-    grade, level = judged.grade, judged.level
-    halvings = word(len(judged.extra_shift) + 2, "the part of the shift that depends on the sample")
-    sample_shift = like(halvings, "`halvings`, one step later")
+    margin_shift, age_shift = deciding.margin_shift, deciding.age_shift
+    halvings = word(
+        len(deciding.input_shift) + 2, "the part of the shift that depends on the sample"
+    )
+    sample_shift = like(halvings, "`halvings`, one clock later")
     shift = word(len(sample_shift) + 1, "both parts, before they are limited")
     recent = word(RATE_BITS, "the fast error rate, in 256ths")
     usual = word(RATE_BITS, "the slow error rate, in 256ths")
     sudden_limit = word(RATE_BITS + 2, "`recent` above this raises the alarm")
     gradual_limit = word(RATE_BITS + 1, "`usual` above this raises the alarm")
-    fast_decay = word(len(pace.fast) - FAST_DECAY, "what the fast error rate forgets in a sample")
-    slow_decay = word(len(pace.slow) - SLOW_DECAY, "what the slow error rate forgets in a sample")
-    fast_bits, slow_bits, age_bits = len(pace.fast), len(pace.slow), len(pace.age)
+    fast_decay = word(
+        len(rate_state.fast) - FAST_DECAY, "what the fast error rate forgets in a sample"
+    )
+    slow_decay = word(
+        len(rate_state.slow) - SLOW_DECAY, "what the slow error rate forgets in a sample"
+    )
+    fast_bits, slow_bits, age_bits = len(rate_state.fast), len(rate_state.slow), len(rate_state.age)
     fast_top, slow_top, oldest = fast_bits - RATE_BITS, slow_bits - RATE_BITS, LEVEL_BITS[-1]
     bit_1, bit_2, bit_3, bit_4, bit_5, bit_6, bit_7 = LEVEL_BITS[1:]
-    load_fast, load_slow, load_best, load_age = judged.registers.loads[:CREDIT]
-    loaded = judged.registers.word
+    load_fast, load_slow, load_best, load_age = deciding.registers.loads[:CREDIT]
+    loaded = deciding.registers.word
 
     @always_comb
-    def read_verdict() -> None:
-        learning.next = judged.taken and judged.learn
-        updating.next = judged.taken and judged.wrong
-        grade.next = 0 if gap.wrong else NEAR_GRADE if gap.near else FAR_GRADE
+    def read_decision() -> None:
+        learning.next = deciding.taken and deciding.learn
+        updating.next = deciding.taken and deciding.wrong
+        margin_shift.next = 0 if gap.wrong else NEAR_GRADE if gap.near else FAR_GRADE
 
     @always_comb
-    def add_grade() -> None:
-        halvings.next = judged.extra_shift + grade
+    def add_margin_shift() -> None:
+        halvings.next = deciding.input_shift + margin_shift
 
     @always_comb
     def read_rates() -> None:
-        recent.next = pace.fast[fast_bits:fast_top]
-        usual.next = pace.slow[slow_bits:slow_top]
-        fast_decay.next = pace.fast[fast_bits:FAST_DECAY]
-        slow_decay.next = pace.slow[slow_bits:SLOW_DECAY]
+        recent.next = rate_state.fast[fast_bits:fast_top]
+        usual.next = rate_state.slow[slow_bits:slow_top]
+        fast_decay.next = rate_state.fast[fast_bits:FAST_DECAY]
+        slow_decay.next = rate_state.slow[slow_bits:SLOW_DECAY]
 
     @always_comb
     def find_limits() -> None:
         sudden_limit.next = (usual << 1) + SUDDEN_RISE
-        gradual_limit.next = pace.best + GRADUAL_RISE
+        gradual_limit.next = rate_state.best + GRADUAL_RISE
 
     @always_comb
     def watch() -> None:
@@ -100,60 +108,60 @@ def rate_control(clock: Clock, most_shift: int, judged: Judged, gap: Gap, pace: 
     @always_seq(clock.clk.posedge, clock.rst)
     def learn() -> None:
         if clock.advance and learned:
-            pace.fast.next = pace.fast - fast_decay + (ERROR if was_wrong else 0)
-            pace.slow.next = pace.slow - slow_decay + (ERROR if was_wrong else 0)
+            rate_state.fast.next = rate_state.fast - fast_decay + (ERROR if was_wrong else 0)
+            rate_state.slow.next = rate_state.slow - slow_decay + (ERROR if was_wrong else 0)
         if clock.advance and updated:
             if alarm:
-                pace.age.next = YOUNGEST
-            elif not pace.age[oldest]:
-                pace.age.next = pace.age + 1
-            if alarm or usual < pace.best:
-                pace.best.next = usual
+                rate_state.age.next = YOUNGEST
+            elif not rate_state.age[oldest]:
+                rate_state.age.next = rate_state.age + 1
+            if alarm or usual < rate_state.best:
+                rate_state.best.next = usual
         if load_fast:
-            pace.fast.next = loaded[fast_bits:]
+            rate_state.fast.next = loaded[fast_bits:]
         if load_slow:
-            pace.slow.next = loaded[slow_bits:]
+            rate_state.slow.next = loaded[slow_bits:]
         if load_best:
-            pace.best.next = loaded[RATE_BITS:]
+            rate_state.best.next = loaded[RATE_BITS:]
         if load_age:
-            pace.age.next = loaded[age_bits:]
+            rate_state.age.next = loaded[age_bits:]
 
     @always_comb
-    def find_level() -> None:
-        if pace.age[bit_7]:
-            level.next = 7
-        elif pace.age[bit_6]:
-            level.next = 6
-        elif pace.age[age_bits:bit_5] != 0:
-            level.next = 5
-        elif pace.age[bit_4]:
-            level.next = 4
-        elif pace.age[bit_3]:
-            level.next = 3
-        elif pace.age[bit_2]:
-            level.next = 2
+    def find_age_shift() -> None:
+        if rate_state.age[bit_7]:
+            age_shift.next = 7
+        elif rate_state.age[bit_6]:
+            age_shift.next = 6
+        elif rate_state.age[age_bits:bit_5] != 0:
+            age_shift.next = 5
+        elif rate_state.age[bit_4]:
+            age_shift.next = 4
+        elif rate_state.age[bit_3]:
+            age_shift.next = 3
+        elif rate_state.age[bit_2]:
+            age_shift.next = 2
         else:
-            level.next = 1 if pace.age[bit_1] else 0
+            age_shift.next = 1 if rate_state.age[bit_1] else 0
 
     @always_comb
-    def add_level() -> None:
-        shift.next = sample_shift + level
+    def add_age_shift() -> None:
+        shift.next = sample_shift + age_shift
 
     @always(clock.clk.posedge)
     def set_rate() -> None:
         if clock.advance and updated:
-            judged.shift.next = wrapped(shift if shift < most_shift else most_shift)
+            deciding.shift.next = wrapped(shift if shift < most_shift else most_shift)
 
     return (
-        read_verdict,
-        add_grade,
+        read_decision,
+        add_margin_shift,
         flag_delay(clock, [learning, updating], [learned, updated], 1),
         delay(clock, [gap.wrong, halvings], [was_wrong, sample_shift], 1),
         read_rates,
         find_limits,
         watch,
         learn,
-        find_level,
-        add_level,
+        find_age_shift,
+        add_age_shift,
         set_rate,
     )

@@ -42,7 +42,7 @@ def sample_size(
     beat = word(2, "bit 1: an input of this beat is huge; bit 0: one is large")
     added = word(2, "the same flags, at the end of the adder tree")
     whole = word(2, "the flags of all the sample's beats")
-    judged = word(2, "those flags, when they are due")
+    deciding = word(2, "those flags, when they are due")
 
     @always_comb
     def measure() -> None:
@@ -63,21 +63,21 @@ def sample_size(
             whole.next = added if adding.first else added | whole
 
     @always_comb
-    def grade() -> None:
-        size.next = 2 if judged[1] else 1 if judged[0] else 0
+    def classify() -> None:
+        size.next = 2 if deciding[1] else 1 if deciding[0] else 0
 
     if pipeline.beats == 1:
         return (
             measure,
             join_lanes,
-            delay(clock, beat, judged, pipeline.verdict_stages - stages_early),
-            grade,
+            delay(clock, beat, deciding, pipeline.decision_stages - stages_early),
+            classify,
         )
     return (
         measure,
         join_lanes,
         delay(clock, beat, added, pipeline.tree_stages - pipeline.ram_stages),
         gather,
-        delay(clock, whole, judged, pipeline.judge_stages),
-        grade,
+        delay(clock, whole, deciding, pipeline.compare_stages),
+        classify,
     )

@@ -1,4 +1,4 @@
-"""The hinge rule's steps: each input, shifted down as far as the judge says."""
+"""The hinge rule's steps: each input, shifted down as far as the decision logic says."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from myhdl import always_comb, block
 
 from mark1_golden import Machine
 from mark1_hdl.families.block_rams import LUT_RAM_ROWS
-from mark1_hdl.fast.pipelines.flow import Flow, Judged
+from mark1_hdl.fast.pipelines.flow import Deciding, Flow
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.step import shifted_step, step_table
 from mark1_hdl.parts.delay import delay
@@ -36,12 +36,12 @@ def hinge_steps(
     rate_shift: Word,
     steps: Sequence[Signed],
 ) -> Logic:
-    judged, stages = flow.judged, pipeline.step_latency
-    size, shift = size_signal(), like(judged.shift, "")
+    deciding, stages = flow.deciding, pipeline.step_latency
+    size, shift = size_signal(), like(deciding.shift, "")
 
     @always_comb
     def add_shifts() -> None:
-        judged.extra_shift.next = size + rate_shift
+        deciding.input_shift.next = size + rate_shift
 
     return (
         sample_size(clock, machine, pipeline, flow, summed, size),
@@ -57,10 +57,10 @@ def hinge_steps(
 
 @block
 def hinge_table_step(
-    clock: Clock, machine: Machine, judged: Judged, shift: Word, rate_shift: Word, step: Signed
+    clock: Clock, machine: Machine, deciding: Deciding, shift: Word, rate_shift: Word, step: Signed
 ) -> Logic:
-    """An address has no size, so only the bus adds to the judge's halvings."""
-    return wire(rate_shift, judged.extra_shift), hinge_bias_step(clock, machine, 1, shift, step)
+    """An address has no size, so only the bus adds to the decision logic's halvings."""
+    return wire(rate_shift, deciding.input_shift), hinge_bias_step(clock, machine, 1, shift, step)
 
 
 @block

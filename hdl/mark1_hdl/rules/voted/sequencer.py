@@ -23,7 +23,7 @@ class Vote(Bundle):
     def __init__(self, machine: Machine) -> None:
         vectors = machine.storage.vectors
         self.learning = bit("1: this sample learns; 0: the stored vectors vote on it")
-        self.finished = bit("the sample's last verdict came in the last step")
+        self.finished = bit("the sample's last decision came in the last clock")
         self.row = word(
             index_bits(vectors) + row_bits(machine), "the row of stored weights to read"
         )
@@ -69,7 +69,7 @@ def vote_sequencer(
     def steer() -> None:
         taken.next = io.sample.valid and io.sample.ready
         replaying.next = clock.advance and flow.issued_last and not vote.learning
-        tallying.next = (flow.judged.taken and not vote.learning) or (clock.advance and searching)
+        tallying.next = (flow.deciding.taken and not vote.learning) or (clock.advance and searching)
         stepping.next = clock.advance and vote.sweeping
         ended.next = flow.decided.valid and slot == 0
         control.repeat_sample.next = not (vote.learning or last_issued)

@@ -110,7 +110,7 @@ def vector_store(
 
     @always_seq(clock.clk.posedge, clock.rst)
     def choose_slot() -> None:
-        if flow.judged.taken and vote.learning:
+        if flow.deciding.taken and vote.learning:
             if wrong:
                 survived.next = 1
                 if least < survived:
@@ -172,10 +172,10 @@ def voted_store(
         vote_age(clock, *age, registers.word, flow, vote),
         [
             vector_store(
-                clock, machine, initial, *slot, flow, vote, inner.load, verdict.wrong, unit
+                clock, machine, initial, *slot, flow, vote, inner.load, decision.wrong, unit
             )
-            for initial, slot, verdict, unit in zip(
-                kept, slots, inner.verdicts, inner.units, strict=True
+            for initial, slot, decision, unit in zip(
+                kept, slots, inner.decisions, inner.units, strict=True
             )
         ],
         [

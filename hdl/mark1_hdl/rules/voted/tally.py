@@ -7,7 +7,7 @@ from mark1_hdl.parts.module import module
 from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, bit
 
 TALLY_STAGES = 2
-"""Steps that the tally puts between a verdict and the result stage."""
+"""Clocks that the tally puts between a decision and the result stage."""
 
 
 @module
@@ -29,10 +29,10 @@ def tally(
 
     @always(clock.clk.posedge)
     def add() -> None:
-        if flow.judged.taken:
+        if flow.deciding.taken:
             positive.next = total > 0
             negative.next = total < 0
-        if flow.judged.taken and learning:
+        if flow.deciding.taken and learning:
             score.next = total
         elif clear:
             score.next = 0

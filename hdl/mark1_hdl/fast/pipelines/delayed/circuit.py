@@ -1,4 +1,4 @@
-"""The two ways through the delayed pipeline: a new beat's to its verdict, and an old beat's to the
+"""The two ways through the delayed pipeline: a new beat's to its decision, and an old beat's to the
 weights."""
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from mark1_hdl.fast.pipelines.beats import Beat, beat_flags, padding
 from mark1_hdl.fast.pipelines.delayed.queue import pending_queue
 from mark1_hdl.fast.pipelines.delayed.sequencer import Issue, delay_sequencer
 from mark1_hdl.fast.pipelines.delayed.timing import DelayedTiming
-from mark1_hdl.fast.pipelines.flow import Control, Direction, Flow, Verdict, directions_in
+from mark1_hdl.fast.pipelines.flow import Control, Decision, Direction, Flow, directions_in
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module, probes
@@ -37,10 +37,10 @@ def delayed_pipeline(
     io: CorePorts,
     control: Control,
     flow: Flow,
-    verdicts: Sequence[Verdict],
+    decisions: Sequence[Decision],
     moves: Sequence[Direction],
 ) -> Logic:
-    """The delayed pipeline's control. Each sample is summed once, and waits with its verdict until
+    """The delayed pipeline's control. Each sample is summed once, and waits with its decision until
     a fixed number of samples have followed it. Its update then shares a read of the weights with
     the sample that is entering, so nothing is replayed and no clock is lost.
     """
@@ -77,7 +77,7 @@ def delayed_pipeline(
             issue.retiring,
             flow.update_data,
         ),
-        late_verdicts(clock, pipeline, flow, issue, verdicts, moves),
+        late_decisions(clock, pipeline, flow, issue, decisions, moves),
         flag_delay(clock, beat.restore, write.restore, pipeline.step_stages),
         delay(clock, [first, beat.row], [write.first, write.row], pipeline.step_stages),
         probes(issue=issue, beat=beat, late_row=late_row),
@@ -85,24 +85,24 @@ def delayed_pipeline(
 
 
 @block
-def late_verdicts(
+def late_decisions(
     clock: Clock,
     pipeline: DelayedTiming,
     flow: Flow,
     issue: Issue,
-    verdicts: Sequence[Verdict],
+    decisions: Sequence[Decision],
     moves: Sequence[Direction],
 ) -> Logic:
-    """Queues each verdict, and turns it into moves when its sample is retired."""
+    """Queues each decision, and turns it into moves when its sample is retired."""
     given, preparing = list(signals_in(moves)), flow.preparing
-    wanted = directions_in(verdicts)
+    wanted = directions_in(decisions)
     sinks = [preparing.update, *given]
     held, fetched, due = (
         [named_after(flag, suffix, like(flag)) for flag in sinks]
         for suffix in ("_held", "_fetched", "_due")
     )
-    has_rate = not flow.judged.shift.is_fixed
-    stored = [*held, flow.judged.shift] if has_rate else held
+    has_rate = not flow.deciding.shift.is_fixed
+    stored = [*held, flow.deciding.shift] if has_rate else held
     shift = like(flow.update_shift)
     loaded = [*fetched, shift] if has_rate else fetched
     entry, oldest = (word(sum(map(len, stored))) for _ in range(2))
@@ -119,8 +119,8 @@ def late_verdicts(
             due[i].next = retiring and fetched[0] and fetched[i]
 
     return (
-        delay(clock, wanted, held[1:], pipeline.verdict_wait),
-        flag_delay(clock, flow.decided, [push, held[0]], pipeline.verdict_wait - 1),
+        delay(clock, wanted, held[1:], pipeline.decision_wait),
+        flag_delay(clock, flow.decided, [push, held[0]], pipeline.decision_wait - 1),
         pack(stored, entry),
         mark_beat,
         pending_queue(clock, pipeline.delay, PLAIN, push, entry, pop, oldest),

@@ -1,4 +1,4 @@
-"""The memory in which pending samples and their verdicts wait."""
+"""The memory in which pending samples and their decisions wait."""
 
 from myhdl import always_comb, always_seq
 

@@ -11,7 +11,7 @@ from mark1_hdl.ports import CorePorts
 
 
 class Issue(Bundle):
-    """What begins in this step."""
+    """What begins in this clock."""
 
     def __init__(self, beats: int) -> None:
         self.summing = bit("a beat enters, to be summed")
@@ -27,7 +27,7 @@ def delay_sequencer(
     """The sequencer of the delayed pipeline. It counts the samples whose updates are pending. Once
     there are as many as the delay, each sample that enters retires the oldest.
 
-    A weight access closes the sample port between two samples. When the last verdict is in, the
+    A weight access closes the sample port between two samples. When the last decision is in, the
     pending samples are retired one after another, with none entering.
     """
     sample, restoring, delay, rest = io.sample, flow.restoring, pipeline.delay, pipeline.rest
@@ -35,10 +35,10 @@ def delay_sequencer(
     pending = below(delay + 1, "samples that have entered and have not been retired")
     is_full, flushing = bit("there are as many of them as the delay"), bit("a flush is under way")
     is_open, between_samples = bit("the sample port is open"), bit()
-    rested = bit("the verdict that the next sample needs is in", reset=True)
+    rested = bit("the decision that the next sample needs is in", reset=True)
     rested = rested if rest else fixed(rested, True)
-    busy = below(drain + 1, "steps until the last beat's verdict and update are both stored")
-    moving, counting = bit("a row is begun in this step"), bit()
+    busy = below(drain + 1, "clocks until the last beat's decision and update are both stored")
+    moving, counting = bit("a row is begun in this clock"), bit()
 
     @always_comb
     def offer_room() -> None:

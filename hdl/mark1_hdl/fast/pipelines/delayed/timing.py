@@ -1,4 +1,4 @@
-"""When things happen in the delayed pipeline, in steps from a beat's entering."""
+"""When things happen in the delayed pipeline, in clocks from a beat's entering."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -23,9 +23,10 @@ class DelayedTiming(Pipeline):
 
     delay: int = 1
     steps_after: int = 0
-    """Steps from fetching an old beat to having its steps."""
-    verdict_wait: int = 1
-    """Steps from a verdict to storing it. A rule that sets its own rate takes one more for that."""
+    """Clocks from fetching an old beat to having its steps."""
+    decision_wait: int = 1
+    """Clocks from a decision to storing it. A rule that sets its own rate takes one more for
+    that."""
 
     @classmethod
     def plan(cls, machine: Machine) -> Self:
@@ -39,16 +40,16 @@ class DelayedTiming(Pipeline):
             exact,
             steps_after=steps if exact.stages else 0,
             step_stages=int(exact.stages > 0 and machine.beats >= LUT_RAM_ROWS),
-            # Stored vectors are a step behind the weights.
+            # Stored vectors are a clock behind the weights.
             lookup_stages=exact.ram_stages + exact.has_store,
             early_steps=False,
         ).delayed_for(machine)
 
     def delayed_for(self, machine: Machine) -> Self:
-        return replace(self, delay=machine.delay, verdict_wait=1 + machine.rule.SETS_RATE)
+        return replace(self, delay=machine.delay, decision_wait=1 + machine.rule.SETS_RATE)
 
     def looking_up(self, machine: Machine) -> Self:
-        """A new beat's words are read one step before the old beat's are written."""
+        """A new beat's words are read one clock before the old beat's are written."""
         wait = self.step_stages - 1
         waiting = replace(self, steps_after=wait, lookup_stages=wait + self.lookup_stages)
         return waiting.delayed_for(machine)
@@ -70,23 +71,23 @@ class DelayedTiming(Pipeline):
         return self.to_weights + super().decision_latency
 
     @property
-    def to_stored_verdict(self) -> int:
+    def to_stored_decision(self) -> int:
         """From a sample's last beat. Its update can begin with any beat that enters later."""
-        return self.to_weights + self.verdict_stages + self.verdict_wait
+        return self.to_weights + self.decision_stages + self.decision_wait
 
     @property
     def drain(self) -> int:
-        """Steps after any beat within which its verdict and its update are both stored."""
-        return self.to_stored_verdict + 1
+        """Clocks after any beat within which its decision and its update are both stored."""
+        return self.to_stored_decision + 1
 
     @property
     def least_delay(self) -> int:
-        return 1 + -(-self.to_stored_verdict // self.beats)
+        return 1 + -(-self.to_stored_decision // self.beats)
 
     @property
     def rest(self) -> int:
-        """Idle steps after each sample, which a shorter delay needs."""
-        missing = self.to_stored_verdict - (self.delay - 1) * self.beats
+        """Idle clocks after each sample, which a shorter delay needs."""
+        missing = self.to_stored_decision - (self.delay - 1) * self.beats
         return max(0, -(-missing // self.delay))
 
     @property

@@ -9,7 +9,7 @@ from mark1_hdl.fast.pipelines.replay.circuit import replay_pipeline
 
 
 def _writes_early(machine: Machine) -> bool:
-    """The steps are known before the verdict, and nothing else needs a pass over the weights."""
+    """The steps are known before the decision, and nothing else needs a pass over the weights."""
     rule = machine.rule
     is_plain = rule.LEARNS_FROM_STREAM and not (rule.SETS_RATE or machine.storage.vectors)
     return is_plain and machine.beats == 1 and machine.pipeline != 0
@@ -45,4 +45,4 @@ class Replay(Pipeline):
     @property
     def update_cost(self) -> int:
         second_pass = 0 if self.early_write else self.beats + self.pause
-        return 1 + self.verdict_stages + second_pass
+        return 1 + self.decision_stages + second_pass

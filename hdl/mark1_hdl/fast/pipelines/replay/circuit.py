@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from mark1_golden import Machine
 from mark1_hdl.fast.pipelines.beats import Beat, beat_flags
-from mark1_hdl.fast.pipelines.flow import Control, Direction, Flow, Verdict, directions_in
+from mark1_hdl.fast.pipelines.flow import Control, Decision, Direction, Flow, directions_in
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.pipelines.replay import one_beat
-from mark1_hdl.fast.pipelines.replay.moves import move_by_label, moves_by_verdict, moves_in_a_pass
+from mark1_hdl.fast.pipelines.replay.moves import move_by_label, moves_by_decision, moves_in_a_pass
 from mark1_hdl.fast.pipelines.replay.sample_buffer import Ring, sample_buffer
 from mark1_hdl.fast.pipelines.replay.sequencer import sequencer
 from mark1_hdl.parts.delay import delay, flag_delay
@@ -25,18 +25,18 @@ def replay_pipeline(
     io: CorePorts,
     control: Control,
     flow: Flow,
-    verdicts: Sequence[Verdict],
+    decisions: Sequence[Decision],
     moves: Sequence[Direction],
 ) -> Logic:
     """The pipeline's control: the sample buffer, the sequencer, and the flags that travel beside
-    each beat. Each verdict becomes a move of the weights here.
+    each beat. Each decision becomes a move of the weights here.
     """
     decided, write = flow.decided, flow.write
     ring, beat = Ring(pipeline), Beat(io.sample, flow)
     issuing_update = like(write.update, "the sequencer is fetching a beat for an update")
     first = like(write.first, "")
     summed = bit("a sample's sums are complete")
-    wanted = directions_in(verdicts)
+    wanted = directions_in(decisions)
     given, to_write = list(signals_in(moves)), pipeline.step_stages
 
     if pipeline.early_write:
@@ -45,7 +45,7 @@ def replay_pipeline(
             wire(decided.update, write.update),
             move_by_label(flow, summed, moves[0])
             if pipeline.early_direction
-            else moves_by_verdict(clock, flow, summed, wanted, given),
+            else moves_by_decision(clock, flow, summed, wanted, given),
         )
     else:
         updates = (
