@@ -18,6 +18,7 @@ from mark1_golden import InputError
 _TYPE = re.compile(
     r"""(?i)^\s*@attribute\s+('[^']*'|"[^"]*"|\S+)\s+(integer|real|numeric|date)\b.*"""
 )
+_QUOTED_OR_COMMA = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?<! ) *(,) *""")
 _CAUSES = {
     arff.BadDataFormat: "the row does not have one value for each attribute",
     arff.BadNominalValue: "a value is not among those that its @attribute line lists",
@@ -53,7 +54,9 @@ class ArffFile:
                         self._declared[attributes] = "numbers"
                 attributes += 1
                 check_size(1, attributes)
-            yield line.replace("\t", " ")
+            line = line.replace("\t", " ")
+            # The library refuses a space before a comma, and keeps one after it in the value.
+            yield _QUOTED_OR_COMMA.sub(r"\1\2", line) if " " in line else line
 
     def _rows(self, data: Iterator[list[object]]) -> Iterator[Row]:
         with self._naming_the_line():

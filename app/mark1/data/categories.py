@@ -26,12 +26,12 @@ def categories_of(
         if len(spellings.values) > MAX_SPELLINGS:
             raise too_many_categories(column)
         for code, value in enumerate(spellings.values):
-            if not column.declared and is_number(str(value)):
+            if not (column.declared or column.named_as_id) and is_number(str(value)):
                 raise InputError(
                     f"{spellings.where(code)}: {quote(value)} is a number, but the column starts "
                     f"with text. Correct it, or leave it out with --drop {column.as_option}."
                 )
-        values, remarks = categorise(spellings, match_case=match_case)
+        values, remarks = categorise(spellings, match_case=match_case or column.lists_values)
         if len(values) > MAX_CATEGORIES:
             raise too_many_categories(column)
         found[column] = values

@@ -20,6 +20,7 @@ _LIKELY_LABEL_NAMES = LABEL_NAMES | {
     *("y", "classes", "category", "diagnosis", "species", "outcome", "result", "response"),
     *("output", "state", "status", "fault", "failure", "survived", "digit", "letter"),
 }
+_ID_WORDS = {"id", "uuid", "guid", "identifier"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,21 @@ class Column:
         """The words in its name. PatientID and patient_id both give patient and id."""
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name or "")
         return re.findall(r"[^\W_]+|#", spaced.casefold())
+
+    @property
+    def lists_values(self) -> bool:
+        """The file declares each value that it may hold, so two spellings are two values."""
+        return self.declared == "categories"
+
+    @property
+    def named_as_id(self) -> bool:
+        words = self.words
+        return not _ID_WORDS.isdisjoint(words[:1] + words[-1:])
+
+    @property
+    def stem(self) -> str:
+        """What the names of a series, such as s1, s2 and s3, have in common."""
+        return re.sub(r"\d+", "", self.name or "")
 
     @property
     def named_as_label(self) -> bool:
@@ -107,14 +123,10 @@ def _likelier_label(features: list[Column], label: Column) -> Column | None:
     has_x = any(column.words == ["x"] for column in features)  # then y is a coordinate
     named = [c for c in features if c.named_as_label and not (has_x and c.words == ["y"])]
     # In kind, s1, s2, s3 the last column only continues a series.
-    series = _stem(label)
-    others = [column for column in features if _stem(column) != series]
+    series = label.stem
+    others = [column for column in features if column.stem != series]
     odd = others if len(others) == 1 and len(features) > 2 else []
     return next(iter(named + odd), None)
-
-
-def _stem(column: Column) -> str:
-    return re.sub(r"\d+", "", column.name or "")
 
 
 def match(columns: list[Column], layout: Layout, label: str | int | None) -> Choice:

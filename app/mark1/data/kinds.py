@@ -11,11 +11,11 @@ from mark1_golden import InputError
 
 _QUANTITY = re.compile(r"[-+($€£¥ ]*[.,]?\d|(usd|eur|gbp|chf) ?-?\d|[-+]?inf(inity)?$|#\w+.*[!?]$")
 _RANGE_OR_RANK = re.compile(r"[\d.]+ ?(-|to) ?[\d.]+$|\d+\+$|\d+(st|nd|rd|th)\b")
-_ID_WORDS = {"id", "uuid", "guid", "identifier"}
 _COUNTER = re.compile(
     r"#|no|nr|index|idx|row|record|serial|"
     r"(row|record|serial|sample|case|s|sl|sr) ?(#|no|nr|num|number|index)"
 )
+IDENTIFIER = "seems to be an identifier"
 _ENOUGH_ROWS = 10
 """The fewest rows from which values alone show that a column is a row counter."""
 
@@ -24,7 +24,7 @@ def select_features(table: Table, choice: Choice, *, keep_text: bool, keep_numbe
     """Mark the categories, and leave out identifiers, which give away a sorted file's classes."""
     categorical, left_out, notes = [], {}, []
     for column in choice.features:
-        if column.declared == "categories":
+        if column.lists_values:
             categorical.append(column)
         elif not column.declared and _holds_text(table, column):
             if not keep_text and (reason := _unusable_text(_values(table, column))):
@@ -33,25 +33,29 @@ def select_features(table: Table, choice: Choice, *, keep_text: bool, keep_numbe
                 categorical.append(column)
         elif _is_identifier(table, column):
             if keep_numbers or len(choice.features) == 1:
-                notes.append(f"{column} seems to be an identifier, and is learned from")
+                notes.append(f"{column} {IDENTIFIER}, and is learned from")
             else:
-                left_out[column] = "seems to be an identifier"
+                left_out[column] = IDENTIFIER
         elif column == choice.features[0] and _counts_rows(_values(table, column)):
             notes.append(f"{column} seems to number the rows; --drop leaves it out")
-    features = [column for column in choice.features if column not in left_out]
+    choice = replace(choice, categorical=tuple(categorical), notes=(*choice.notes, *notes))
+    return leaving_out(choice, left_out)
+
+
+def leaving_out(choice: Choice, reasons: dict[Column, str]) -> Choice:
+    features = [column for column in choice.features if column not in reasons]
     if not features:
-        column, reason = next(iter(left_out.items()))
+        column, reason = next(iter(reasons.items()))
         raise InputError(
             f"there is no feature to learn from: {column} {reason}. If it holds the labels, "
             f"give --label {column.as_option}; to learn from it, --columns {column.as_option}."
         )
-    notes += [
+    notes = [
         f"left out {column}, which {reason}; --columns can ask for it"
-        for column, reason in left_out.items()
+        for column, reason in reasons.items()
     ]
-    return replace(
-        choice, features=features, categorical=tuple(categorical), notes=(*choice.notes, *notes)
-    )
+    categorical = tuple(column for column in choice.categorical if column not in reasons)
+    return Choice(features, choice.label, (*choice.notes, *notes), categorical)
 
 
 def is_quantity(cell: str) -> bool:
@@ -71,7 +75,7 @@ def _holds_text(table: Table, column: Column) -> bool:
     if any(map(is_number, table.head(column))):
         return False
     values = _values(table, column)
-    if _named_as_id(column) and _mostly_differ(values):  # such as 3f2a-77
+    if column.named_as_id and _mostly_differ(values):  # such as 3f2a-77
         return True
     return bool(values) and not any(map(is_quantity, values))
 
@@ -90,30 +94,27 @@ def _mostly_differ(values: list[str]) -> bool:
     return distinct == len(values) > 0 or distinct > max(_ENOUGH_ROWS, 0.8 * len(values))
 
 
-def _named_as_id(column: Column) -> bool:
-    return not _ID_WORDS.isdisjoint(column.words[:1] + column.words[-1:])
-
-
 def _is_identifier(table: Table, column: Column) -> bool:
     """Both the name and the values must say so: Id is also a current, and NO a gas."""
     if column.name is None:
         # In a small table, a count may as well be a dose or a setting that was stepped through.
         values = _values(table, column) if column.index == 0 else []
         return len(values) >= 50 and len(table.columns) >= 5 and _counts_rows(values)
-    named_as_id = _named_as_id(column)
-    if not named_as_id and not _COUNTER.fullmatch(" ".join(column.words)):
+    if not column.named_as_id and not _COUNTER.fullmatch(" ".join(column.words)):
         return False
     values = _values(table, column)
     numbers = [number(value, ".") for value in values]
     if len(numbers) < 3 or not all(n >= 0 and n.is_integer() for n in numbers):
         return False
-    rising = all(a < b for a, b in pairwise(numbers))
-    if not named_as_id:
-        return rising
-    if column.words[0] == "id":
-        beside_iq = any(other.words[:1] in (["iq"], ["vgs"], ["vds"]) for other in table.columns)
-        return not beside_iq and _mostly_differ(values)
-    return _mostly_differ(values) or len(set(numbers)) > _ENOUGH_ROWS  # a patient's many visits
+    if not column.named_as_id:
+        return all(a < b for a, b in pairwise(numbers))
+    return _mostly_differ(values) and not is_a_current(column, table.columns)
+
+
+def is_a_current(column: Column, columns: list[Column]) -> bool:
+    """Id is a motor's current beside Iq, and a transistor's beside its voltages."""
+    beside = any(other.words[:1] in (["iq"], ["vgs"], ["vds"]) for other in columns)
+    return beside and column.words[0] == "id"
 
 
 def _counts_rows(values: list[str]) -> bool:

@@ -1,9 +1,10 @@
-"""Label leakage: columns among the features that would give the labels away."""
+"""Labels that would mislead: a wrong guess at their column, or features that give them away."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from mark1.common.wording import listing
 from mark1.data.columns import Choice, Column
 from mark1.data.labels import Classes
 from mark1.data.samples import Samples
@@ -13,17 +14,46 @@ _ENOUGH_ROWS = 8
 """In fewer, columns of 0 and 1 may add up to 1 by chance."""
 
 
-def check_guessed_label(choice: Choice, classes: Classes) -> None:
-    """Words first and numbers last is how a file with its labels first looks."""
+def check_guessed_label(choice: Choice, samples: Samples, classes: Classes) -> None:
+    """Refuse a last column of numbers if the labels seem to be elsewhere, or nowhere."""
     first, label = choice.features[0], choice.label
     assert label is not None
-    if first not in choice.categorical or label.declared == "categories" or label.named_as_label:
+    assert samples.labels is not None
+    numbers = [name for name in classes.names if type(name) in (int, float)]
+    if label.lists_values or label.named_as_label or len(numbers) < len(classes.names):
         return
-    if len(classes.names) > 2 and not any(isinstance(name, str) for name in classes.names):
+    # Words first and numbers last is how a file with its labels first looks.
+    if first in choice.categorical and len(numbers) > 2:
         raise InputError(
             f"the labels could be the words in {first} or the numbers in {label}. "
             f"Give --label {first.as_option} or --label {label.as_option}."
         )
+    in_the_table = samples.labels.column == str(label)
+    if in_the_table and _is_another_reading(choice, samples, sorted(map(float, numbers))):
+        raise InputError(
+            f"there seems to be no column of labels: the last, {label}, holds "
+            f"{listing(classes.names, 4)}, like one more reading. Add the labels, or name their "
+            "column with --label, even if it is this one."
+        )
+
+
+def _is_another_reading(choice: Choice, samples: Samples, values: list[float]) -> bool:
+    """A quiet sensor gives so few different values that they could pass for classes."""
+    assert choice.label is not None
+    low, high, count = values[0], values[-1], len(values)
+    numbers_classes = max(-low, high) <= 2 * count and all(map(float.is_integer, values))
+    if not samples.numbers.size or (numbers_classes and count == 2):
+        return False
+    name, before = choice.label.stem.casefold(), choice.features[-1].stem.casefold()
+    in_series = before in (name, name.replace("z", "y"))
+    if in_series and not numbers_classes and 2 < count > (high - low) / 2:
+        return True  # A run of neighbouring values, far from zero.
+    if numbers_classes and not (in_series and samples.numbers.shape[1] > 1):
+        return False
+    slack = (high - low) / 4
+    ends = np.array([samples.numbers.min(axis=0), samples.numbers.max(axis=0)], np.float64).T
+    alike = (abs(ends - [low, high]) <= slack).all(axis=1)
+    return bool(alike.mean() >= 3 / 4)
 
 
 def without_rest_of_label(
@@ -44,11 +74,8 @@ def without_rest_of_label(
         "To learn all the classes, put their names in one column"
     )
     features = [column for column in choice.features if column not in rest]
-    kept = [index for index, column in enumerate(choice.numeric) if column not in rest]
-    return (
-        replace(choice, features=features, notes=(*choice.notes, note)),
-        replace(samples, numbers=samples.numbers.take(kept, axis=1)),
-    )
+    kept = replace(choice, features=features, notes=(*choice.notes, note))
+    return kept, samples.narrowed(choice, kept)
 
 
 def _rest_of_label(choice: Choice, samples: Samples, classes: Classes) -> list[Column]:

@@ -20,6 +20,7 @@ from mark1.data.layout import Layout
 from mark1.data.leaks import check_guessed_label, without_rest_of_label
 from mark1.data.opening import Source, open_data
 from mark1.data.options import SETTLED_BY_A_LAYOUT, ReadOptions
+from mark1.data.provenance import without_provenance
 from mark1_golden import InputError
 
 
@@ -137,21 +138,24 @@ def _training_set(
 ) -> Dataset:
     """If the columns were `asked` for, none is left out; with `keep_numbers`, no numeric one."""
     table, notes, scale, _ = source
-    keep_numbers |= asked
     choice = select_features(
-        table, choose(table.columns, options), keep_text=asked, keep_numbers=keep_numbers
+        table, choose(table.columns, options), keep_text=asked, keep_numbers=keep_numbers or asked
     )
     samples, groups = read_with_groups(table, choice, group, match_case=options.match_case)
     assert samples.labels is not None
+    assert choice.label is not None
     classes = number_classes(
         samples.labels,
         positive=options.positive,
-        match_case=options.match_case,
+        match_case=options.match_case or choice.label.lists_values,
         guessed=options.label is None,
     )
     if options.label is None:
-        check_guessed_label(choice, classes)
-    choice, samples = without_rest_of_label(choice, samples, classes, keep=keep_numbers)
+        check_guessed_label(choice, samples, classes)
+    choice, samples = without_provenance(
+        choice, samples, table.columns, asked=asked, keep_numbers=keep_numbers
+    )
+    choice, samples = without_rest_of_label(choice, samples, classes, keep=keep_numbers or asked)
     categories, remarks = categories_of(samples, choice, match_case=options.match_case)
     assert choice.label is not None
     position = {column.index: n for n, column in enumerate(table.columns, 1)}

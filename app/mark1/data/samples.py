@@ -1,8 +1,8 @@
 """What is read from a table, before its labels become classes."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, Self
 
 from numpy.typing import NDArray
 
@@ -17,6 +17,14 @@ class Samples:
     categories: Mapping[Column, Spellings]
     labels: Spellings | None
     notes: Sequence[str]
+
+    def narrowed(self, read: Choice, kept: Choice) -> Self:
+        """With only the features that are kept, of those that were read."""
+        numeric, numbers = set(kept.numeric), self.numbers
+        if len(numeric) < numbers.shape[1]:
+            numbers = numbers.compress([column in numeric for column in read.numeric], axis=1)
+        categories = {column: self.categories[column] for column in kept.categorical}
+        return replace(self, numbers=numbers, categories=categories)
 
 
 class Table(Protocol):

@@ -26,15 +26,32 @@ def read_delimited(file: TextIO, size: int, options: ReadOptions) -> Grid:
     sample = sample[len(sample) // 2 :]  # below any titles
     if sample and all(map(_LIBSVM_LINE.fullmatch, sample)):
         raise InputError("this looks like LIBSVM data. To read it as that, end its name in .svm.")
-    delimiter = _guess(sample) if options.delimiter is None else _given(options.delimiter)
+    if any(line.lower().startswith("@problemname") for line in head[:_SAMPLE_LINES]):
+        raise InputError(
+            "this is the .ts format of sktime and aeon, which mark1 does not read. Save it as "
+            "CSV, with a row for each series and the label last."
+        )
+    if any(line.lower().startswith("@relation") for line in head[:_SAMPLE_LINES]):
+        raise InputError("this looks like ARFF. To read it as that, end its name in .arff.")
+    lines: Iterable[str] = chain(head, file)
+    bare = list(map(_without_terminator, sample))
+    delimiter = _guess(bare) if options.delimiter is None else _given(options.delimiter)
+    if delimiter != ";" and 2 * sum(line.rstrip().endswith(";") for line in sample) > len(sample):
+        sample, lines = bare, map(_without_terminator, lines)
     width = _width(_split(sample, delimiter))
     # Refuse a huge file before reading it. The margin allows for longer lines further down.
     check_size(size * len(head) // (4 * sum(map(len, head)) + 1), width)
     return Grid(
-        _rows(chain(head, file), delimiter, width),
+        _rows(lines, delimiter, width),
         point="doubtful" if delimiter == ";" else "likely",
         opens_with_quotes=all(line.startswith('"') for line in sample),
     )
+
+
+def _without_terminator(line: str) -> str:
+    """Some loggers end each row with a semicolon, whatever stands between its cells."""
+    text = line.rstrip()
+    return text.removesuffix(";") + "\n" if text.endswith(";") else line
 
 
 def _rows(lines: Iterable[str], delimiter: str, width: int) -> Iterator[Row]:

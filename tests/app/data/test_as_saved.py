@@ -6,7 +6,7 @@ from scipy.io import savemat
 from scipy.sparse import csc_matrix
 
 from mark1 import InputError
-from mark1.data import load
+from mark1.data import load, load_like
 
 FEATURES = np.array([[61, 2.1], [83, 4.9], [64, 2.8], [77, 6.2]])
 LABELS = [0, 1, 0, 1]
@@ -38,3 +38,25 @@ def test_a_last_column_of_times_is_not_taken_for_the_labels(save, stamp):
 def test_one_position_needs_no_list():
     assert load("iris", columns=2).columns == load("iris", columns=[2]).columns
     assert load("iris", drop=1, drop_rows=2).features.shape == (149, 3)
+
+
+@pytest.mark.parametrize("row", ["{},{},{};\n", "{} {} {} ;\r\n", "{};{};{};\n", "{},{},{},;\n"])
+def test_rows_that_end_in_a_semicolon(save, row):
+    data = load(save("".join(map(row.format, "abab", *FEATURES.T))), label=1)
+    assert (data.features.tolist(), data.labels.tolist()) == (FEATURES.tolist(), LABELS)
+
+
+def test_arff_values_are_read_as_they_are_declared(save):
+    text = (
+        "@relation r\n@attribute site { 'a , b' , c,C }\n@attribute y {a , A}\n@data\n"
+        "'a , b' , a\nc, A\nC ,A\n"
+    )
+    data = load(path := save(text, "a.arff"))
+    assert (data.columns, data.classes) == (("site=a , b", "site=C", "site=c"), ("A", "a"))
+    later = load_like(path, data.layout, need_labels=True)
+    assert (later.features.argmax(axis=1).tolist(), later.labels.tolist()) == ([0, 2, 1], [1, 0, 0])
+
+
+def test_a_format_that_is_not_read_is_named(save):
+    with pytest.raises(InputError, match=r"the \.ts format"):
+        load(save("# A wave.\n@problemName wave\n@data\n0.5,0.2:1\n0.1,0.7:2\n", "wave.ts"))

@@ -20,9 +20,18 @@ def table(name, values, other="size"):
         ("ID", GAPS[::-1]),
         ("patient id", sorted(GAPS * 3)),
         ("uuid", [f"{n}f-{n}a" for n in GAPS]),
+        ("patient_id", [n // 100 for n in range(2000)]),
+        ("patient_id", [n % 12 for n in range(240)]),
+        ("machine_id", [n // 6 for n in range(24)]),
+        ("machine_id", [f"M{n // 100}" for n in range(2000)]),
+        ("timestamp", GAPS),
+        ("Date", [20240101] * 300 + [20240102]),
+        ("Time (s)", [n % 50 / 8 for n in range(200)]),
+        ("t", range(40, 0, -1)),
+        ("upload_time", range(1_700_000_000, 1_700_000_040)),
     ],
 )
-def test_an_identifier_is_left_out_unless_asked_for(save, name, values):
+def test_an_identifier_or_a_time_is_left_out_unless_asked_for(save, name, values):
     path = save(table(name, values))
     data = load(path)
     assert data.columns == ("size",)
@@ -39,11 +48,39 @@ def test_an_identifier_is_left_out_unless_asked_for(save, name, values):
         ("Id", [n / 8 for n in GAPS], "size"),
         ("id", GAPS, "iq"),
         ("NO", GAPS[::-1], "size"),
-        ("sensor_id", [1, 2, 3] * 4, "size"),
+        ("reaction_time", range(300, 340), "size"),
+        ("time", [n * 7 % 40 for n in range(40)], "size"),
+        ("T", range(40), "size"),
     ],
 )
 def test_a_measurement_is_no_identifier(save, name, values, other):
     assert load(save(table(name, values, other))).columns == (name, other)
+
+
+@pytest.mark.parametrize("values", [list(range(12)) * 30, [7] * 20 + [8] * 20 + [10] * 20])
+def test_a_sensors_number_is_a_category(save, values):
+    path = save(table("sensor_id", values))
+    data, sensors = load(path), sorted(set(values))
+    assert data.columns == (*(f"sensor_id={sensor}" for sensor in sensors), "size")
+    assert (data.features[:, :-1] @ sensors).tolist() == values
+    assert (load_like(path, data.layout, need_labels=True).features == data.features).all()
+
+
+def test_times_with_no_header(save):
+    data = load(save("".join(f"3,{7 * 10**12 + 50 * n},{'ab'[n > 14]}\n" for n in range(30))))
+    assert data.layout.feature_positions == (1,)
+
+
+@pytest.mark.parametrize(
+    ("header", "levels"),
+    [("", (40, 40, 40)), ("", (0, 0, 0)), ("x,y,z\n", (0, 9, 998)), ("a,b,c\n", (40, 40, 40))],
+)
+def test_a_last_reading_is_not_taken_for_the_labels(save, header, levels):
+    rows = ([level + (n + 3 * k) % 4 for k, level in enumerate(levels)] for n in range(12))
+    path = save(header + "".join(f"{a},{b},{c}\n" for a, b, c in rows))
+    with pytest.raises(InputError, match="no column of labels"):
+        load(path)
+    assert len(load(path, label=-1).classes) == 4
 
 
 def test_row_numbers_with_no_header(save):
