@@ -10,14 +10,17 @@ import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+from mark1_golden.fixed import Raw
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 PATIENCE = 500_000
-"""Loops are compiled after this many steps, which plain Python does while numba would load."""
+"""Loops are compiled after this many products, which plain Python does while numba would load."""
 
 _OPTIONS = {"_nrt": False}
 """Loops allocate nothing, so they can do without counting references to every row they look at.
@@ -41,19 +44,55 @@ def index(value: int) -> int:
     return value & sys.maxsize
 
 
+def narrow(weights: Raw, value: int) -> int:
+    """A value that fits 32 bits if the weights' type has 16.
+
+    numba widens every result to 64 bits. Told this, it keeps twice as many in a vector register.
+    """
+    return value
+
+
+def narrow_shift(weights: Raw, value: int, places: int) -> int:
+    """`value >> places`, for a value that is `narrow`."""
+    return value >> places
+
+
+@cache
+def _teach_numba_narrow_values() -> None:
+    from numba import int16, int32, int64
+    from numba.extending import intrinsic, overload
+
+    @overload(narrow, jit_options=_OPTIONS)
+    def _(weights, value):  # type: ignore[no-untyped-def]
+        to_word = int32 if weights.dtype == int16 else int64
+        return lambda weights, value: to_word(value)
+
+    @intrinsic
+    def shift_word(context, word, places):  # type: ignore[no-untyped-def]
+        return word(word, word), lambda context, builder, types, values: builder.ashr(*values)
+
+    @overload(narrow_shift, jit_options=_OPTIONS)
+    def _(weights, value, places):  # type: ignore[no-untyped-def]
+        return lambda weights, value, places: shift_word(narrow(weights, value), places)
+
+
 class Loop(Generic[P, R]):
-    """Decorates a function in numba's subset of Python. Call it as `loop.sized(steps)(...)`."""
+    """Decorates a function in numba's subset of Python. Call it as `loop.sized(work)(...)`."""
 
     def __init__(self, function: Callable[P, R]) -> None:
         self._function = function
-        self._steps = 0
+        self._work = 0
         self._compiled: Any = None
         """numba's dispatcher, with a form for each set of types that it has been called with."""
 
-    def sized(self, steps: int) -> Callable[P, R]:
-        """The quicker form of the loop, given that `steps` more innermost steps are coming."""
-        self._steps += steps
-        return self._function if self._steps <= PATIENCE else self._run_compiled
+    def sized(self, work: int) -> Callable[P, R]:
+        """The quicker form of the loop, given that `work` more products are coming."""
+        self._work += work
+        return self._run_compiled if self.is_compiled else self._function
+
+    @property
+    def is_compiled(self) -> bool:
+        return self._work > PATIENCE
 
     def _run_compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
         """`numba.typeof` is too slow for every call, so the forms at hand are tried first."""
@@ -75,8 +114,9 @@ def _compile(function: Callable[..., Any], types: tuple[object, ...]) -> Any:
     """numba runs its cached code unchecked, so it gets only a copy out of mark1's own cache."""
     import numba.extending
 
-    from mark1_tools import cache
+    from mark1_tools.cache import fetch, store
 
+    _teach_numba_narrow_values()
     while _unregistered:
         numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
     # numba notices a change to the loop's own file only, and not to what the loop calls.
@@ -85,7 +125,7 @@ def _compile(function: Callable[..., Any], types: tuple[object, ...]) -> Any:
     ingredients = sys.version, numba.__version__, sources, loop
     with tempfile.TemporaryDirectory(prefix="mark1-") as temporary:
         archive, folder = Path(temporary, "numba.zip"), Path(temporary, "numba")
-        if cache.fetch(ingredients, archive):
+        if fetch(ingredients, archive):
             shutil.unpack_archive(archive, folder)
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
@@ -93,5 +133,5 @@ def _compile(function: Callable[..., Any], types: tuple[object, ...]) -> Any:
         finally:
             numba.config.CACHE_DIR = usual
         if compiled.stats.cache_misses:
-            cache.store(ingredients, Path(shutil.make_archive(str(folder), "zip", folder)))
+            store(ingredients, Path(shutil.make_archive(str(folder), "zip", folder)))
     return compiled

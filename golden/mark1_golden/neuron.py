@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
-from mark1_golden.compiled import inlined
+from mark1_golden.compiled import inlined, narrow, narrow_shift
 from mark1_golden.fixed import Raw
+
+UPDATES, SATURATIONS, PEAK = TALLIES = range(3)
+"""The places in a tally."""
 
 
 class Constants(NamedTuple):
@@ -22,9 +25,9 @@ class Constants(NamedTuple):
 
 @inlined
 def weighted_sum(k: Constants, w: Raw, x: Raw) -> int:
-    s: int = w[len(x)] * k.one
+    s = narrow(w, w[len(x)] * k.one)
     for i in range(len(x)):
-        s += w[i] * x[i]
+        s = narrow(w, s + w[i] * x[i])
     return s
 
 
@@ -40,32 +43,36 @@ def should_fire(label: int, unit: int, units: int) -> bool:
 
 
 @inlined
-def needs_update(k: Constants, s: int, d: bool) -> bool:
-    if k.has_margin:
-        return (s if d else -s) <= k.margin
-    return fires(k, s) != d
+def misses_margin(k: Constants, s: int, d: bool) -> bool:
+    return k.has_margin and (s if d else -s) <= k.margin
 
 
 @inlined
-def step(k: Constants, x: int, shift: int = 0) -> int:
+def needs_update(k: Constants, s: int, d: bool) -> bool:
+    return fires(k, s) != d or misses_margin(k, s, d)
+
+
+@inlined
+def step(k: Constants, w: Raw, x: int, shift: int = 0) -> int:
     """rate * x / 2**shift in the weights' format, rounded to nearest with ties away from zero."""
-    half = (1 << k.gain_frac + shift) >> 1
-    magnitude = (abs(x * k.gain) + half) >> k.gain_frac + shift
+    places = k.gain_frac + shift
+    magnitude = narrow_shift(w, abs(narrow(w, x * k.gain)) + (1 << places >> 1), places)
     return -magnitude if x < 0 else magnitude
 
 
 @inlined
-def update(k: Constants, w: Raw, x: Raw, d: bool, shift: int) -> tuple[int, int]:
-    """Move the weights toward the label. Returns how many saturated, and the largest magnitude."""
-    saturations, peak = _move(k, w, len(x), k.bias_step >> shift, d)
+def update(k: Constants, w: Raw, x: Raw, up: bool, tally: Raw, shift: int = 0) -> None:
+    """Move each weight by its step. The tally counts saturations, and keeps the largest weight."""
+    saturations, peak = _move(k, w, len(x), k.bias_step >> shift, up)
     for i in range(len(x)):
-        saturated, size = _move(k, w, i, step(k, int(x[i]), shift), d)
-        saturations, peak = saturations + saturated, max(peak, size)
-    return saturations, peak
+        saturated, size = _move(k, w, i, step(k, w, int(x[i]), shift), up)
+        saturations, peak = narrow(w, saturations + saturated), max(peak, size)
+    tally[SATURATIONS] += saturations
+    tally[PEAK] = max(tally[PEAK], peak)
 
 
 @inlined
 def _move(k: Constants, w: Raw, i: int, by: int, up: bool) -> tuple[int, int]:
-    wanted = w[i] + by if up else w[i] - by
-    w[i] = weight = min(max(wanted, k.lowest), k.highest)
-    return (1 if weight != wanted else 0), abs(weight)
+    wanted = narrow(w, w[i] + by if up else w[i] - by)
+    w[i] = weight = min(max(wanted, narrow(w, k.lowest)), narrow(w, k.highest))
+    return narrow(w, 1 if weight != wanted else 0), narrow(w, abs(weight))

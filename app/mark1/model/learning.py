@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mark1.common.progress import progress
-from mark1_golden import Machine, Raw, Run, model_of, train
+from mark1_golden import Machine, Raw, Run, model_of
 from mark1_golden.fixed import Flags
 from mark1_golden.network import Network
 from mark1_golden.rules.model import RuleModel
@@ -50,14 +50,27 @@ class Trainer:
         exact_key = key, machine.weight_format
         if exact_key in self._outcomes:
             return self._outcomes[exact_key]
-        model = model_of(machine)
-        with progress("training", len(self.inputs) * self.epochs) as bar:
-            run = train(model, self.inputs, self.labels, self.epochs, bar.advance)
-        outcome = Outcome(
-            run, model.weights, model.kept, model.registers, model.saturations, model.peak
-        )
+        outcome = self._run(machine, until_saturation=False)
+        assert outcome
         self._outcomes[exact_key if outcome.saturations else key] = outcome
         return outcome
+
+    def never_saturates(self, machine: Machine) -> bool:
+        """Trains only as far as the first saturation. A whole run is kept for `outcome`."""
+        key = _all_but_weight_bits(machine)
+        if key not in self._outcomes and (outcome := self._run(machine, until_saturation=True)):
+            self._outcomes[key] = outcome
+        return key in self._outcomes and machine.weight_format.holds(self._outcomes[key].peak)
+
+    def _run(self, machine: Machine, *, until_saturation: bool) -> Outcome | None:
+        model = model_of(machine)
+        with progress("training", len(self.inputs) * self.epochs) as bar:
+            for trace in model.course(self.inputs, self.labels, self.epochs):
+                if until_saturation and model.saturations:
+                    return None
+                bar.advance(len(trace.sums))
+        state = model.weights, model.kept, model.registers
+        return Outcome(model.run, *state, model.saturations, model.peak)
 
     def trained(self, machine: Machine) -> Machine:
         """The machine whose reset gives what this one learns."""

@@ -90,7 +90,7 @@ class Averaged(Counting):
 
 
 @Loop
-def _averaged(k: Constants, weights: Raw, totals: Raw, most: int, batch: Batch) -> int:
+def _averaged(k: Constants, weights: Raw, batch: Batch, totals: Raw, most: int) -> int:
     """Returns how often a count was full."""
     halvings = 0
     count = weights.shape[1]  # where the count follows the totals
@@ -130,7 +130,5 @@ class AveragedModel(RuleModel[Averaged]):
         self.kept[:, 0, -1] = self.kept[unit, 0, -1] if vector else 0
 
     def _loop(self, batch: Batch) -> None:
-        loop = _averaged.sized(2 * len(batch.inputs) * self.weights.size)
         totals = self.kept.reshape(self.network.units, -1)
-        most = self.rule.highest_count
-        self._halvings += loop(self.constants, self.weights, totals, most, batch)
+        self._halvings += self._run(_averaged, batch, totals, self.rule.highest_count, passes=2)

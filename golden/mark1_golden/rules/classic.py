@@ -7,8 +7,16 @@ from typing import Any
 from mark1_golden.compiled import Loop, index, inlined
 from mark1_golden.errors import InputError
 from mark1_golden.fixed import Raw
-from mark1_golden.neuron import Constants, needs_update, should_fire, weighted_sum
-from mark1_golden.rules.model import Batch, RuleModel, apply_update
+from mark1_golden.neuron import (
+    Constants,
+    fires,
+    misses_margin,
+    needs_update,
+    should_fire,
+    update,
+    weighted_sum,
+)
+from mark1_golden.rules.model import Batch, RuleModel, apply_update, count_update, sum_units
 from mark1_golden.rules.rule import Rule
 
 
@@ -39,16 +47,36 @@ class Classic(Rosenblatt):
 
 
 @inlined
-def teach(k: Constants, weights: Raw, batch: Batch, n: int) -> None:
-    """Sum sample `n` in every unit, and update those that need it."""
-    for unit in range(len(weights)):
-        batch.sums[n, unit] = weighted_sum(k, weights[unit], batch.inputs[n])
-    judge_units(k, batch, n, len(weights))
-    apply_update(k, weights, batch, index(n - batch.delay))
+def rosenblatt(k: Constants, w: Raw, x: Raw, d: bool, tally: Raw) -> tuple[int, bool]:
+    """The classic rule, for one unit and one sample. Returns the sum, and whether it was wrong."""
+    s = weighted_sum(k, w, x)  # the accumulator: s = w . x + bias
+    y = fires(k, s)  # the comparator: y = s > 0
+    wrong = y != d or misses_margin(k, s, d)
+    if wrong:
+        update(k, w, x, d, tally)  # the update unit: w += rate * (d - y) * x
+    return s, wrong
 
 
 @inlined
-def judge_units(k: Constants, batch: Batch, n: int, units: int) -> None:
+def teach(k: Constants, weights: Raw, batch: Batch, n: int) -> None:
+    """Give sample `n` to every unit."""
+    if batch.delay or not batch.learn[n]:
+        sum_units(k, weights, batch, n)
+        decide_updates(k, batch, n, len(weights))
+        apply_update(k, weights, batch, index(n - batch.delay))
+        return
+    for unit in range(len(weights)):
+        d = should_fire(batch.labels[n], unit, len(weights))
+        batch.sums[n, unit], wrong = rosenblatt(k, weights[unit], batch.inputs[n], d, batch.tally)
+        if wrong:
+            batch.updated[n] = True
+    if batch.updated[n]:
+        count_update(weights, batch)
+
+
+@inlined
+def decide_updates(k: Constants, batch: Batch, n: int, units: int) -> None:
+    """Note which units sample `n` moves, where the weights are moved later or are in tables."""
     for unit in range(units if batch.learn[n] else 0):
         d = should_fire(batch.labels[n], unit, units)
         if needs_update(k, batch.sums[n, unit], d):
@@ -68,4 +96,4 @@ def _classic(k: Constants, weights: Raw, batch: Batch) -> None:
 
 class ClassicModel(RuleModel[Rosenblatt]):
     def _loop(self, batch: Batch) -> None:
-        _classic.sized(len(batch.inputs) * self.weights.size)(self.constants, self.weights, batch)
+        self._run(_classic, batch)

@@ -7,9 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self
 
-import numpy as np
-
-from mark1_golden.compiled import Loop, index, inlined
+from mark1_golden.compiled import Loop, index, inlined, narrow
 from mark1_golden.errors import InputError, require_range
 from mark1_golden.fixed import Format, Raw, Rows
 from mark1_golden.limits import MAX_BITS
@@ -174,7 +172,7 @@ def judge_sample(j: Judge, batch: Batch, n: int) -> int:
 
 @Loop
 def _hinge(
-    k: Constants, j: Judge, large_bit: int, least: int, most: int, weights: Raw, batch: Batch
+    k: Constants, weights: Raw, batch: Batch, j: Judge, large_bit: int, least: int, most: int
 ) -> None:
     """`least` and `most` bound how often a step is halved."""
     for n in range(index(batch.delay), len(batch.inputs)):
@@ -183,9 +181,9 @@ def _hinge(
             batch.sums[n, unit] = weighted_sum(k, weights[unit], x)
         shift = judge_sample(j, batch, n)
         if shift != NO_UPDATE:
-            seen = 0
+            seen = narrow(weights, 0)
             for i in range(len(x)):
-                seen |= np.int64(~x[i] if x[i] < 0 else x[i])  # type: ignore[assignment]
+                seen = narrow(weights, seen | (~int(x[i]) if x[i] < 0 else int(x[i])))
             batch.shifts[n] = min(least + shift + min(seen >> large_bit, 2), most)
         apply_update(k, weights, batch, index(n - batch.delay))
 
@@ -205,6 +203,5 @@ class HingeModel(RuleModel[Hinge]):
         return self.judge.late_states()
 
     def _loop(self, batch: Batch) -> None:
-        loop = _hinge.sized(2 * len(batch.inputs) * self.weights.size)
         shifts = self.rule.large_bit(self.network), self.least_shift, self.most_shift
-        loop(self.constants, self.judge, *shifts, self.weights, batch)
+        self._run(_hinge, batch, self.judge, *shifts, passes=2)

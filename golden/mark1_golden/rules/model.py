@@ -9,19 +9,18 @@ import numpy as np
 from mark1_golden.compiled import Loop, inlined
 from mark1_golden.fixed import Flags, Raw
 from mark1_golden.network import Network
-from mark1_golden.neuron import Constants, update, weighted_sum
+from mark1_golden.neuron import TALLIES, UPDATES, Constants, update, weighted_sum
 from mark1_golden.rules.rule import Rule
 from mark1_golden.shuffle import epoch_orders
 from mark1_golden.trace import Run, Trace, wait_after
 
 R = TypeVar("R", bound=Rule, covariant=True)
+T = TypeVar("T")
 
 BLOCK_PRODUCTS = 1 << 24
 """Samples are taken in blocks of this much work, so Ctrl-C and progress stay prompt."""
 MOST_KEPT_FEATURES = 1 << 28
 """Up to this many, the layers' outputs are worked out once for a run and not in every epoch."""
-
-UPDATES, SATURATIONS, PEAK = TALLIES = range(3)
 
 
 class Batch(NamedTuple):
@@ -53,9 +52,12 @@ def apply_update(k: Constants, weights: Raw, batch: Batch, n: int) -> None:
     for unit in range(len(weights)):
         if batch.moves[n, unit]:
             w, up = weights[unit], batch.moves[n, unit] > 0
-            saturations, peak = update(k, w, batch.inputs[n], up, int(batch.shifts[n]))
-            batch.tally[SATURATIONS] += saturations
-            batch.tally[PEAK] = max(batch.tally[PEAK], peak)
+            update(k, w, batch.inputs[n], up, batch.tally, int(batch.shifts[n]))
+    count_update(weights, batch)
+
+
+@inlined
+def count_update(weights: Raw, batch: Batch) -> None:
     if len(batch.history):
         for unit in range(len(weights)):
             for i in range(weights.shape[1]):
@@ -63,15 +65,23 @@ def apply_update(k: Constants, weights: Raw, batch: Batch, n: int) -> None:
     batch.tally[UPDATES] += 1
 
 
+@inlined
+def sum_units(k: Constants, weights: Raw, batch: Batch, n: int) -> None:
+    for unit in range(len(weights)):
+        batch.sums[n, unit] = weighted_sum(k, weights[unit], batch.inputs[n])
+
+
 @Loop
 def _sums(k: Constants, weights: Raw, batch: Batch) -> None:
     for n in range(len(batch.inputs)):
-        for unit in range(len(weights)):
-            batch.sums[n, unit] = weighted_sum(k, weights[unit], batch.inputs[n])
+        sum_units(k, weights, batch, n)
 
 
 class RuleModel(Generic[R]):
     """A machine's state, from reset on. As it stands it only answers: a rule overrides `_loop`."""
+
+    most_shift = 0
+    """The most that the rule's loop halves a step."""
 
     def __init__(self, rule: R, network: Network) -> None:
         self.rule, self.network = rule, network
@@ -223,4 +233,24 @@ class RuleModel(Generic[R]):
         return Trace(*judged, weights[:updates], applied, self.constants.fires_on_zero)
 
     def _loop(self, batch: Batch) -> None:
-        _sums.sized(len(batch.inputs) * self.weights.size)(self.constants, self.weights, batch)
+        self._run(_sums, batch)
+
+    def _run(self, loop: Loop[..., T], batch: Batch, *more: Any, passes: int = 1) -> T:
+        """Calls `loop(constants, weights, batch, *more)`, which reads each weight `passes` times a
+        sample. A compiled loop gets the weights in their narrowest type."""
+        sized = loop.sized(passes * len(batch.inputs) * self.weights.size)
+        weights = self.weights.astype(self._narrowest) if loop.is_compiled else self.weights
+        result = sized(self.constants, weights, batch, *more)
+        self.weights[:] = weights
+        return result
+
+    @property
+    def _narrowest(self) -> type[np.signedinteger[Any]]:
+        """16 bits are for machines whose every sum and step fits 32: see `narrow`."""
+        k, form = self.constants, self.network.input_format
+        x, w = max(form.highest, -form.lowest), -k.lowest
+        largest_sum = w * (self.network.inputs * x + k.one)
+        largest_moved = w + max(x * k.gain + (1 << k.gain_frac + self.most_shift), k.bias_step)
+        if w <= 1 << 15 and max(largest_sum, largest_moved) < 1 << 31:
+            return np.int16
+        return np.int32 if w <= 1 << 31 else np.int64

@@ -7,11 +7,11 @@ import numpy as np
 from mark1_golden.compiled import Loop, index, inlined
 from mark1_golden.fixed import Raw
 from mark1_golden.limits import MAX_BITS
-from mark1_golden.neuron import Constants, step
-from mark1_golden.rules.classic import judge_units
+from mark1_golden.neuron import PEAK, SATURATIONS, UPDATES, Constants, step
+from mark1_golden.rules.classic import decide_updates
 from mark1_golden.rules.hinge import Hinge, HingeModel, judge_sample
 from mark1_golden.rules.judge import NO_UPDATE, Judge
-from mark1_golden.rules.model import PEAK, SATURATIONS, UPDATES, Batch, RuleModel
+from mark1_golden.rules.model import Batch, RuleModel
 from mark1_golden.rules.rule import Rule
 
 R = TypeVar("R", bound=Rule, covariant=True)
@@ -86,8 +86,8 @@ def _move(k: Constants, memory: Memory, batch: Batch, n: int, unit: int, by: int
 def _classic(k: Constants, memory: Memory, batch: Batch) -> None:
     for n in range(index(batch.delay), len(batch.inputs)):
         _add_up(memory, batch, n)
-        judge_units(k, batch, n, len(memory.weights))
-        _apply_update(k, memory, batch, index(n - batch.delay), step(k, 1))
+        decide_updates(k, batch, n, len(memory.weights))
+        _apply_update(k, memory, batch, index(n - batch.delay), step(k, memory.weights, 1))
 
 
 @Loop

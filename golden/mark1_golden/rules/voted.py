@@ -121,7 +121,7 @@ def _halve_counts(kept: Raw) -> None:
 
 @Loop
 def _voted(
-    k: Constants, weights: Raw, kept: Raw, registers: Raw, most: int, batch: Batch
+    k: Constants, weights: Raw, batch: Batch, kept: Raw, registers: Raw, most: int
 ) -> tuple[int, int, int]:
     """Returns how often a count was full, a vector made room, and the counts were halved."""
     full_counts = replacements = halvings = 0
@@ -166,7 +166,5 @@ class VotedModel(RuleModel[Voted]):
         return dict(zip(LATE_STATES, map(bool, self._events), strict=True))
 
     def _loop(self, batch: Batch) -> None:
-        passes = len(batch.learn) + np.count_nonzero(~batch.learn) * self.rule.vectors
-        loop = _voted.sized(int(passes) * self.weights.size)
-        most = self.rule.highest_count
-        self._events += loop(self.constants, self.weights, self.kept, self.registers, most, batch)
+        passes, most = 1 if batch.learn.all() else self.rule.vectors, self.rule.highest_count
+        self._events += self._run(_voted, batch, self.kept, self.registers, most, passes=passes)

@@ -29,6 +29,8 @@ from mark1_golden.rules.rule import Task
 
 RATE_BITS = 8
 USUAL_BITS = 16
+QUICK_BITS = 16, 32
+"""The model is quicker with weights this narrow, so a trial run tries them first."""
 USUAL_MEMORY = 256
 SPARE_BITS = 2
 """Left above the largest weight of the run, because a deployed core keeps learning."""
@@ -92,7 +94,12 @@ def size_machine(
     # What the rule keeps may be wider than the weights, and must fit the model too.
     wider_by = rule.storage(Format(1)).format.bits - 1
     widest = max(2, _widest_bits(start.inputs, input_format) - wider_by)
-    needed = _needed_bits(machine_with(widest, frac), trainer)
+    trial = machine_with(widest, frac)
+    is_sized_by_a_run = rule.weight_whole_bits() is None
+    if trainer and is_sized_by_a_run and rule.LEARNS_FROM_STREAM and start.weights is None:
+        quick = (machine_with(width, frac) for width in QUICK_BITS if width < widest)
+        trial = next(filter(trainer.never_saturates, quick), trial)
+    needed = _needed_bits(trial, trainer)
     if start.source and start.source.rule.kept:
         needed = max(needed, start.source.weight_format.bits - start.frac + frac - SPARE_BITS)
     if bits is not None:
