@@ -17,6 +17,7 @@ from mark1.common.progress import progress
 from mark1.common.schema import given
 from mark1.common.validation import type_checked
 from mark1.data import Label
+from mark1.data.labels import UNLABELLED
 from mark1.data.scaling import InputLossWarning
 from mark1.data.sources import Data, read_like
 from mark1.design.design import Design
@@ -115,7 +116,8 @@ class Device:
         machine = self._core.machine
         if not machine.rule.LEARNS_FROM_STREAM:
             raise InputError(f"a {machine.rule} core does not learn a sample at a time")
-        sent = presentation(machine, self._samples(data, reading, labelled=True), 1)
+        log = self._samples(data, reading, labelled=True)
+        sent = presentation(machine, log, np.flatnonzero(log.labels != UNLABELLED))
         return self._labels(self._present(sent.inputs, sent.labels, sent.learn)[sent.answering])
 
     @type_checked
