@@ -37,7 +37,7 @@ def textbook(core, inputs, labels):
     """The rule in real numbers, as exact fractions. Returns raw weights and the saturations."""
     ulp = Fraction(1, 2**core.weight_format.frac)
     low, high = core.weight_format.lowest * ulp, core.weight_format.highest * ulp
-    w, saturations = [Fraction(0)] * (core.inputs + 1), 0
+    w, saturations = [raw * ulp for raw in core.initial_weights[0]], 0
     for raw, d in zip(inputs.tolist(), labels.tolist(), strict=True):
         x = [Fraction(value, 2**core.input_format.frac) for value in raw] + [1]
         s = sum(a * b for a, b in zip(w, x, strict=True))
@@ -85,6 +85,19 @@ def test_the_compiled_loop_is_exact_on_the_most_negative_values(
     model = model_of(core)
     model.present(inputs, labels)
     assert (model.weights[0].tolist(), model.saturations) == textbook(core, inputs, labels)
+
+
+@pytest.mark.parametrize("inputs", [511, 513])
+@pytest.mark.parametrize("rate", [1, 2**23, 2**24])
+def test_the_compiled_loop_is_exact_on_both_sides_of_32_bits(monkeypatch, inputs, rate):
+    """The largest sum passes 2**31 with 513 inputs, and the largest step at the last rate."""
+    monkeypatch.setattr(compiled, "PATIENCE", 0)
+    core = machine(inputs, rate=Fraction(rate), init=((-(2**15),) * (inputs + 1),))
+    samples, labels = np.full((4, inputs), -128, np.int8), np.array([1, 0, 1, 0])
+    model = model_of(core)
+    first_sum = model.present(samples, labels).sums[0, 0]
+    assert first_sum == inputs * 2**22 - 2**15
+    assert (model.weights[0].tolist(), model.saturations) == textbook(core, samples, labels)
 
 
 def test_equals_scikit_learn_on_digits():

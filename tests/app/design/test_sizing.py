@@ -48,8 +48,8 @@ def test_weight_fractions(options, frac):
 
 
 def test_two_bits_are_spare_after_one_training_run(monkeypatch):
-    runs, train = [], learning.train
-    monkeypatch.setattr(learning, "train", lambda *given: runs.append(given) or train(*given))
+    runs, outcome = [], learning.Outcome
+    monkeypatch.setattr(learning, "Outcome", lambda *whole: runs.append(whole) or outcome(*whole))
     result = mark1.train("watermelon", rate=1024)
     assert len(runs) == 1
     needed = result.job.machine.weight_format.bits - 2

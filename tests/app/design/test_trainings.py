@@ -16,8 +16,8 @@ from mark1_hdl.buses.registers import identity
 
 @pytest.mark.parametrize("circuit", [{"target": "ecp5-25k"}, {"target": "ice40-up5k", "lanes": 1}])
 def test_the_shape_of_the_circuit_costs_no_second_training(circuit, monkeypatch):
-    runs, train = [], learning.train
-    monkeypatch.setattr(learning, "train", lambda *given: runs.append(given) or train(*given))
+    runs, outcome = [], learning.Outcome
+    monkeypatch.setattr(learning, "Outcome", lambda *whole: runs.append(whole) or outcome(*whole))
     assert mark1.train("and", delay="auto", epochs=500, **circuit).converged
     assert len(runs) == 1
 
