@@ -102,8 +102,9 @@ def build(
     if options.get("target") is not None:
         raise InputError("--target cannot go with --board, which settles it; see --device")
     chosen, folder = board_named(board), Path(out)
-    target, family = chosen.target(device), chosen.family
-    paths = [folder / f"{MODULE}.{suffix}" for suffix in (family.suffix, "v", family.pin_format)]
+    target = chosen.target(device)
+    suffixes = target.tools.bitstream_suffix, "v", target.tools.pin_format
+    paths = [folder / f"{MODULE}.{suffix}" for suffix in suffixes]
     check_folder(folder)
     check_outputs(paths if folder.exists() else [], sources=[data, model])
     check_replaceable(paths[1:])  # a bitstream has no room for our signature
@@ -116,7 +117,7 @@ def build(
     ):
         made = bitstream(machine, chosen, target, bar.advance, made_by)
     folder.mkdir(parents=True, exist_ok=True)
-    contents: list[str | bytes] = [made.bits, made.verilog, chosen.pin_file()]
+    contents: list[str | bytes] = [made.bits, made.verilog, chosen.pin_file(target)]
     write_together(dict(zip(paths, contents, strict=True)))
     clocks = chosen.clock_hz / 1e6, round(made.routed.fmax_mhz, 2)
     others = () if device else tuple(chosen.devices)[1:]

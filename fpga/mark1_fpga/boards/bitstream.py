@@ -32,15 +32,15 @@ def bitstream(
 ) -> Bitstream:
     """Raises unless timing is met at the board's clock. `step` is called `STEPS` times."""
     verilog = board_verilog(machine, board, command)
-    family, mhz = board.family, board.clock_hz / 1e6
+    tools, mhz = target.tools, board.clock_hz / 1e6
     with scratch_folder() as folder:
         (folder / "board.v").write_text(verilog)
         yosys(
             ["read_verilog board.v", f"{target.synthesis} -top {MODULE} -json netlist.json"], folder
         )
         step()
-        (folder / "pins").write_text(board.pin_file())
-        options = [f"--{family.pin_format}", "pins", family.layout_option, "layout"]
+        (folder / "pins").write_text(board.pin_file(target))
+        options = [f"--{tools.pin_format}", "pins", tools.layout_option, "layout"]
         for seed in SEEDS:
             routed = route(target, folder, seed, [*options, "--freq", f"{mhz:g}"])
             if routed.fmax_mhz >= mhz:
@@ -51,6 +51,6 @@ def bitstream(
                 f"{mhz:g} MHz. Try more --pipeline stages, or fewer --weight-bits or --lanes."
             )
         step()
-        call(family.packer[0], [*family.packer[1:], "layout", "bits"], folder)
+        call(tools.packer[0], [*tools.packer[1:], "layout", "bits"], folder)
         step()
         return Bitstream(verilog, (folder / "bits").read_bytes(), routed)

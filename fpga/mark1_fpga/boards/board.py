@@ -1,9 +1,6 @@
-"""The description of a board, and of its FPGA's family."""
+"""The description of a board."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import starmap
-from typing import NamedTuple
 
 from mark1_fpga.flow.targets import Target
 from mark1_golden import InputError
@@ -15,35 +12,9 @@ BAUD = 1_000_000
 """Every board's clock is a whole multiple of this, and its USB bridge can do it."""
 
 
-class Family(NamedTuple):
-    pin_format: str
-    """The suffix of the pin constraints file, and the router's option for it."""
-    pin: Callable[[str, str], str]
-    """The constraint for a port and its package pin."""
-    held_pin: Callable[[str, str], str]
-    """The same for a pin that is held high: by a pull-up alone, if the file can ask for that."""
-    layout_option: str
-    packer: tuple[str, ...]
-    suffix: str
-
-
-_PCF = "set_io {} {}\n"
-_LPF = 'LOCATE COMP "{0}" SITE "{1}";\nIOBUF PORT "{0}" IO_TYPE=LVCMOS33 PULLMODE=UP'
-ICE40 = Family("pcf", _PCF.format, _PCF.format, "--asc", ("yowasp-icepack",), "bin")
-ECP5 = Family(
-    "lpf",
-    f"{_LPF};\n".format,
-    f"{_LPF} OPENDRAIN=ON;\n".format,
-    "--textcfg",
-    ("yowasp-ecppack", "--compress"),
-    "bit",
-)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Board:
     name: str
-    family: Family
     devices: dict[str, Target]
     """The FPGAs that it is sold with. The first is the default."""
     clock_hz: int
@@ -67,7 +38,8 @@ class Board:
             raise InputError(f"the {self.name}'s --device must be one of {known}, not {device!r}")
         return self.devices[device or next(iter(self.devices))]
 
-    def pin_file(self) -> str:
-        pins = starmap(self.family.pin, self.pins.items())
-        held = starmap(self.family.held_pin, self.held_high.items())
+    def pin_file(self, target: Target) -> str:
+        tools = target.tools
+        pins = (tools.pin.format(port=port, pin=pin) for port, pin in self.pins.items())
+        held = (tools.held_pin.format(port=port, pin=pin) for port, pin in self.held_high.items())
         return "".join([f"# {SIGNATURE} for the {self.name}.\n", *pins, *held])

@@ -1,11 +1,10 @@
 """The ULX3S. Its pins are those of the makers' constraint files for versions 2.0 to 3.1."""
 
-from mark1_fpga.boards.board import ECP5, Board
+from mark1_fpga.boards.board import Board
 from mark1_fpga.flow.targets import TARGETS
 
 ULX3S = Board(
     name="ulx3s",
-    family=ECP5,
     devices={size: TARGETS[f"ecp5-{size}"] for size in ("25k", "12k", "45k", "85k")},
     clock_hz=25_000_000,
     pins={"clk": "G2", "button_n": "D6", "rx": "M1", "tx": "L4", "led_on": "B2", "led_reply": "C2"},

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,17 +11,6 @@ from mark1_fpga.flow.targets import Area, Target
 from mark1_fpga.flow.timing import CriticalPath, critical_path, signal_near
 from mark1_fpga.flow.tools import attempt
 from mark1_golden import InputError, ToolError
-
-RESOURCES = {
-    "TRELLIS_COMB": "LUTs",
-    "TRELLIS_FF": "flip-flops",
-    "TRELLIS_RAMW": "LUT RAMs",
-    "ICESTORM_LC": "logic cells",
-    "MULT18X18D": "DSPs",
-    "ICESTORM_DSP": "DSPs",
-    "DP16KD": "block RAMs",
-    "ICESTORM_RAM": "block RAMs",
-}
 
 
 class DoesNotFitError(InputError):
@@ -46,36 +36,44 @@ class Routed:
 
 def route(target: Target, folder: Path, seed: int, options: list[str]) -> Routed:
     """Reads `netlist.json` in `folder`."""
-    files = ["--json", "netlist.json", "--report", "report.json"]
-    if target.untimed_cells:
+    tools, files = target.tools, ["--json", "netlist.json", "--report", "report.json"]
+    if tools.untimed_cells:
         files += ["--sdf", "delays.sdf", "--write", "routed.json"]
     arguments = [*target.device, *files, "--seed", str(seed), "--timing-allow-fail", *options]
-    finished = attempt(target.router, arguments, folder)
+    finished = attempt(tools.router, arguments, folder)
     if not finished.ok:
         too_large = None if finished.crashed else _failure(target, finished.output)
         raise too_large or ToolError(f"nextpnr failed:\n{finished.tail()}")
     report = json.loads((folder / "report.json").read_text())
-    cells = {kind: count["used"] for kind, count in report["utilization"].items()}
-    area = target.area(cells, finished.output)
-    if any(cells.get(kind) for kind in target.untimed_cells):
+    used = resources_used(target, report)
+    area = area_from(target, used, finished.output)
+    if any(used[tools.resources[kind]] for kind in tools.untimed_cells):
         path = _corrected_path(target, folder)
-        return Routed(path.mhz, area, path)
-    fmax = min(clock["achieved"] for clock in report["fmax"].values())
-    return within_dsp_speed(Routed(fmax, area, _reported_path(report)), target)
+        routed = Routed(path.mhz, area, path)
+    else:
+        fmax = min(clock["achieved"] for clock in report["fmax"].values())
+        routed = Routed(fmax, area, _reported_path(report))
+    for resource, ns in tools.shortest_periods.items():
+        if used[resource] and routed.fmax_mhz * ns > 1000:
+            path = CriticalPath(f"the clock of the {resource}", "its next edge", ns, 0)
+            routed = Routed(path.mhz, area, path)
+    return routed
 
 
-def within_dsp_speed(routed: Routed, target: Target) -> Routed:
-    if not routed.area.dsps or routed.fmax_mhz * target.dsp_ns <= 1000:
-        return routed
-    path = CriticalPath("a DSP's operand registers", "its product register", target.dsp_ns, 0)
-    return Routed(path.mhz, routed.area, path)
+def resources_used(target: Target, report: dict[str, Any]) -> Counter[str]:
+    names, cells = target.tools.resources, report["utilization"]
+    return Counter({names[kind]: cells[kind]["used"] for kind in names.keys() & cells})
+
+
+def area_from(target: Target, used: Counter[str], log: str) -> Area:
+    return Area(*target.tools.luts_and_ffs(used, log), used["DSPs"], used["block RAMs"])
 
 
 def _failure(target: Target, log: str) -> DoesNotFitError | None:
     usage = [
-        (RESOURCES[kind], int(used), int(available))
+        (target.tools.resources[kind], int(used), int(available))
         for kind, used, available in re.findall(r"(\w+):\s+(\d+)/\s*(\d+)\s+\d+%", log)
-        if kind in RESOURCES
+        if kind in target.tools.resources
     ]
     # Placement also fails a little short of a full chip.
     for share in 1.0, 0.8:
@@ -88,9 +86,9 @@ def _failure(target: Target, log: str) -> DoesNotFitError | None:
 def _corrected_path(target: Target, folder: Path) -> CriticalPath:
     (design,) = json.loads((folder / "routed.json").read_text())["modules"].values()
     corrected = {
-        name: target.untimed_cells[cell["type"]](cell["parameters"])
+        name: target.tools.untimed_cells[cell["type"]](cell["parameters"])
         for name, cell in design["cells"].items()
-        if cell["type"] in target.untimed_cells
+        if cell["type"] in target.tools.untimed_cells
     }
     return critical_path((folder / "delays.sdf").read_text(), corrected)
 

@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from typing import NamedTuple
+
+from mark1_hdl.families.family import CellTiming
 
 
 @dataclass(frozen=True)
@@ -18,16 +20,6 @@ class CriticalPath:
     @property
     def mhz(self) -> float:
         return 1000 / (self.logic_ns + self.routing_ns)
-
-
-@dataclass
-class CellTiming:
-    """A cell's delays, by the names of its pins."""
-
-    clock_to_output: dict[str, float] = field(default_factory=dict)
-    through: dict[tuple[str, str], float] = field(default_factory=dict)
-    """From an input to an output, with no register between."""
-    setup: dict[str, float] = field(default_factory=dict)
 
 
 class Pin(NamedTuple):

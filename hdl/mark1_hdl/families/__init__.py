@@ -1,13 +1,13 @@
-"""The FPGA families that a core can be shaped for, one to a file or a folder."""
+"""The FPGA families, one to a folder. Each is described here and nowhere else."""
 
 from mark1_golden import Machine
 from mark1_hdl.families.ecp5 import ECP5
-from mark1_hdl.families.family import Family
-from mark1_hdl.families.ice40 import ULTRA_PLUS
+from mark1_hdl.families.family import Cells
+from mark1_hdl.families.ice40 import ICE40, ULTRA_PLUS
 
-PORTABLE = Family()
-FAMILIES = {"ecp5": ECP5, "ice40-ultraplus": ULTRA_PLUS}
+PORTABLE = Cells()
+FAMILIES = {"ecp5": ECP5, "ice40": ICE40, "ice40-ultraplus": ULTRA_PLUS}
 
 
-def family_of(machine: Machine) -> Family:
-    return FAMILIES[machine.family] if machine.family else PORTABLE
+def family_of(machine: Machine) -> Cells:
+    return FAMILIES[machine.family].cells if machine.family else PORTABLE

@@ -6,7 +6,7 @@ from dataclasses import replace
 from myhdl import always, always_comb, block
 
 from mark1_golden import Format
-from mark1_hdl.fast.multiplier import multiplier
+from mark1_hdl.fast.multiplier import registered_multiplier
 from mark1_hdl.fast.pipelines.flow import Adding
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.adder_graph import tree
@@ -60,7 +60,7 @@ def accumulator(
 
     if cell := pipeline.multiplier_cell:
         lanes = zip(weights, features, products, strict=True)
-        multipliers = [multiplier(clock, cell, *lane) for lane in lanes]
+        multipliers = [registered_multiplier(clock, cell, *lane) for lane in lanes]
         pipeline = replace(pipeline, tree_cuts=pipeline.tree_cuts[1:])
     else:
         multipliers = [delay(clock, weights, operands, pipeline.operand_stages), multiply]

@@ -125,7 +125,7 @@ def test_build_replaces_only_its_own_pin_file(cli, tmp_path):
     pins = tmp_path / "mark1_board.pcf"
     pins.write_text("set_io clk 20\n")
     assert "did not write" in cli("build and --board icebreaker --out .", 2).stderr
-    pins.write_text(BOARDS["icebreaker"].pin_file())
+    pins.write_text(BOARDS["icebreaker"].pin_file(BOARDS["icebreaker"].target(None)))
     assert is_ours(pins)
 
 

@@ -6,8 +6,8 @@ import pytest
 
 import mark1
 from mark1_fpga.flow import route
-from mark1_fpga.flow.ice40_dsp import PARTIAL_REGISTERS, dsp_timing
 from mark1_fpga.flow.timing import critical_path
+from mark1_hdl.families.ice40.dsp_timing import PARTIAL_REGISTERS, dsp_timing
 
 OTHER_REGISTERS = ("A_REG", "B_REG", "C_REG", "D_REG", "PIPELINE_16x16_MULT_REG2")
 

@@ -1,4 +1,4 @@
-"""With --target, stock yosys leaves the multipliers' registers inside the DSPs."""
+"""With --target, stock yosys leaves the multipliers' operand registers inside the DSPs."""
 
 import json
 
@@ -6,13 +6,13 @@ import pytest
 
 from machines import machine
 from mark1_fpga.flow.fit import fitted
-from mark1_fpga.flow.route import Routed, within_dsp_speed
-from mark1_fpga.flow.targets import TARGETS, Area
+from mark1_fpga.flow.route import route
+from mark1_fpga.flow.targets import TARGETS
 from mark1_fpga.flow.tools import yosys
 from mark1_hdl import to_verilog
 
 REGISTERED = {
-    "ecp5-25k": ("MULT18X18D", dict.fromkeys(["REG_INPUTA_CLK", "REG_OUTPUT_CLK"], "CLK0")),
+    "ecp5-25k": ("MULT18X18D", dict.fromkeys(["REG_INPUTA_CLK", "REG_INPUTB_CLK"], "CLK0")),
     "ice40-up5k": ("SB_MAC16", {"A_REG": "1", "B_REG": "1"}),
 }
 
@@ -31,9 +31,21 @@ def test_a_core_without_a_target_names_no_vendor_cell():
     assert "SYNTHESIS" not in to_verilog(machine(2))
 
 
-@pytest.mark.parametrize(
-    ("routed", "dsps", "reported"), [(300, 1, 225), (300, 0, 300), (200, 1, 200)]
-)
-def test_no_clock_is_reported_above_the_multipliers_own(routed, dsps, reported):
-    figures = Routed(routed, Area(100, 100, dsps, 0), None)
-    assert round(within_dsp_speed(figures, TARGETS["ecp5-25k"]).fmax_mhz) == reported
+RAM_BETWEEN_REGISTERS = """
+module top (input clk, serial, output reg out);
+    reg [2:0] in;
+    wire word;
+    always @(posedge clk) {in, out} <= {in[1:0], serial, word};
+    DP16KD #(.REGMODE_B("OUTREG")) ram (
+        .CLKA(clk), .CLKB(clk), .DIA0(in[0]), .WEA(in[1]), .ADB13(in[2]), .DOB0(word)
+    );
+endmodule
+"""
+
+
+def test_no_clock_is_reported_above_the_block_rams_own(tmp_path):
+    (tmp_path / "top.v").write_text(RAM_BETWEEN_REGISTERS)
+    yosys(["read_verilog top.v", "synth_ecp5 -top top -json netlist.json"], tmp_path)
+    routed = route(TARGETS["ecp5-25k"], tmp_path, 1, [])
+    (clock,) = json.loads((tmp_path / "report.json").read_text())["fmax"].values()
+    assert clock["achieved"] > round(routed.fmax_mhz) == 212

@@ -7,9 +7,7 @@ timings_up5k.txt. Each names the configurations in that file that it comes from.
 from collections.abc import Mapping
 from itertools import product
 
-from mark1_fpga.flow.timing import CellTiming
-
-CELL = "ICESTORM_DSP"
+from mark1_hdl.families.family import CellTiming
 
 MULTIPLY = 9.050  # MUL_S_16X16_BYPASS, B to O
 ADD = 5.263  # ADS_U_32P32_BYPASS, B to O
