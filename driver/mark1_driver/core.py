@@ -1,11 +1,12 @@
 """A core as its host sees it: the fields of its registers, its commands and its state."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from mark1_driver.errors import BusError
+from mark1_driver.transactions import Read, Write, field_writes
 from mark1_golden import Format, Machine, Raw
 from mark1_golden.state import Address, addresses_of
 from mark1_hdl.buses import bus_of
@@ -49,14 +50,17 @@ class Core(ABC):
         return split(word, Format(WORD_BITS * len(names)), 1)[0]
 
     async def write(self, **values: int) -> None:
-        """Whole registers, in order, with zeros in other fields. Skips fields that are absent."""
-        words: dict[int, int] = {}
-        for name in filter(self._fields.__contains__, values):
-            register, field = self._fields[name]
-            bits = values[name] << field.low & field.mask
-            words[register.offset] = words.get(register.offset, 0) | bits
-        for offset, word in words.items():
-            await self.write_word(offset, word)
+        await self.carry_out(field_writes(self.registers, **values))
+
+    async def carry_out(self, accesses: Iterable[Read | Write]) -> list[int]:
+        """Gives the words that were read."""
+        words = []
+        for access in accesses:
+            if isinstance(access, Write):
+                await self.write_word(*access)
+            else:
+                words.append(await self.read_word(access.offset))
+        return words
 
     async def command(self, command: Command, **arguments: int) -> None:
         await self.write(**arguments, command=command)

@@ -31,6 +31,15 @@ def with_crc(content: bytes) -> bytes:
     return content + zlib.crc32(content).to_bytes(protocol.CHECK_BYTES, "little")
 
 
+def numbered(number: int, content: bytes) -> bytes:
+    """A request or a reply, between its number and its CRC."""
+    return with_crc(bytes([number % 256]) + content)
+
+
+def write_request(offset: int, value: int) -> bytes:
+    return bytes([protocol.WRITE, offset]) + value.to_bytes(protocol.WORD_BYTES, "little")
+
+
 def framed(data: bytes) -> bytes:
     return data.replace(ESCAPE, FOR_ESCAPE).replace(END, FOR_END) + END
 
@@ -64,12 +73,11 @@ class Host:
         return int.from_bytes(body, "little")
 
     async def write(self, offset: int, value: int) -> None:
-        word = value.to_bytes(protocol.WORD_BYTES, "little")
-        await self.ask(bytes([protocol.WRITE, offset]) + word, 0)
+        await self.ask(write_request(offset, value), 0)
 
     def next_request(self, request: bytes) -> bytes:
         """The request with the number and the CRC that `ask` would give it."""
-        return with_crc(bytes([(self._number + 1) % 256]) + request)
+        return numbered(self._number + 1, request)
 
     async def ask(self, request: bytes, body_bytes: int) -> bytes:
         data = self.next_request(request)

@@ -15,10 +15,11 @@ from mark1_driver.core import Core
 from mark1_driver.errors import BusError
 from mark1_driver.host import Host
 from mark1_driver.serial_line import SLOWEST_CLOCK_HZ
+from mark1_driver.transactions import sample_writes
 from mark1_golden import InputError, Machine
 from mark1_hdl.buses import bus_of
 from mark1_hdl.buses.layout import LEARN, unpack_result
-from mark1_hdl.buses.mapped.registers import DATA, RESULT, START
+from mark1_hdl.buses.mapped.registers import RESULT
 from mark1_hdl.buses.registers import ADDRESS_BITS
 from mark1_hdl.buses.uart.protocol import SAMPLE, WORD_BYTES, reply_bodies
 
@@ -57,7 +58,7 @@ class SerialCore(RunningCore):
 
     async def _exchange(self, sample: bytes) -> int:
         reply = await self._host.ask(sample, reply_bodies(self.machine)[SAMPLE])
-        return unpack_result(self.machine, int.from_bytes(reply, "little"))[0]
+        return unpack_result(self.machine, reply).answer
 
 
 @runtime_checkable
@@ -81,10 +82,7 @@ class MappedCore(RunningCore):
         self._memory.write(offset, value)
 
     async def _exchange(self, sample: bytes) -> int:
-        start, *data = np.frombuffer(sample, "<u4").tolist()
-        await self.write_word(START, start)
-        for word in data:
-            await self.write_word(DATA, word)
+        await self.carry_out(sample_writes(sample))
         result = await self.read_word(RESULT)
         if result & self._fields["no_answer"][1].mask:
             raise BusError("the core dropped a sample, as it does during a training run")

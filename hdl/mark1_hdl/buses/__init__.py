@@ -7,8 +7,8 @@ its proof, which needs an assertion named `covered`. Each of its claims becomes 
 `prove --json` for every core. A claim with no template is listed as not checked.
 
 `Bus.link` names a cocotb module with `harness` and `connect`, which returns a `BusLink`.
-`Bus.plain_bench` names a module with `samples` and `training`, and a template that extends
-`bench.v.j2`. A bus with the ports of an existing one can name that one's two modules.
+`Bus.plain_bench` names a module with `samples` and `training`. Beside it goes a template, named
+after the bus, that extends `bench.v.j2`. Both benches take their transactions from `mark1_driver`.
 
 - If samples travel through registers, copy `wishbone`. Build the circuit around
   `mapped_peripheral`, with the registers and layout of `mapped/`, and extend `MappedLink`.

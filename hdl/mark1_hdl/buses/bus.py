@@ -42,6 +42,9 @@ class Bus:
     result_size: Callable[[Machine], int]
     """In bytes, with any padding. 0 if results do not travel as bytes."""
 
+    longest_wait: Callable[[Machine], int]
+    """The most clocks for which one register access waits for the core."""
+
     facts: Callable[[Machine], dict[str, str]]
     """Rows for the table at the top of the Verilog and of the data sheet.
 
@@ -53,7 +56,7 @@ class Bus:
     link: str
     """The module in `mark1_sim.links` through which cocotb drives these ports."""
     plain_bench: str
-    """The module and the template in `mark1_sim.plain` that drive them in plain Verilog."""
+    """The module in `mark1_sim.plain` that plans the bench in plain Verilog."""
     slowdown: int
     """The bench divides its number of random samples and weight loads by this."""
     properties: tuple[BusProperty, ...]

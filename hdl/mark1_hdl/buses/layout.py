@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mark1_golden import Format, Machine
 
@@ -9,6 +10,13 @@ LEARN, KEEP = 1, 2
 """A sample's flags."""
 RESULT_HEAD = 2
 """A result is its class, a byte that is 1 if the sample updated, and then each unit's sum."""
+
+
+class Result(NamedTuple):
+    answer: int
+    updated: int
+    sums: list[int]
+    gap: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,14 +83,19 @@ def result_bytes(machine: Machine) -> int:
     return RESULT_HEAD + machine.units * padded_bits(machine.result_format) // 8
 
 
-def pack_result(machine: Machine, answer: int, updated: int, sums: Sequence[int]) -> int:
-    return answer | updated << 8 | join(sums, padded_bits(machine.result_format)) << 8 * RESULT_HEAD
+def pack_result(machine: Machine, result: Result, size: int) -> bytes:
+    """The gap follows the `result_bytes`, if `size` has room for it."""
+    numbers = join([*result.sums, result.gap], padded_bits(machine.result_format))
+    room = size - RESULT_HEAD
+    return bytes([result.answer, result.updated]) + (numbers % (1 << 8 * room)).to_bytes(
+        room, "little"
+    )
 
 
-def unpack_result(machine: Machine, word: int) -> list[int]:
-    """The class, `updated`, and each unit's sum."""
-    padded = Format(padded_bits(machine.result_format))
-    return [word & 0xFF, word >> 8 & 0xFF, *split(word >> 8 * RESULT_HEAD, padded, machine.units)]
+def unpack_result(machine: Machine, data: bytes) -> Result:
+    bits, numbers = padded_bits(machine.result_format), int.from_bytes(data[RESULT_HEAD:], "little")
+    sums = split(numbers, Format(bits), machine.units)
+    return Result(data[0], data[1], sums, gap=numbers >> bits * machine.units)
 
 
 def result_fact(machine: Machine) -> str:

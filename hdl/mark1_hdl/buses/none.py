@@ -10,6 +10,7 @@ BUS = Bus(
     registers=lambda machine: [],
     sample_layout=lambda machine: None,
     result_size=lambda machine: 0,
+    longest_wait=lambda machine: 0,
     facts=lambda machine: {},
     data_sheet="",
     link="player",

@@ -93,7 +93,7 @@ class Causes(Bundle):
         self.done = bit("a command has ended")
         self.dropped = dropped
         self.saturated = bit("a weight step was clipped")
-        self.refused = bit("an access was refused")
+        self.refused = bit("a write was refused")
 
 
 class FieldWrite(Bundle):
@@ -146,6 +146,8 @@ def register_file(
     """The control and status registers, and their decoder.
 
     The fields follow the core's reset. An access outlasts that, since it may have asked for it.
+    A read, or a write of no bytes, sets no event: an adapter from a wider bus adds such accesses
+    to the neighbouring registers.
 
     rst: resets the decoder
     core_rst: resets the fields
@@ -184,7 +186,7 @@ def register_file(
     @always_comb
     def apply() -> None:
         write.ones.next = access.wdata & write.mask
-        cause.refused.next = checked and access.refused
+        cause.refused.next = checked and access.refused and access.write and access.strobes != 0
         cause.command.next = write.now and commanding and access.strobes[0]
 
     @always_comb

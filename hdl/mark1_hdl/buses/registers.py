@@ -18,6 +18,7 @@ MEMORY_MAP_MAGIC = 0x4D4B3102
 """Version 2 is that of the buses in a processor's address space."""
 ADDRESS_BITS = 8
 WORD_BITS = 32
+GAP = 0x78
 
 
 class Kind(Enum):
@@ -81,14 +82,14 @@ def registers(machine: Machine, magic: int = MAGIC, *events: Field) -> list[Regi
 
 def memory_map(machine: Machine) -> list[Register]:
     """For a bus that cannot safely answer with an error, and so reports a refusal by an event."""
-    refused = Field("refused", 3, 1, "an access was refused, and changed nothing else")
+    refused = Field("refused", 3, 1, "a write was refused, and changed nothing else")
     return registers(machine, MEMORY_MAP_MAGIC, refused)
 
 
 def gap_registers(machine: Machine) -> list[Register]:
     """For a bus whose results do not carry their gap."""
     meaning = "the latest result's largest sum less the next; of one sum, its magnitude"
-    return _halves(0x78, "gap", Kind.STATUS, machine.result_format.bits, meaning)
+    return _halves(GAP, "gap", Kind.STATUS, machine.result_format.bits, meaning)
 
 
 def identity(machine: Machine, magic: int = MAGIC) -> list[Register]:

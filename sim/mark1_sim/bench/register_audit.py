@@ -69,7 +69,8 @@ class RegisterAudit:
                 raise
             return
         if not (register and writable):
-            await self._expect_refusal(f"a write to {self._name(offset)}")
+            if strobes:
+                await self._expect_refusal(f"a write to {self._name(offset)}")
             return
         self._words[offset] = _written(register, self._words[offset], value, mask)
         await self._note([r for r in self._changing if r.name in SELECTS.get(register.name, ())])
@@ -89,9 +90,7 @@ class RegisterAudit:
                 word = await self._link.read_word(offset)
             except RefusedError:
                 word = None
-            if word == 0 and offset not in self._table:
-                await self._expect_refusal(f"a read of {self._name(offset)}")
-            elif word != (expected := self._words.get(offset)):
+            if word != (expected := self._words.get(offset, 0 if self._refused else None)):
                 wanted, got = ("a refusal" if w is None else f"{w:#x}" for w in (expected, word))
                 raise BusError(f"{when}, {self._name(offset)}: expected {wanted}, got {got}")
         self._compare_interrupt()

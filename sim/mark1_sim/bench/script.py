@@ -127,10 +127,6 @@ class Script:
             for i in range(0, len(lanes), step)
         ]
 
-    def words(self, machine: Machine) -> list[list[int]]:
-        """The same, for a bus that takes 32 bits at a time: each sample's words."""
-        return [np.frombuffer(sample, "<u4").tolist() for sample in self.packed(machine)]
-
 
 CLOCK, CLASS, UPDATED, FIRST_SUM = range(4)
 """The columns of a record's results."""

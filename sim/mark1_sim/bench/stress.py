@@ -64,7 +64,8 @@ def stress_phases(job: Job, random: np.random.Generator) -> Iterator[tuple[str, 
     for stalls in STALLS[:2]:
         yield "resetting in mid-stream", stimulus.cut_short(stalls)
     yield "random samples after a reset", stimulus.with_accesses(Stalls())
-    if machine.has_bus:
+    layout = bus_of(machine).sample_layout(machine)
+    if layout and layout.size > 1:  # One byte cannot be cut short.
         for stalls in STALLS[0], STALLS[-1]:
             yield "damaged samples among good ones", stimulus.corrupted(stalls)
 

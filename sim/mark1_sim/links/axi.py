@@ -9,7 +9,7 @@ from cocotbext import axi  # type: ignore[import-untyped]
 
 from mark1_golden import Machine
 from mark1_hdl.buses.axi.ports import result_size, sample_layout
-from mark1_hdl.buses.layout import result_bytes
+from mark1_hdl.buses.layout import unpack_result
 from mark1_sim.bench.script import Fault, Script, Stalls
 from mark1_sim.links.axi_lite import LiteManager
 from mark1_sim.links.pins import harness, power_up
@@ -40,7 +40,8 @@ class AxiLink(LiteManager):
         """How many results each packet that is due should hold."""
         transfers = 8 * sample_layout(machine).size // len(top.s_axis_tdata)
         transfers += 8 * result_size(machine) // len(top.m_axis_tdata)
-        self._watchdog_clocks = MOST_SAMPLES * (self._watchdog_clocks + 64 * transfers)
+        slowest = 64 + 8 * self.source.byte_lanes  # With null bytes, a byte takes a clock.
+        self._watchdog_clocks = MOST_SAMPLES * (self._watchdog_clocks + slowest * transfers)
         cocotb.start_soon(self._collect())
         cocotb.start_soon(self._check_stable("m_axis_t", "data", "last"))
 
@@ -70,23 +71,29 @@ class AxiLink(LiteManager):
         for sample in script.packed(self.machine):
             if script.corrupted:
                 if pick.getrandbits(1):
-                    self.offer_packet(packet)
+                    self.offer_packet(packet, nulls=True)
                     packet = []
-                self.offer_packet(packet, sample[: pick.randrange(len(sample))])
+                self.offer_packet(packet, sample[: pick.randrange(1, len(sample))], nulls=True)
                 packet = []
             packet.append(sample)
             if len(packet) == MOST_SAMPLES or pick.random() < 0.3:
-                self.offer_packet(packet)
+                self.offer_packet(packet, nulls=script.corrupted)
                 packet = []
-        self.offer_packet(packet)
+        self.offer_packet(packet, nulls=script.corrupted)
 
-    def offer_packet(self, samples: list[bytes], cut_short: bytes | None = None) -> None:
-        """`cut_short` is the start of one more sample. If it is empty, a null byte is sent."""
-        data = b"".join(samples) + (cut_short or b"")
-        if cut_short == b"":
-            self.source.send_nowait(axi.AxiStreamFrame(data + b"\0", tkeep=[1] * len(data) + [0]))
-        elif data:
-            self.source.send_nowait(data)
+    def offer_packet(
+        self, samples: list[bytes], cut_short: bytes = b"", nulls: bool = False
+    ) -> None:
+        """`cut_short` is the start of one more sample. With `nulls`, a few runs of null bytes go in
+        at random places: some shorter than a transfer, and some longer."""
+        data, pick = bytearray(b"".join(samples) + cut_short), self._random
+        keep = [1] * len(data)
+        for _ in range(pick.randrange(4) if nulls else 0):
+            at = pick.choice([pick.randint(0, len(data)), len(data)])
+            run = pick.randint(1, 2 * self.source.byte_lanes)
+            data[at:at], keep[at:at] = pick.randbytes(run), [0] * run
+        if data:
+            self.source.send_nowait(axi.AxiStreamFrame(data, tkeep=keep))
         if samples:
             self._outstanding.append(len(samples))
 
@@ -104,7 +111,6 @@ class AxiLink(LiteManager):
             if len(packet) != (due := self._outstanding.popleft() * size):
                 self._fault = f"a packet of results has {len(packet)} bytes, and not {due}"
             for start in range(0, len(packet), size):
-                word = int.from_bytes(packet[start : start + size], "little")
-                self.take_result(word, gap=word >> 8 * result_bytes(self.machine))
+                self.take_result(unpack_result(self.machine, packet[start : start + size]))
             if not self._outstanding:
                 self._all_received.set()

@@ -4,10 +4,11 @@ from abc import abstractmethod
 
 from mark1_driver.core import Core
 from mark1_driver.errors import BusError
+from mark1_driver.transactions import training_writes
 from mark1_golden import Machine
 from mark1_golden.state import Address
 from mark1_golden.trace import gap_of
-from mark1_hdl.buses.layout import unpack_result
+from mark1_hdl.buses.layout import Result
 from mark1_hdl.buses.registers import WORD_BITS, Command, Kind
 from mark1_sim.bench.script import (
     FIRST_SUM,
@@ -63,17 +64,13 @@ class BusLink(Core):
         await self.send(last)
         await self.write(reset=1)
 
-    def take_result(self, word: int, gap: int | None = None) -> None:
+    def take_result(self, result: Result, has_gap: bool = True) -> None:
         """The scoreboard holds the sums against the model's, so the gap need only be theirs."""
         self._end_clock = self.now()
-        answer, updated, *sums = unpack_result(self.machine, word)
+        answer, updated, sums, gap = result
         self._results.append([self._end_clock, answer, updated, *sums])
-        if gap not in (None, expected := gap_of(sums)):
+        if has_gap and gap != (expected := gap_of(sums)):
             self._wrong_gaps.append(f"the gap of the sums {sums}: expected {expected}, got {gap}")
-
-    async def read_gap(self) -> int:
-        high = await self.read("gap_high") if "gap_high" in self._fields else 0
-        return high << WORD_BITS | await self.read("gap")
 
     async def check_identity(self) -> None:
         for name, (register, field) in self._fields.items():
@@ -134,7 +131,7 @@ class BusLink(Core):
     async def _train(self, script: Script, epochs: int) -> None:
         """Starts or continues a training run. Returns when it ends or reaches another epoch."""
         if not self._training:
-            await self.write(done=1, on_done=1, train_epochs=epochs, command=Command.TRAIN)
+            await self.carry_out(training_writes(self.registers, epochs))
             self._training, self._start_clock, self._pause = True, self.now(), 64
             # The count may first drop from the last run's value to zero.
             self._epochs_left = epochs + 1

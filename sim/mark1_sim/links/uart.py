@@ -3,7 +3,10 @@
 import random
 
 from mark1_driver.host import Host, framed
+from mark1_driver.transactions import gap_reads
 from mark1_golden import Machine
+from mark1_hdl.buses.layout import join, unpack_result
+from mark1_hdl.buses.registers import WORD_BITS
 from mark1_hdl.buses.uart.protocol import SAMPLE, reply_bodies
 from mark1_sim.bench.script import Script
 from mark1_sim.links.bus import EVERY_BYTE, BusLink
@@ -34,8 +37,9 @@ class UartLink(BusLink):
         for number, request in enumerate(script.packed(self.machine)):
             if script.corrupted:
                 await host.line.send(framed(self._corrupt(host.next_request(request))))
-            result = int.from_bytes(await host.ask(request, reply_size), "little")
-            self.take_result(result, None if number % GAP_EVERY else await self.read_gap())
+            result = unpack_result(self.machine, await host.ask(request, reply_size))
+            words = [] if number % GAP_EVERY else await self.carry_out(gap_reads(self.machine))
+            self.take_result(result._replace(gap=join(words, WORD_BITS)), has_gap=bool(words))
 
     async def drain(self) -> None:
         """Each result came as the reply to its sample."""

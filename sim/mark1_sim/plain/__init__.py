@@ -9,7 +9,7 @@ from mark1_hdl import top_ports
 from mark1_hdl.buses import bus_of
 from mark1_sim.bench.script import Script
 from mark1_sim.bench.timing import timeout_clocks
-from mark1_sim.plain.steps import BusTasks, Plan
+from mark1_sim.plain.plan import BusTasks, Plan
 from mark1_tools.templates import environment
 
 MOST_SAMPLES, MOST_VALUES = 32, 4096
@@ -19,6 +19,7 @@ EPOCHS = 3
 def plain_bench(machine: Machine, name: str) -> str:
     """Module `name`_tb, which prints PASS or FAIL."""
     driver = "minimal" if machine.minimal else bus_of(machine).plain_bench
+    template = "minimal" if machine.minimal else machine.bus.replace("-", "_")
     ports = top_ports(machine)
     tasks: BusTasks = import_module(f"{__name__}.{driver}")
     plan, model = Plan(), model_of(machine)
@@ -34,7 +35,7 @@ def plain_bench(machine: Machine, name: str) -> str:
         tasks.samples(plan, machine, inference, model.infer(inference.inputs))
 
     jinja = environment(__name__)
-    return jinja.get_template(f"{driver}.v.j2").render(
+    return jinja.get_template(f"{template}.v.j2").render(
         name=name,
         machine=machine,
         ports=ports,

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from mark1_golden import Machine
 from mark1_golden.trace import Trace
 from mark1_hdl.buses.axi.ports import result_size, result_stream_bits, sample_stream_bits
+from mark1_hdl.buses.layout import pack_result
 from mark1_sim.bench.script import Script
-from mark1_sim.plain.steps import Plan, literal, results_with_gaps, training
+from mark1_sim.plain.plan import Plan, literal, results, training
 
 __all__ = ["samples", "training"]
 
@@ -17,9 +18,7 @@ def samples(plan: Plan, machine: Machine, script: Script, trace: Trace) -> None:
     for data, last in _transfers(b"".join(script.packed(machine)), bits):
         plan.call("send", literal(data, bits), int(last))
     bits, size = result_stream_bits(machine), result_size(machine)
-    packet = b"".join(
-        result.to_bytes(size, "little") for result in results_with_gaps(machine, trace)
-    )
+    packet = b"".join(pack_result(machine, result, size) for result in results(trace))
     plan.expected += [last << bits | data for data, last in _transfers(packet, bits)]
     plan.await_expected()
 

@@ -4,7 +4,7 @@ from mark1_golden import Machine
 from mark1_golden.trace import Trace
 from mark1_hdl.buses.layout import join
 from mark1_sim.bench.script import Script
-from mark1_sim.plain.steps import Plan, literal
+from mark1_sim.plain.plan import Plan, literal
 
 
 def samples(plan: Plan, machine: Machine, script: Script, trace: Trace) -> None:

@@ -1,29 +1,30 @@
 """Frames of the serial protocol, byte by byte."""
 
-from mark1_driver.host import END, framed, with_crc
+from mark1_driver.host import END, framed, numbered, write_request
+from mark1_driver.transactions import training_writes
 from mark1_golden import Machine
 from mark1_golden.trace import Trace
-from mark1_hdl.buses.layout import result_bytes
+from mark1_hdl.buses import bus_of
+from mark1_hdl.buses.layout import pack_result, result_bytes
 from mark1_hdl.buses.uart import protocol
 from mark1_sim.bench.script import Script
-from mark1_sim.plain.steps import Plan, bus_results, training_writes
+from mark1_sim.plain.plan import Plan, results
 
 
 def samples(plan: Plan, machine: Machine, script: Script, trace: Trace) -> None:
-    for request, result in zip(script.packed(machine), bus_results(machine, trace), strict=True):
-        _exchange(plan, request, result.to_bytes(result_bytes(machine), "little"))
+    for request, result in zip(script.packed(machine), results(trace), strict=True):
+        _exchange(plan, request, pack_result(machine, result, result_bytes(machine)))
 
 
 def training(plan: Plan, machine: Machine, epochs: int) -> None:
-    for offset, value in training_writes(machine, epochs):
-        word = value.to_bytes(protocol.WORD_BYTES, "little")
-        _exchange(plan, bytes([protocol.WRITE, offset]) + word, b"")
+    for write in training_writes(bus_of(machine).registers(machine), epochs):
+        _exchange(plan, write_request(*write), b"")
     plan.call("await_irq")
 
 
 def _exchange(plan: Plan, request: bytes, reply: bytes) -> None:
-    number = bytes([plan.expected.count(protocol.END) % 256])
-    for byte in END + framed(with_crc(number + request)):
+    number = plan.expected.count(protocol.END)
+    for byte in END + framed(numbered(number, request)):
         plan.call("send", byte)
-    plan.expected += framed(with_crc(number + bytes([protocol.OK]) + reply))
+    plan.expected += framed(numbered(number, bytes([protocol.OK]) + reply))
     plan.await_expected()

@@ -12,7 +12,8 @@ from migen import FSM, ClockDomain, Display, Finish, If, Module, NextState
 
 import mark1
 from mark1_hdl.buses import bus_of
-from mark1_hdl.buses.layout import pack_result, result_bytes
+from mark1_hdl.buses.layout import result_bytes
+from mark1_hdl.buses.timing import longest_wait
 
 SAMPLE, WEIGHTS, SUM = (5, 9), (3, 7, -2), 76
 ORIGIN = 0x8000_0000
@@ -34,6 +35,17 @@ class Design:
         self.perceptron = runpy.run_path(str(folder / "mark1_litex.py"))["Perceptron"](
             self.platform
         )
+
+    def soc(self, **options):
+        csrs = {"perceptron": 0}
+        soc = SoCMini(self.platform, 100_000_000, with_ctrl=False, csr_map=csrs, **options)
+        self.perceptron.add_to(soc, origin=ORIGIN)
+        return soc
+
+    @property
+    def addresses(self):
+        machine = self.core.design.machine
+        return {r.name: ORIGIN + r.offset for r in bus_of(machine).registers(machine)}
 
     def simulate(self, top):
         """The numbers that it displays."""
@@ -64,12 +76,7 @@ def add_master(soc, accesses):
 @pytest.mark.parametrize("bus", ["wishbone", "axi-lite"])
 def test_a_soc_learns_from_a_sample_and_sees_the_interrupt(tmp_path, bus):
     design = Design(tmp_path, bus)
-    soc = SoCMini(design.platform, 100_000_000, with_ctrl=False, csr_map={"perceptron": 0})
-    design.perceptron.add_to(soc, origin=ORIGIN)
-    machine = design.core.design.machine
-    at = {
-        register.name: ORIGIN + register.offset for register in bus_of(machine).registers(machine)
-    }
+    soc, at = design.soc(), design.addresses
     data, event_status = (at["data"], SAMPLE[1] << 8 | SAMPLE[0]), (soc.mem_map["csr"], None)
     learn = [(at["start"], 1 << 8), data, (at["result"], None), (at["sum"], None)]
     classify = [data, (at["result"], None), (at["gap"], None)]
@@ -77,6 +84,24 @@ def test_a_soc_learns_from_a_sample_and_sees_the_interrupt(tmp_path, bus):
     add_master(soc, [*learn, *classify, *refuse, event_status])
     learned = SUM - sum(x * x for x in (*SAMPLE, 1))
     assert design.simulate(soc) == [1 << 8 | 1, SUM, 0, -learned, 0, 1 << 3, 1]
+
+
+@pytest.mark.parametrize("bus", ["wishbone", "axi-lite"])
+def test_a_wider_bus_adds_no_refusal_though_it_reads_neighbouring_words(tmp_path, bus):
+    design = Design(tmp_path, bus, frozen=True)
+    soc = design.soc(bus_standard="axi-lite", bus_data_width=64)
+    at = design.addresses
+    sample = [(at["start"], 0), (at["data"], SAMPLE[1] << 8 | SAMPLE[0])]
+    add_master(soc, [*sample, *((at[name], None) for name in ("result", "sum", "gap", "events"))])
+    read = design.simulate(soc)  # In an assertion, Migen would use pytest's names for signals.
+    assert read == [1, SUM, SUM, 0]
+
+
+def test_a_bus_that_would_give_up_before_the_core_answers_is_refused(tmp_path):
+    design = Design(tmp_path, "wishbone")
+    with pytest.raises(ValueError, match="bus_timeout"):
+        design.soc(bus_timeout=2 * longest_wait(design.core.design.machine))
+    assert "perceptron" in design.soc(bus_timeout=None).bus.slaves
 
 
 @pytest.mark.parametrize("bus", ["axi", "none"])
@@ -88,7 +113,7 @@ def test_a_stream_carries_a_sample(tmp_path, bus):
     top.comb += source.ready.eq(1)
     if bus == "axi":
         shown = [source.data, source.last]
-        expected = [pack_result(machine, 1, 0, [SUM]) | SUM << 8 * result_bytes(machine), 1]
+        expected = [1 | SUM << 16 | SUM << 8 * result_bytes(machine), 1]
     else:
         shown, expected = [source.answer, source.sums], [1, SUM]
     top.sync += If(source.valid, *(Display("=%d", signal) for signal in shown), Finish())

@@ -5,7 +5,7 @@ import itertools
 import cocotb
 import numpy as np
 from cocotb.triggers import ClockCycles, RisingEdge
-from cocotbext.axi import AxiResp
+from cocotbext.axi import AxiResp, AxiStreamFrame
 
 from machines import machine, table
 from mark1_golden import Format
@@ -44,14 +44,15 @@ async def registers_start_as_the_table_says(top):
 
 
 @cocotb.test(**LIMIT)
-async def unmapped_and_read_only_addresses_are_refused_and_change_nothing(top):
+async def only_writes_to_unmapped_and_read_only_addresses_are_refused(top):
     link = await fresh(top)
     before, kinds = await snapshot(link), {r.offset: r.kind for r in memory_map(CORE)}
     for offset in range(0, 256, 4):
         if offset not in kinds:
             response = await link.manager.read(offset, 4)
             assert (response.resp, response.data) == (AxiResp.OKAY, bytes(4))
-            await expect_refusal(link)
+        await link.write_word(offset, 0xFFFFFFFF, strobes=0)
+        assert not await link.read("refused")
         if kinds.get(offset) in (None, Kind.CONSTANT, Kind.STATUS):
             assert (await link.manager.write(offset, b"\xff" * 4)).resp == AxiResp.OKAY
             await expect_refusal(link)
@@ -152,3 +153,19 @@ async def a_packet_that_is_cut_short_much_later_still_ends_with_a_result(top):
     assert not link.source.idle()
     record = await link.play(Script.empty(CORE))
     assert (record.fault, len(record.results), await link.read("dropped_count")) == (None, 1, 1)
+
+
+@cocotb.test(**LIMIT)
+async def null_bytes_are_skipped_wherever_they_are(top):
+    link, inputs = await fresh(top), [[3, 4], [5, -6]]
+    await link.command(Command.LOAD_WEIGHT, weight_index=1, weight_in=7)
+    data = b"".join(Script(np.array(inputs), np.zeros(2, int), np.zeros(2, bool)).packed(CORE))
+    places = list(itertools.product(range(len(data) + 1), [1, 4, 7]))
+    for at, run in places:
+        keep = [1] * at + [0] * run + [1] * (len(data) - at)
+        link.source.send_nowait(AxiStreamFrame(data[:at] + b"\xff" * run + data[at:], tkeep=keep))
+        link._outstanding.append(2)
+    record = await link.play(Script.empty(CORE))
+    assert record.fault is None
+    assert record.results[:, 3].tolist() == [28, -42] * len(places)
+    assert await link.read("dropped_count") == 0

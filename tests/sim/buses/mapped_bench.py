@@ -19,7 +19,7 @@ CORE = machine(7, bus="wishbone", lanes=1, classes=3, memory=16, **FORMATS)
 LIMIT = {"timeout_time": 500, "timeout_unit": "us"}
 INPUTS, LABELS = noise(CORE, 16)
 LEARNED = Script(INPUTS, LABELS, np.ones(len(LABELS), np.bool_))
-WORDS = LEARNED.words(CORE)
+WORDS = [np.frombuffer(sample, "<u4").tolist() for sample in LEARNED.packed(CORE)]
 
 
 async def fresh(top):

@@ -57,12 +57,12 @@ def test_axi_takes_no_more_clocks_a_sample_than_the_bare_core(lanes, only_traini
 FAULTS = {
     "an early TLAST is accepted": (
         "axi",
-        r"(intake_commit = .*)is_whole",
-        r"\g<1>(is_whole || s_axis_tlast)",
+        r"(intake_commit = .*)sample_ends",
+        r"\g<1>(sample_ends || stream_last)",
     ),
     "a result is not held": ("axi", r"(assign vacant = ).*;", r"\g<1>1;"),
     "each result is a packet": ("axi", r"(assign m_axis_tlast = ).*;", r"\g<1>1;"),
-    "TKEEP is ignored": ("axi", r" && s_axis_tkeep\[\d+\]", ""),
+    "TKEEP is ignored": ("axi", r"(assign has_null = ).*;", r"\g<1>0;"),
     "a refusal sets no event": ("wishbone", r"(assign cause_refused = ).*;", r"\g<1>0;"),
     "RESULT does not wait": ("axi-lite", r"(assign progress_pending = ).*;", r"\g<1>0;"),
     "a response is not held": ("axi", r"\(s_axil_rvalid && !s_axil_rready\)", "0"),

@@ -14,8 +14,9 @@ from machines import machine, noise
 from mark1_golden import InputError, model_of
 from mark1_hdl import to_verilog, top_ports
 from mark1_hdl.buses.axi.ports import result_size
+from mark1_hdl.buses.layout import pack_result
 from mark1_sim.bench.script import Script
-from mark1_sim.plain.steps import results_with_gaps
+from mark1_sim.plain.plan import results
 
 BENCH = """
 module bench;
@@ -85,8 +86,8 @@ def test_a_buffer_of_150_samples_gives_one_packet_of_results(tmp_path, bits, cut
     *written, end = subprocess.check_output(["vvp", "-n", "all"], cwd=tmp_path, text=True).split()
 
     whole = 149 if cut else 150
-    results = results_with_gaps(core, model_of(core).present(inputs[:whole], labels[:whole]))
-    expected = b"".join(result.to_bytes(result_size(core), "little") for result in results)
+    trace = model_of(core).present(inputs[:whole], labels[:whole])
+    expected = b"".join(pack_result(core, result, result_size(core)) for result in results(trace))
     assert (b"".join(bytes.fromhex(word)[::-1] for word in written), end) == (expected, "done")
 
 

@@ -5,9 +5,10 @@ import subprocess
 import pytest
 
 import mark1
-from mark1_hdl.buses.mapped.registers import DATA, RESULT, START
-from mark1_sim.plain import wishbone
-from mark1_sim.plain.steps import literal, results
+from mark1_driver.transactions import sample_writes
+from mark1_hdl.buses.mapped.registers import RESULT
+from mark1_sim.plain import mapped
+from mark1_sim.plain.plan import results, write
 
 SLOW_CORES = {
     "many votes": {"rule": "voted", "vectors": 40, "lanes": 1},
@@ -17,10 +18,10 @@ SLOW_CORES = {
 
 
 def in_a_burst(plan, machine, script, trace):
-    for words in script.words(machine):
-        for number, word in enumerate(words):
-            plan.call("write", DATA if number else START, literal(word, 32))
-    answer, updated, _ = results(trace)[-1]
+    for sample in script.packed(machine):
+        for access in sample_writes(sample):
+            write(plan, access)
+    answer, updated, *_ = results(trace)[-1]
     dropped_count = 0x68
     plan.call("read", RESULT)
     plan.call("read", dropped_count)
@@ -29,7 +30,7 @@ def in_a_burst(plan, machine, script, trace):
 
 @pytest.mark.parametrize("options", SLOW_CORES.values(), ids=SLOW_CORES)
 def test_a_slow_core_makes_the_host_wait(tmp_path, monkeypatch, options):
-    monkeypatch.setattr(wishbone, "samples", in_a_burst)
+    monkeypatch.setattr(mapped, "samples", in_a_burst)
     mark1.generate("watermelon", bus="wishbone", epochs=2, out=tmp_path, **options)
     subprocess.run(["iverilog", "-o", "tb", "mark1_tb.v", "mark1.v"], cwd=tmp_path, check=True)
     assert subprocess.check_output(["vvp", "tb"], cwd=tmp_path).startswith(b"PASS: all 4 outputs")

@@ -10,6 +10,8 @@ STREAMS = {"s_axis_t": "sink", "m_axis_t": "source", "sample_": "sink", "result_
 HANDSHAKE = ("valid", "ready", "last")
 """Every stream in LiteX has these."""
 INTERFACES = {"wb_": "wishbone", "s_axil_": "axi"}
+WRITE_READIES = ("aw.ready", "w.ready")
+"""The template passes these on itself."""
 
 
 @dataclass
@@ -51,6 +53,8 @@ def _place(made: Wrapper, port: Port) -> str:
         if made.interface == "axi":
             channel = rest[:2] if rest.startswith("a") else rest[0]
             rest = f"{channel}.{rest.removeprefix(channel)}"
+        if rest in WRITE_READIES:
+            return name
         return f"self.bus.{rest}[:{bits}]" if rest.endswith(("adr", "addr")) else f"self.bus.{rest}"
     made.signals.append(port)
     return f"self.{name}"

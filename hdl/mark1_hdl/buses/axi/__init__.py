@@ -46,6 +46,7 @@ BUS = Bus(
     registers=memory_map,
     sample_layout=sample_layout,
     result_size=result_size,
+    longest_wait=lambda machine: 0,
     facts=facts,
     data_sheet="",
     link="axi",
@@ -53,6 +54,6 @@ BUS = Bus(
     slowdown=1,
     properties=(
         BusProperty("axi", "the AXI4-Lite and AXI4-Stream rules hold", ("axi",)),
-        BusProperty("layers", "the AXI queues", ("axi_queues",)),
+        BusProperty("layers", "the AXI queues", ("axi_null_bytes", "axi_queues")),
     ),
 )

@@ -1,6 +1,9 @@
 """What stands behind each of the AXI ports."""
 
+from myhdl import always_comb
+
 from mark1_golden import Machine
+from mark1_hdl.buses.axi.null_bytes import Packed, null_byte_filter
 from mark1_hdl.buses.axi.packet_ends import OldestSample, packet_ends
 from mark1_hdl.buses.axi.ports import AxiPorts
 from mark1_hdl.buses.axi.stream_in import stream_in
@@ -21,11 +24,19 @@ def axi_bus(machine: Machine, io: AxiPorts, core: CorePorts) -> Logic:
     """
     intake, access = Intake(machine), RegisterAccess()
     oldest, full = OldestSample(), bit("too many samples await their results")
+    packed, room = Packed(io.s_axis), bit("a transfer can be taken")
+
+    @always_comb
+    def admit() -> None:
+        room.next = intake.room and not full
+
     return (
-        stream_in(machine, io, full, intake),
-        packet_ends(machine, io, core.rst, intake.commit, oldest, full),
+        admit,
+        null_byte_filter(io, room, packed),
+        stream_in(machine, io, packed, intake),
+        packet_ends(machine, io, core.rst, intake.commit, packed.last, oldest, full),
         stream_out(machine, io, core, oldest),
         axi_lite(io, io.s_axil, access),
         peripheral(machine, io, core, intake, access),
-        probes(io=io, core=core, oldest=oldest, full=full),
+        probes(io=io, core=core, oldest=oldest, full=full, packed=packed, room=room),
     )

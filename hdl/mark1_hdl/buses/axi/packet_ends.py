@@ -30,7 +30,13 @@ class OldestSample(Bundle):
 
 @module
 def packet_ends(
-    machine: Machine, io: AxiPorts, core_rst: Reset, commit: Bit, oldest: OldestSample, full: Bit
+    machine: Machine,
+    io: AxiPorts,
+    core_rst: Reset,
+    commit: Bit,
+    last: Bit,
+    oldest: OldestSample,
+    full: Bit,
 ) -> Logic:
     """Remembers which samples ended their packets, so that their results can end packets too.
 
@@ -39,10 +45,11 @@ def packet_ends(
 
     core_rst: the samples inside the core are lost
     commit: a whole sample has come
+    last: a packet ends
     """
     clocks = max(machine.beats, machine.port_beats)
     in_flight = (latency(machine) + BUS_CLOCKS) // clocks + 3
-    depth, stream = power_of_two(in_flight + SLACK), io.s_axis
+    depth = power_of_two(in_flight + SLACK)
     ends = word(depth, "a bit for each sample, the newest lowest: 1 if its packet ends with it")
     empty, most = depth - 1, depth - 1 - SLACK
     place = word(index_bits(depth), "the oldest sample's bit; all ones if none", reset=empty)
@@ -56,7 +63,7 @@ def packet_ends(
     @always_seq(io.clk.posedge, io.rst)
     def count() -> None:
         added.next = commit
-        closed.next = stream.tvalid and stream.tready and stream.tlast
+        closed.next = last
         full.next = place >= most and place != empty
         if core_rst:
             place.next = 0 if oldest.stays else empty

@@ -64,7 +64,9 @@ class SampleStream(Bundle):
         self.tvalid = bit("a transfer is on offer")
         self.tready = output(bit("the transfer is taken"))
         self.tdata = word(bits, "samples, laid out as the header says")
-        self.tkeep = word(bits // 8, "the bytes that count; tie it high if the source has none")
+        self.tkeep = word(
+            bits // 8, "0: a null byte, which is skipped; tie it high if there are none"
+        )
         self.tlast = bit("1: the packet ends; it may hold any number of samples")
 
 

@@ -7,6 +7,7 @@ from mark1_hdl.buses.mapped.circuit import POSTED, THROUGH_DATA, mapped_peripher
 from mark1_hdl.buses.mapped.registers import DATA_SHEET, facts, registers, sample_layout
 from mark1_hdl.buses.peripheral import BusPorts, interrupt_line
 from mark1_hdl.buses.register_file import RegisterAccess
+from mark1_hdl.buses.timing import longest_wait
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Logic
 from mark1_hdl.ports import CorePorts
@@ -37,10 +38,11 @@ BUS = Bus(
     registers=registers,
     sample_layout=sample_layout,
     result_size=lambda machine: 0,
+    longest_wait=longest_wait,
     facts=lambda machine: {"bus": "AXI4-Lite, for samples and results too"} | facts(machine),
     data_sheet=DATA_SHEET,
     link="axi_lite",
-    plain_bench="axi_lite",
+    plain_bench="mapped",
     slowdown=4,  # each sample takes several accesses
     properties=(BusProperty("axi-lite", "the AXI4-Lite rules hold", ("axi_lite",)), THROUGH_DATA),
 )

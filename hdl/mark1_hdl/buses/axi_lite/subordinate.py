@@ -31,7 +31,7 @@ class Lite(Bundle):
         self.rvalid = output(bit("read data is on offer"))
         self.rready = bit("the read data is taken")
         self.rdata = output(word(WORD_BITS, "the register's value"))
-        self.rresp = output(word(2, "always OKAY; a refused read gives 0 and sets an event"))
+        self.rresp = output(word(2, "always OKAY; an offset with no register reads as 0"))
 
 
 @module

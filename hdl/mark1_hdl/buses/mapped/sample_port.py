@@ -61,11 +61,16 @@ def sample_port(
     waiting, finished = bit("the access waits for the core"), bit("a write is over")
     starting, writing, asking, partial, beat_ends, advance, sample_ends = (bit() for _ in range(7))
     blocked, dropping = bit("the queue has no room for the beat"), bit()
+    changes = bit("the access writes at least one byte")
+
+    @always_comb
+    def check_strobes() -> None:
+        changes.next = host.write and host.strobes != 0
 
     @always_comb
     def decode() -> None:
-        starting.next = host.start and host.write and host.index == START_INDEX
-        writing.next = host.start and host.write and host.index == DATA_INDEX
+        starting.next = host.start and changes and host.index == START_INDEX
+        writing.next = host.start and changes and host.index == DATA_INDEX
         asking.next = (
             host.start and not host.write and host.index == RESULT_INDEX and progress.pending
         )
@@ -154,6 +159,7 @@ def sample_port(
 
     spans = [(low, low + len(piece)) for low in range(0, WORD_BITS, piece_bits)]
     return (
+        check_strobes,
         decode,
         watch,
         pass_on,

@@ -27,6 +27,7 @@ BUS = Bus(
     registers=lambda machine: sorted(registers(machine) + gap_registers(machine)),
     sample_layout=sample_layout,
     result_size=result_bytes,
+    longest_wait=lambda machine: 0,
     facts=facts,
     data_sheet=files(__name__).joinpath("data_sheet.md").read_text("utf-8"),
     link="terminal",

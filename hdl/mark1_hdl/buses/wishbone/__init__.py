@@ -6,6 +6,7 @@ from mark1_hdl.buses.mapped.circuit import POSTED, THROUGH_DATA, mapped_peripher
 from mark1_hdl.buses.mapped.registers import DATA_SHEET, facts, registers, sample_layout
 from mark1_hdl.buses.peripheral import BusPorts, interrupt_line
 from mark1_hdl.buses.register_file import RegisterAccess
+from mark1_hdl.buses.timing import longest_wait
 from mark1_hdl.buses.wishbone.slave import Wishbone, wishbone
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Logic
@@ -42,10 +43,11 @@ BUS = Bus(
     registers=registers,
     sample_layout=sample_layout,
     result_size=lambda machine: 0,
+    longest_wait=longest_wait,
     facts=lambda machine: {"bus": CYCLES} | facts(machine),
     data_sheet=DATA_SHEET,
     link="wishbone",
-    plain_bench="wishbone",
+    plain_bench="mapped",
     slowdown=4,  # each sample takes several accesses
     properties=(BusProperty("wishbone", "the Wishbone rules hold", ("wishbone",)), THROUGH_DATA),
 )
