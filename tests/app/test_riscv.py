@@ -125,6 +125,41 @@ def test_a_sample_left_half_written_does_no_harm(tmp_path):
     assert system.simulate(tmp_path, [0])[0] == ["1 0"]
 
 
+def test_calibration_on_the_chip_equals_the_model(tmp_path):
+    source = tmp_path / "calibration.c"
+    source.write_text("""
+        #include "mark1.h"
+        #include "system.h"
+        int main(void) {
+            mark1_sample sample;
+            int answer = 0;
+            while (SENSOR_READY) {
+                for (int i = 0; i < MARK1_INPUTS; i++) sample.inputs[i] = SENSOR;
+                answer = mark1_keep(PERCEPTRON, &sample, SENSOR);
+            }
+            mark1_calibrate(PERCEPTRON, 3);
+            NUMBER = answer;
+            print(" ");
+            NUMBER = MARK1_READ(PERCEPTRON, MARK1_REG_MEMORY_COUNT);
+            return !mark1_save(PERCEPTRON, NVRAM);
+        }
+    """)
+    start = mark1.train(PUMPS, epochs=2).model
+    readings = [[60 + n, 50 - 3 * n] for n in range(9)]
+    numbers = [0] * 4 + [1] * 5
+    options = {"memory": 8, "reshuffle": True, **run.CORE}
+    core = mark1.generate(model=start, out=tmp_path, **options)
+    system.compile_firmware(tmp_path, source)
+    log = [word for row, label in zip(readings, numbers, strict=True) for word in (*row, label)]
+    console, nvram = system.simulate(tmp_path, log)
+    assert console == ["-1 0"]  # The ninth sample found the memory full.
+    kept = readings[:8], [start.layout.classes[number] for number in numbers[:8]]
+    expected = mark1.train(kept, model=start, shuffle=False, epochs=3, **options)
+    assert expected.updates > 0
+    state = core.state_of(expected.model)
+    assert np.array(nvram, "<u4").tobytes()[: len(state)] == state
+
+
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_the_driver_calls_no_library_but_scaling_on_the_host_does(tmp_path, level):
     def undefined_symbols(source):
