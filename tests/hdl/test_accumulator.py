@@ -2,25 +2,27 @@ from itertools import product
 
 import pytest
 
-from converted import running_clock, simulate
+from converted import simulate
 from machines import machine
 from mark1_golden import Format
 from mark1_hdl import pipeline_of
 from mark1_hdl.fast.accumulator import accumulator
-from mark1_hdl.fast.pipelines.flow import Adding
+from mark1_hdl.fast.context import Context
 from mark1_hdl.parts.signals import between, signed
+from mark1_hdl.ports import CorePorts
 
 
 def totals(core, rows):
     """A row is two weights, two features, the bias, and the flags `valid` and `first`."""
-    x, w, clock = core.input_format, core.weight_format, running_clock()
+    x, w = core.input_format, core.weight_format
+    context = Context(pipeline_of(core), CorePorts(core))
     weights, bias = [signed(w.bits), signed(w.bits)], signed(w.bits)
     features = [between(x.lowest, x.highest) for _ in weights]
-    adding, total = Adding(), signed(core.sum_format.bits)
-    block = accumulator(clock, pipeline_of(core), x, weights, features, bias, adding, total)
+    adding, total = context.flow.adding, signed(core.sum_format.bits)
+    block = accumulator(context, weights, features, bias, total)
     signals = [*weights, *features, bias, adding.valid, adding.first]
     inputs = dict(zip(["w0", "w1", "x0", "x1", "b", "valid", "first"], signals, strict=True))
-    return [value for (value,) in simulate(block, inputs, {"s": total}, rows, clock)]
+    return [value for (value,) in simulate(block, inputs, {"s": total}, rows, context.clock)]
 
 
 def values(form):

@@ -28,6 +28,6 @@ def accumulator(
 
     @always_comb
     def add() -> None:
-        total.next = so_far + sum(products)
+        total.next = sum(products, so_far)
 
     return multiply, add, probes(products=products)

@@ -16,8 +16,8 @@ def comparator(machine: Machine, total: Signed, should_fire: Bit, fires: Bit, wr
     fires: the unit's answer
     wrong: 1: the unit must learn from this sample
     """
-    fires_on_zero, margin = machine.fire == "ge", machine.rule.margin
-    has_margin = margin is not None
+    fires_on_zero, has_margin = machine.fire == "ge", machine.rule.margin is not None
+    margin = machine.rule.margin or 0
 
     @always_comb
     def answer() -> None:

@@ -18,7 +18,7 @@ from mark1_hdl.parts.signals import Bundle, Logic
 
 Named = tuple[str, Any]
 
-UNNAMED = {"io", "clock", "flow", "tags", "inner", "store"}
+UNNAMED = {"io", "context", "clock", "flow", "tags", "inner", "store"}
 """Bundles whose members need no prefix: `io.sample.tags.label` is `sample_label`."""
 
 

@@ -182,7 +182,7 @@ class _Simplifier:
         if function is any:
             return _logical(ast.Or(), [self._as_node(flag) for flag in arguments[0]])
         if function in (sum, bitwise_or):
-            terms = [self._as_node(term) for term in arguments[0] or [0]]
+            terms = [self._as_node(term) for term in [*(arguments[1:] or [0]), *arguments[0]]]
             if function is sum:
                 return _total(terms)
             return reduce(lambda a, b: _binary(a, ast.BitOr(), b), terms)

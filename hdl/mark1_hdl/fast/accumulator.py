@@ -1,11 +1,11 @@
 """The accumulator: total = bias + sum(weight * feature), exactly."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from myhdl import always, always_comb, block
 
 from mark1_golden import Format
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.multiplier import registered_multiplier
 from mark1_hdl.fast.pipelines.flow import Adding
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
@@ -20,13 +20,10 @@ from mark1_hdl.parts.wiring import wire
 
 @module
 def accumulator(
-    clock: Clock,
-    pipeline: Pipeline,
-    x: Format,
+    context: Context,
     weights: Sequence[Signed],
     features: Sequence[Signed],
     bias: Signed,
-    adding: Adding,
     total: Signed,
 ) -> Logic:
     """The accumulator: the bias plus each weight times its input, exactly.
@@ -41,6 +38,8 @@ def accumulator(
     beat_sum: the sum of one beat's products
     so_far: the bias, and the sums of the sample's earlier beats
     """
+    clock, pipeline = context.clock, context.pipeline
+    x = context.machine.input_format
     corners = [w * f for w in (bias.min, bias.max - 1) for f in (x.lowest, x.highest)]
     limits = min(corners), max(corners)
     operands, inputs = [like(weight, "") for weight in weights], list(features)
@@ -61,14 +60,13 @@ def accumulator(
     if cell := pipeline.multiplier_cell:
         lanes = zip(weights, features, products, strict=True)
         multipliers = [registered_multiplier(clock, cell, *lane) for lane in lanes]
-        pipeline = replace(pipeline, tree_cuts=pipeline.tree_cuts[1:])
     else:
         multipliers = [delay(clock, weights, operands, pipeline.operand_stages), multiply]
     return (
         multipliers,
         delay(clock, bias, late_bias, to_bias if pipeline.delays_updates else 0),
         shifter(late_bias, x.frac, aligned_bias),
-        summation(clock, pipeline, products, limits, aligned_bias, adding, total),
+        summation(clock, pipeline, products, limits, aligned_bias, context.flow.adding, total),
         probes(operands=operands, products=products, aligned_bias=aligned_bias),
         probes(late_bias=late_bias),
     )
@@ -88,10 +86,11 @@ def summation(
 
     A fixed `start` is zero.
     """
-    graph = tree(len(terms), *limits)
+    # A DSP holds the first of the tree's registers.
+    graph, cuts = tree(len(terms), *limits), pipeline.tree_cuts[bool(pipeline.multiplier_cell) :]
     beat_sum = between(graph.outputs[0].node.low, graph.outputs[0].node.high)
     logic = [
-        adder_network(clock, graph, terms, [beat_sum], pipeline.tree_cuts),
+        adder_network(clock, graph, terms, [beat_sum], cuts),
         probes(beat_sum=beat_sum),
     ]
     if pipeline.beats == 1:

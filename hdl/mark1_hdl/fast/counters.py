@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from myhdl import always_comb, always_seq, block
 
-from mark1_hdl.fast.pipelines.flow import Write
+from mark1_hdl.fast.context import Context
 from mark1_hdl.parts.adder_graph import tree
 from mark1_hdl.parts.adder_network import adder_network
 from mark1_hdl.parts.delay import flag_delay, register
@@ -12,7 +12,6 @@ from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, between, bit, like, named_after
 from mark1_hdl.parts.wiring import tie_low
-from mark1_hdl.ports import CorePorts
 
 GROUP = 6
 """Flags that are counted in one clock."""
@@ -36,14 +35,14 @@ def count_ones(clock: Clock, enable: Bit, flags: Sequence[Bit], count: Signed) -
 
 
 @module
-def counters(
-    clock: Clock, write: Write, counts_as_update: Bit, saturated: Sequence[Bit], io: CorePorts
-) -> Logic:
+def counters(context: Context, saturated: Sequence[Bit]) -> Logic:
     """Counts the samples that update, and the weight steps that are clipped. Both counts wrap.
 
     writing: a row of weights is updated in this clock
     clipped_valid: `clipped` is to be added to the count
     """
+    clock, io = context.clock, context.io
+    write, counts_as_update = context.flow.write, context.control.counts_as_update
     if write.update.is_fixed:  # The rule learns only through the weight port.
         return tie_low([io.trace_valid, io.update_count, io.saturation_count])
     groups = [saturated[i : i + GROUP] for i in range(0, len(saturated), GROUP)]

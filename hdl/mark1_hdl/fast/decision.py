@@ -1,6 +1,7 @@
 """The update decision: from every unit's sum and the label, which units move and which way."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from myhdl import always_comb
 
@@ -10,10 +11,9 @@ from mark1_hdl.fast.pipelines.flow import Deciding, Decision
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.signals import Clock, Logic, Signed, bit
 
-DecisionLogic = Callable[[Clock, Machine, Sequence[Signed], Deciding, Sequence[Decision]], Logic]
-"""A block that drives each unit's decision and `deciding.wrong`, `Pipeline.compare_stages` after
-the sums. If its rule sets the rate, it drives `deciding.shift`, `age_shift` and `margin_shift`
-too."""
+DecisionLogic = Callable[[Clock, Machine, Sequence[Signed], Any, Sequence[Decision]], Logic]
+"""A block that drives each unit's decision and `deciding.wrong`, `Needs.compare_stages` after the
+sums. It gets its rule's kind of `Deciding`, and drives `deciding.shift` if it sets the rate."""
 
 
 @module

@@ -7,8 +7,8 @@ from myhdl import always_comb, block
 from mark1_golden import Machine
 from mark1_golden.state import word_format
 from mark1_hdl.fast.accumulator import accumulator
-from mark1_hdl.fast.pipelines.flow import Direction, Flow
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.context import Context
+from mark1_hdl.fast.pipelines.flow import Direction
 from mark1_hdl.fast.step import step_frac
 from mark1_hdl.fast.update_unit import update_unit
 from mark1_hdl.fast.weight_memory import Lane, weight_memory
@@ -18,7 +18,6 @@ from mark1_hdl.parts.select import mux
 from mark1_hdl.parts.signals import (
     Bit,
     Bundle,
-    Clock,
     Logic,
     Signed,
     below,
@@ -73,20 +72,17 @@ class Unit(Bundle):
         return [*self.lanes, self.bias]
 
     @property
+    def written(self) -> list[Signed]:
+        return [lane.written for lane in self.memories]
+
+    @property
     def slots(self) -> list[Signed]:
         return [*(lane.weight for lane in self.memories), *self.stored, self.count]
 
 
 @module
 def output_unit(
-    clock: Clock,
-    machine: Machine,
-    pipeline: Pipeline,
-    flow: Flow,
-    features: Sequence[Signed],
-    steps: Sequence[Signed],
-    load: Load,
-    io: Unit,
+    context: Context, features: Sequence[Signed], steps: Sequence[Signed], load: Load, io: Unit
 ) -> Logic:
     """An output unit: one neuron. Each lane has a weight memory and an update unit, and so has
     the bias. The accumulator sums them all.
@@ -94,6 +90,7 @@ def output_unit(
     features: a lane's input
     steps: the rate times a lane's input; the last is the bias's step
     """
+    clock, machine, pipeline, flow = context.clock, context.machine, context.pipeline, context.flow
     write, preparing, memories = flow.write, flow.preparing, io.memories
     update_clock = clock if pipeline.prepares_updates else None
     working, loads = [lane.weight for lane in memories], [lane.load for lane in memories]
@@ -143,19 +140,8 @@ def output_unit(
             )
             for depth, lane in zip(rows, memories, strict=True)
         ],
-        operand_mux(clock, pipeline, flow.learning, io.is_empty, working, io.stored, operands)
-        if io.stored
-        else [],
-        accumulator(
-            clock,
-            pipeline,
-            machine.input_format,
-            operands[:-1],
-            features,
-            operands[-1],
-            flow.adding,
-            io.total,
-        ),
+        operand_mux(context, io.is_empty, working, io.stored, operands) if io.stored else [],
+        accumulator(context, operands[:-1], features, operands[-1], io.total),
         move_bias,
         [
             update_unit(
@@ -179,15 +165,15 @@ def output_unit(
 
 @block
 def operand_mux(
-    clock: Clock,
-    pipeline: Pipeline,
-    learning: Bit,
+    context: Context,
     is_empty: Bit,
     working: list[Signed],
     stored: list[Signed],
     operands: list[Signed],
 ) -> Logic:
     """A sample that learns is summed with the working weights, and any other with the stored."""
+    pipeline = context.pipeline
+    learning = context.flow.learning
     late = [named_after(each, "_d1", like(each)) for each in (learning, *working)]
     learns = late[0] if pipeline.delays_updates else learning
     early_bias, use_working = like(operands[-1]), bit()
@@ -197,10 +183,10 @@ def operand_mux(
         use_working.next = learns or is_empty
 
     if pipeline.delays_updates:  # Then the stored vector comes a clock after the working one.
-        waiting = delay(clock, [learning, working], late, 1)
+        waiting = delay(context.clock, [learning, working], late, 1)
         return waiting, choose, mux(use_working, late[1:], stored, operands)
     return (
         choose,
         mux(use_working, working, stored, [*operands[:-1], early_bias]),
-        delay(clock, early_bias, operands[-1], pipeline.tree_stages),
+        delay(context.clock, early_bias, operands[-1], pipeline.tree_stages),
     )

@@ -8,6 +8,7 @@ from myhdl import always_comb, block
 from mark1_golden import Machine
 from mark1_golden.fixed import nearest
 from mark1_golden.machine import MAX_RATE_SHIFT
+from mark1_hdl.fast.context import Context
 from mark1_hdl.parts.adder_graph import AdderGraph, times_constant
 from mark1_hdl.parts.adder_network import adder_network, shifter
 from mark1_hdl.parts.delay import delay
@@ -17,9 +18,14 @@ from mark1_hdl.parts.rounder import rounder
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, between, fixed, like, signed
 
 
+def rate_varies(machine: Machine) -> bool:
+    """The rule or a bus can halve the rate, so that a step needs a shifter."""
+    return machine.has_rate_shift or machine.rule.SETS_RATE
+
+
 def step_frac(machine: Machine) -> int:
     """1: a lane's step has a half below its lowest bit, which the update unit rounds up."""
-    return int(machine.has_rate_shift or machine.rule.SETS_RATE)
+    return int(rate_varies(machine))
 
 
 def step_signal(machine: Machine) -> Signed:
@@ -33,7 +39,8 @@ def step_signal(machine: Machine) -> Signed:
 
 def bias_step_signal(machine: Machine) -> Signed:
     raw_rate = machine.weight_format.raw(machine.rule.rate)
-    return between(0, raw_rate) if step_frac(machine) else fixed(between(0, raw_rate), raw_rate)
+    step = between(0, raw_rate)
+    return step if rate_varies(machine) else fixed(step, raw_rate)
 
 
 def scaling_graph(machine: Machine) -> AdderGraph:
@@ -48,16 +55,12 @@ def shifted_step_stages(machine: Machine) -> int:
 
 
 @block
-def step_sizes(
-    clock: Clock,
-    machine: Machine,
-    stages: int,
-    bias_stages: int,
-    features: Sequence[Signed],
-    rate_shift: Word,
-    steps: Sequence[Signed],
+def steps_at_fixed_rate(
+    context: Context, summed: Sequence[Signed], features: Sequence[Signed], steps: Sequence[Signed]
 ) -> Logic:
-    """A step for each lane, `stages` after its feature, and then the bias's."""
+    """A step for each lane, and then the bias's. Only a bus can change their rate."""
+    clock, machine, rate_shift = context.clock, context.machine, context.io.rate_shift
+    stages, bias_stages = context.pipeline.step_latency, int(context.pipeline.buffered)
     pairs = list(zip(features, steps[:-1], strict=True))
     if machine.has_rate_shift:
         return (

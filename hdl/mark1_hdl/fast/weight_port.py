@@ -6,23 +6,28 @@ from typing import Protocol
 from myhdl import always, always_comb, always_seq
 
 from mark1_golden import Machine
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.counters import counter_stages
 from mark1_hdl.fast.locator import locator, locator_clocks
 from mark1_hdl.fast.output_unit import Load, slot_count
-from mark1_hdl.fast.pipelines.flow import Flow
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.register_port import register_port
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.select import select, select_clocks
-from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, below, bit, like, only_if
-from mark1_hdl.ports import CorePorts
+from mark1_hdl.parts.signals import Bit, Logic, Signed, below, bit, like, only_if
 
 
 class Accessible(Protocol):
-    """An output unit, as the weight port sees it."""
+    """An output unit, as the core's ports see it."""
 
+    total: Signed
+    saturated: list[Bit]
     selected: Bit
+
+    @property
+    def written(self) -> list[Signed]:
+        """The row that was written last: its lanes, and then its bias."""
 
     @property
     def slots(self) -> list[Signed]:
@@ -46,15 +51,7 @@ def access_clocks(machine: Machine, pipeline: Pipeline) -> int:
 
 
 @module
-def weight_port(
-    clock: Clock,
-    machine: Machine,
-    pipeline: Pipeline,
-    io: CorePorts,
-    flow: Flow,
-    load: Load,
-    units: Sequence[Accessible],
-) -> Logic:
+def weight_port(context: Context, load: Load, units: Sequence[Accessible]) -> Logic:
     """The weight port: reads or loads one weight, once the pipeline is empty.
 
     An access takes a fixed number of clocks. An address past the end reads as zero and loads
@@ -63,15 +60,16 @@ def weight_port(
     lane: the lane whose memory has the weight
     loading: the weight is written in this clock
     """
-    weight, inputs, lanes = io.weight, machine.inputs, machine.lane_count
-    located, last_wait = locator_clocks(machine), access_clocks(machine, pipeline) - 2
+    clock, machine = context.clock, context.machine
+    weight, inputs, lanes = context.io.weight, machine.inputs, machine.lane_count
+    located, last_wait = locator_clocks(machine), access_clocks(machine, context.pipeline) - 2
     vectors, count_slot = machine.storage.vectors, slot_count(machine) - 1
     waited, lane = below(last_wait + 2, "clocks of this access so far"), below(lanes)
     exists, loading = bit("the address is that of a weight"), bit()
     selected = [unit.selected for unit in units]
     picks = [like(weight.rdata, "each unit's weight at this address") for _ in units]
     held = [like(pick, "") for pick in picks]
-    value, access, registers = like(weight.rdata, ""), flow.access, flow.registers
+    value, access, registers = like(weight.rdata, ""), context.flow.access, context.flow.registers
     register = only_if(bool(registers.values), like(value, "the rule's register at this address"))
     weight_bits = len(load.value)
 
@@ -84,7 +82,7 @@ def weight_port(
         if weight.ready or not weight.valid:
             waited.next = 0
             access.reading.next = False
-        elif clock.advance and access.idle and not io.sample.ready:
+        elif clock.advance and access.idle and not context.io.sample.ready:
             waited.next = waited + 1
             if waited == located:
                 access.reading.next = weight.index < inputs

@@ -1,6 +1,8 @@
 """The learning rules' circuits, one to a file or a folder."""
 
 from mark1_golden import Averaged, Classic, Frozen, Hinge, Machine, Maxover, Pocket, Rule, Voted
+from mark1_hdl.fast.pipelines import learning_pipeline
+from mark1_hdl.fast.pipelines.needs import STEPS_AHEAD
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.rules.averaged import AVERAGED
 from mark1_hdl.rules.circuit import RuleCircuit
@@ -13,7 +15,7 @@ from mark1_hdl.rules.tables import behind_tables
 from mark1_hdl.rules.voted import VOTED
 
 CIRCUITS: dict[type[Rule], RuleCircuit] = {
-    Classic: RuleCircuit(),
+    Classic: RuleCircuit(needs=STEPS_AHEAD),
     Hinge: HINGE,
     Pocket: POCKET,
     Maxover: MAXOVER,
@@ -31,4 +33,5 @@ def circuit_of(machine: Machine) -> RuleCircuit:
 
 
 def pipeline_of(machine: Machine) -> Pipeline:
-    return circuit_of(machine).pipeline(machine)
+    rule = circuit_of(machine)
+    return rule.pipeline(machine) if rule.pipeline else learning_pipeline(machine, rule.needs)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mark1_golden import Machine
 from mark1_hdl.fast.datapath import datapath
 from mark1_hdl.fast.decision import DecisionLogic, classic_decision
-from mark1_hdl.fast.pipelines import learning_pipeline
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.store import Store
 from mark1_hdl.fast.tables.step import TableStep, step_at_fixed_rate
@@ -19,7 +19,8 @@ from mark1_hdl.trainer.run import Program
 class RuleCircuit(NamedTuple):
     decide: DecisionLogic = classic_decision
     """From all the units' sums and the label: which units move, and which way."""
-    compare_stages: Callable[[Machine], int] = lambda machine: 0
+    needs: Needs = Needs()
+    """What the pipeline must allow for."""
     table_step: TableStep = step_at_fixed_rate
     """How far a weight moves, if the rule can learn behind tables."""
     store: type[Store] = Store
@@ -29,8 +30,8 @@ class RuleCircuit(NamedTuple):
     facts: Callable[[Machine, Pipeline], dict[str, str]] = lambda machine, pipeline: {}
     """What the core's header should say otherwise than for the classic rule."""
     datapath: Callable[[Machine, Pipeline, DecisionLogic, type[Store], CorePorts], Logic] = datapath
-    pipeline: Callable[[Machine], Pipeline] = learning_pipeline
-    """Most rules need neither of these two."""
+    pipeline: Callable[[Machine], Pipeline] | None = None
+    """For another datapath than the usual one, and the timing that goes with it."""
 
     @property
     def datapath_name(self) -> str:

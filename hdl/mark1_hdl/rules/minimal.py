@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from mark1_golden import Machine
 from mark1_hdl.fast.pipelines.direct import Direct
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.minimal import minimal_datapath
 from mark1_hdl.rules.circuit import RuleCircuit
@@ -18,5 +19,5 @@ def _facts(machine: Machine, pipeline: Pipeline) -> dict[str, str]:
 MINIMAL = RuleCircuit(
     facts=_facts,
     datapath=minimal_datapath,
-    pipeline=lambda machine: Direct.plan(replace(machine, pipeline=0)),
+    pipeline=lambda machine: Direct.for_weights(replace(machine, pipeline=0), Needs()),
 )

@@ -4,6 +4,7 @@ from myhdl import Signal, always_comb, always_seq, block, enum
 
 from mark1_golden import Machine
 from mark1_golden.rules.pocket import FEW
+from mark1_hdl.fast.pipelines.needs import STEPS_AHEAD
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.ram import ram
@@ -152,4 +153,4 @@ def pocket_program(machine: Machine, io: CorePorts, run: Run) -> Logic:
     )
 
 
-POCKET = RuleCircuit(program=pocket_program)
+POCKET = RuleCircuit(needs=STEPS_AHEAD, program=pocket_program)

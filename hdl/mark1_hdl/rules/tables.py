@@ -5,6 +5,7 @@ from functools import partial
 
 from mark1_golden import Machine
 from mark1_hdl.fast.frozen.pipeline import FrozenPipeline
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.tables.datapath import table_datapath
 from mark1_hdl.fast.tables.frozen import frozen_table_datapath
@@ -20,10 +21,10 @@ def behind_tables(rule: RuleCircuit, machine: Machine) -> RuleCircuit:
         return rule.facts(machine, pipeline) | own
 
     if not machine.learns:
-        pipeline = partial(table_pipeline, FrozenPipeline, 0)
+        pipeline = partial(table_pipeline, FrozenPipeline, Needs())
         return rule._replace(datapath=frozen_table_datapath, pipeline=pipeline, facts=facts)
     return rule._replace(
         datapath=partial(table_datapath, step_circuit=rule.table_step),
-        pipeline=partial(learning_table_pipeline, rule.compare_stages(machine)),
+        pipeline=partial(learning_table_pipeline, rule.needs),
         facts=facts,
     )

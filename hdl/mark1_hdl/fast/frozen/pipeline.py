@@ -18,7 +18,7 @@ class FrozenPipeline(Pipeline):
         stages = levels + 1 if machine.pipeline is None else machine.pipeline
         cuts = place_registers([*[ADDER] * (levels + 1), COMPARATOR], stages)
         return cls(
-            beats=machine.beats,
+            machine=machine,
             stages=len(cuts),
             tree_cuts=tuple(cut + 1 for cut in cuts if cut < levels),
             total_stages=int(levels in cuts),

@@ -7,6 +7,7 @@ a row of multipliers for every sample in flight.
 from mark1_golden import Machine
 from mark1_hdl.fast.pipelines.delayed import Delayed
 from mark1_hdl.fast.pipelines.direct import Direct
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.pipelines.replay import Replay
 
@@ -14,10 +15,14 @@ PIPELINES: tuple[type[Pipeline], ...] = (Delayed, Direct, Replay)
 """A core gets the first that can serve it."""
 
 
-def learning_pipeline(machine: Machine) -> Pipeline:
-    return next(kind.plan(machine) for kind in PIPELINES if kind.serves(machine))
+def learning_pipeline(machine: Machine, needs: Needs) -> Pipeline:
+    kind = next(kind for kind in PIPELINES if kind.serves(machine, needs))
+    planned = kind.for_weights(machine, needs)
+    if needs.late_step_stages:
+        planned = planned.with_steps(needs.late_step_stages(planned))
+    return planned.writing_early() if needs.can_write_early(planned) else planned
 
 
-def buffered_kind(machine: Machine) -> type[Pipeline]:
-    """For a core that needs a sample's inputs again after its decision."""
-    return next(kind for kind in PIPELINES if kind.buffered and kind.serves(machine))
+def buffered_kind(machine: Machine, needs: Needs) -> type[Pipeline]:
+    """For a datapath that needs a sample's inputs again after its decision."""
+    return next(kind for kind in PIPELINES if kind.buffered and kind.serves(machine, needs))

@@ -3,10 +3,10 @@
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
-from mark1_hdl.fast.pipelines.flow import Control, Flow
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.context import Context
+from mark1_hdl.fast.pipelines.flow import Flow
 from mark1_hdl.parts.delay import delay, flag_delay
-from mark1_hdl.parts.signals import Bit, Bundle, Clock, Logic, Word, bit, bundle_like, fixed, like
+from mark1_hdl.parts.signals import Bit, Bundle, Logic, Word, bit, bundle_like, fixed, like
 from mark1_hdl.parts.wiring import wire
 from mark1_hdl.ports import Samples
 
@@ -38,17 +38,11 @@ def padding(machine: Machine, at_end: Bit, entering: Word, data: Word) -> Logic:
 
 @block
 def beat_flags(
-    clock: Clock,
-    pipeline: Pipeline,
-    control: Control,
-    flow: Flow,
-    beat: Beat,
-    first: Bit,
-    summed: Bit,
-    drop: Bit | None = None,
+    context: Context, beat: Beat, first: Bit, summed: Bit, drop: Bit | None = None
 ) -> Logic:
     """Drives `first` for a sample's first beat, `summed` at its decision, and `flow.decided` in the
     step after that. `drop` drops every sample that is on its way to a decision."""
+    clock, pipeline, flow = context.clock, context.pipeline, context.flow
     adding, deciding, last, to_decision = (
         flow.adding,
         flow.deciding,
@@ -67,7 +61,7 @@ def beat_flags(
     def decide() -> None:
         deciding.taken.next = summed and clock.advance and not dropped
         needs_update.next = summed and (
-            deciding.wrong or (control.always_update and deciding.learn)
+            deciding.wrong or (context.control.always_update and deciding.learn)
         )
 
     return (

@@ -5,28 +5,23 @@ from collections.abc import Sequence
 from myhdl import always_comb
 
 from mark1_golden import Machine
-from mark1_hdl.fast.pipelines.flow import Control, Decision, Direction, Flow, directions_in
+from mark1_hdl.fast.context import Context
+from mark1_hdl.fast.pipelines.flow import Decision, Direction, directions_in
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.delay import flag_delay
 from mark1_hdl.parts.module import module
-from mark1_hdl.parts.signals import Clock, Logic, bit, signals_in
-from mark1_hdl.ports import CorePorts
+from mark1_hdl.parts.signals import Logic, bit, signals_in
 
 
 @module
 def direct_sequencer(
-    clock: Clock,
-    machine: Machine,
-    pipeline: Pipeline,
-    io: CorePorts,
-    control: Control,
-    flow: Flow,
-    decisions: Sequence[Decision],
-    moves: Sequence[Direction],
+    context: Context, decisions: Sequence[Decision], moves: Sequence[Direction]
 ) -> Logic:
     """The sequencer of the one-clock core: a sample is summed, decided and learned in the clock
     that takes it. A weight access closes the sample port.
     """
+    clock, io, flow = context.clock, context.io, context.flow
     sample, deciding, valid = io.sample, flow.deciding, bit()
     wanted = directions_in(decisions)
     given = list(signals_in(moves))
@@ -63,6 +58,6 @@ class Direct(Pipeline):
     circuit = staticmethod(direct_sequencer)
 
     @classmethod
-    def serves(cls, machine: Machine) -> bool:
-        planned = cls.plan(machine)
-        return not (planned.stages or planned.beats > 1 or planned.has_store)
+    def serves(cls, machine: Machine, needs: Needs) -> bool:
+        planned = cls.for_weights(machine, needs)
+        return not (planned.stages or planned.beats > 1 or planned.has_store or needs.sets_rate)

@@ -1,11 +1,15 @@
 """What a pipeline tells the rest of the core about the beat at each of its stages."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from mark1_golden import Machine
 from mark1_golden.state import word_format
 from mark1_hdl.parts.signals import Bit, Bundle, below, bit, fixed, like, only_if, word
 from mark1_hdl.ports import Tags
+
+if TYPE_CHECKING:
+    from mark1_hdl.fast.pipelines.pipeline import Pipeline
 
 
 class Adding(Bundle):
@@ -43,22 +47,8 @@ class Deciding(Bundle):
         self.wrong = only_if(machine.rule.LEARNS_FROM_STREAM, bit("some unit must learn from it"))
         self.early_label = like(tags.label, "the label of the sample whose sums are complete now")
         self.registers = RuleRegisters(machine)
-        sets_rate = machine.rule.SETS_RATE
-        self.input_shift = only_if(
-            sets_rate,
-            word(
-                5 if machine.has_rate_shift else 2,
-                "a right shift of its steps, added to the decision logic's",
-            ),
-        )
-        self.age_shift = only_if(
-            sets_rate, word(3, "the part of the shift that grows with the age")
-        )
-        self.margin_shift = only_if(
-            sets_rate, word(2, "the part for a right answer: more if it is clear")
-        )
-        self.shift = only_if(
-            sets_rate, word(4, "the steps' right shift, from two stages after an update's decision")
+        self.shift = fixed(
+            word(4, "how often its steps are halved, from two clocks after an update's decision")
         )
 
 
@@ -100,9 +90,10 @@ class Access(Bundle):
 
 
 class Flow(Bundle):
-    """If it `restores`, the pipeline goes through every row of weights after a reset."""
+    """From the pipeline to the rest of the core, stage by stage."""
 
-    def __init__(self, machine: Machine, restores: bool = True, prepares: bool = False) -> None:
+    def __init__(self, pipeline: "Pipeline", restores: bool) -> None:
+        machine = pipeline.machine
         rows, learns = machine.beats, machine.rule.LEARNS_FROM_STREAM
         self.read_row = below(rows, "the row of weights to fetch")
         self.restoring = only_if(
@@ -115,17 +106,17 @@ class Flow(Bundle):
         self.fetched = bit("that beat is to be summed")
         self.learning = bit("that beat's sample is to be learned from")
         self.adding = Adding()
-        self.deciding = Deciding(machine)
+        self.deciding = pipeline.needs.deciding(machine)
         self.registers = self.deciding.registers
         self.decided = Decided(learns)
         self.write = Write(rows, learns)
         self.access = Access(rows)
         # Only a delayed core learns from one sample while it sums another.
         self.update_data, self.update_shift = self.beat_data, self.deciding.shift
-        if machine.delay:
+        if pipeline.delays_updates:
             self.update_data = like(self.beat_data, "the inputs of a beat to learn from")
             self.update_shift = like(self.deciding.shift, "how often their step is halved")
-        self.preparing = Preparing(rows) if prepares else self.write
+        self.preparing = Preparing(rows) if pipeline.prepares_updates else self.write
 
 
 class Decision(Bundle):

@@ -1,17 +1,18 @@
 """What all pipelines share: their register stages, and the latencies that follow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from mark1_golden import Machine
 from mark1_hdl.families import family_of
-from mark1_hdl.fast.pipelines.flow import Control, Decision, Direction, Flow
+from mark1_hdl.fast.context import Context
+from mark1_hdl.fast.pipelines.flow import Decision, Direction
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.placement import SumPath, winner_stages
 from mark1_hdl.fast.step import scaling_graph, shifted_step_stages
 from mark1_hdl.parts.pipeline_ram import PLAIN, RamStyle
-from mark1_hdl.parts.signals import Clock, Logic
-from mark1_hdl.ports import CorePorts
+from mark1_hdl.parts.signals import Logic
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,10 +28,10 @@ class Pipeline:
     """Samples wait in a buffer, and fetching a beat and its weights takes a clock."""
 
     delays_updates: ClassVar[bool] = False
-    """Weights change under the samples in flight. Each update unit has a register before its
-    adder, and the result stage a skid buffer, so that no wide signal has logic behind it."""
+    """Weights change under the samples in flight, so one sample is summed while another learns."""
 
-    beats: int
+    machine: Machine = field(compare=False, repr=False)
+    needs: Needs = field(default_factory=Needs)
     stages: int
     """The optional stages in the sum's path: what was asked for, or as many as have a place."""
     tree_cuts: tuple[int, ...]
@@ -40,75 +41,72 @@ class Pipeline:
     lookup_stages: int = 0
     """Clocks from fetching a beat to having its weights, beyond a plain RAM's."""
     operand_stages: int = 0
-    compare_stages: int = 0
-    """Clocks from a sample's sums being whole to its decision."""
     step_stages: int = 0
-    has_store: bool = False
-    """The rule stores vectors of its own, which may be written a clock after the weights."""
+    """Clocks from fetching a beat for an update to writing its weights."""
     rams: RamStyle = PLAIN
     """Those of the weights and of the waiting samples."""
     multiplier_cell: str = ""
     """The vendor's DSP that holds the registers of the operands and the product, if one does."""
-    early_steps: bool = False
-    """A sample's steps are worked out beside its sum, and are ready when it comes round again."""
     early_write: bool = False
-    """A sample does not come round again: its steps are written right after its decision."""
-    early_direction: bool = False
-    """With one unit, the label says which way the weights would move, ahead of the decision."""
+    """An update is written right after its decision, with no second pass over its sample."""
 
     @classmethod
-    def serves(cls, machine: Machine) -> bool:
+    def serves(cls, machine: Machine, needs: Needs) -> bool:
         return True
 
     @staticmethod
     def circuit(
-        clock: Clock,
-        machine: Machine,
-        pipeline: "Pipeline",
-        io: CorePorts,
-        control: Control,
-        flow: Flow,
-        decisions: Sequence[Decision],
-        moves: Sequence[Direction],
+        context: Context, decisions: Sequence[Decision], moves: Sequence[Direction]
     ) -> Logic:
         """A block that takes the samples, drives `flow`, and turns each decision into a move."""
         raise NotImplementedError
 
     @classmethod
-    def plan(cls, machine: Machine) -> Self:
+    def for_weights(cls, machine: Machine, needs: Needs) -> Self:
+        """With its registers placed along the multipliers and the adder tree."""
         family, path = family_of(machine), SumPath(machine)
         cuts = path.cuts()
         in_cell = path.fits_multiplier_cell and cuts[:2] == (0, 1)
         ram_stages = int(path.has_quick_rams and in_cell)
-        # A rate shift takes more stages. With one beat to a sample, they need cost no clock.
-        early_steps = machine.has_rate_shift and bool(cuts) and machine.beats == 1
-        step_stages = 0 if early_steps else _step_stages(machine, path.reads_slowly)
         return cls(
-            beats=machine.beats,
+            machine=machine,
+            needs=needs,
             stages=len(cuts),
-            has_store=path.has_store,
             rams=RamStyle(path.asks_for_block_ram, ram_stages, family.ram_cell),
             lookup_stages=ram_stages,
             operand_stages=int(0 in cuts),
             tree_cuts=tuple(cut - 1 for cut in cuts if 1 <= cut < path.total_cut),
             total_stages=int(machine.beats > 1 or path.total_cut in cuts),
-            step_stages=ram_stages + step_stages if cuts else 0,
+            step_stages=ram_stages + _step_stages(machine, path.reads_slowly) if cuts else 0,
             winner_stages=winner_stages(machine, cuts),
             multiplier_cell=family.multiplier_cell if in_cell else "",
-            early_steps=early_steps,
         )
 
     def with_steps(self, stages: int) -> Self:
         """For a rule whose steps take this many stages, and can begin only after the decision."""
-        return replace(self, step_stages=self.ram_stages + stages, early_steps=False)
+        return replace(self, step_stages=self.ram_stages + stages)
 
     def writing_early(self) -> Self:
         """For steps that are ready one clock after the decision, if this pipeline can use that."""
         return self
 
-    def looking_up(self, machine: Machine) -> Self:
+    def looking_up(self) -> Self:
         """Behind tables, where each beat says which weights it needs."""
         return self
+
+    @property
+    def beats(self) -> int:
+        return self.machine.beats
+
+    @property
+    def compare_stages(self) -> int:
+        """Clocks from a sample's sums being whole to its decision."""
+        return self.needs.compare_stages(self.machine)
+
+    @property
+    def has_store(self) -> bool:
+        """The rule stores vectors of its own, which may be written a clock after the weights."""
+        return self.machine.storage.vectors > 0
 
     @property
     def ram_stages(self) -> int:
@@ -118,12 +116,12 @@ class Pipeline:
     @property
     def has_skid_buffer(self) -> bool:
         """The pipeline stops on a signal that comes straight from a register."""
-        return self.delays_updates or (self.early_write and bool(self.multiplier_cell))
+        return False
 
     @property
     def prepares_updates(self) -> bool:
         """Each update unit takes its step and direction one clock before the weight is written."""
-        return self.delays_updates or self.early_direction
+        return False
 
     @property
     def to_weights(self) -> int:
@@ -152,9 +150,7 @@ class Pipeline:
     @property
     def step_latency(self) -> int:
         """Clocks from having a feature to needing its step."""
-        if self.early_write:
-            return self.decision_stages + 1 - self.early_direction
-        return self.decision_stages + 2 if self.early_steps else self.step_stages - self.ram_stages
+        return self.step_stages - self.ram_stages
 
     @property
     def decision_latency(self) -> int:

@@ -5,25 +5,23 @@ from collections.abc import Sequence
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
-from mark1_hdl.fast.counters import counters
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.output_unit import Load
+from mark1_hdl.fast.outputs import outputs
 from mark1_hdl.fast.pipelines.flow import Decision, Flow, Write
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.fast.result_stage import Answer, result_stage
 from mark1_hdl.fast.step import bias_step_signal
 from mark1_hdl.fast.store import Store
 from mark1_hdl.fast.tables.lane import Change, TableLane, table_lane
 from mark1_hdl.fast.tables.restorer import Restore, initial_signals, table_restorer
 from mark1_hdl.fast.tables.step import TableStep
 from mark1_hdl.fast.tables.sums import table_accumulator
-from mark1_hdl.fast.weight_port import weight_port
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import (
     Bit,
     Bundle,
-    Clock,
     Logic,
     Signed,
     Word,
@@ -33,15 +31,19 @@ from mark1_hdl.parts.signals import (
     like,
     signed,
 )
-from mark1_hdl.parts.wiring import pack, unpack
+from mark1_hdl.parts.wiring import unpack
 from mark1_hdl.ports import CorePorts
 
 
 class TableUnit(Bundle):
-    """One output unit's share of every lane, as the weight port sees it."""
+    """One output unit's share of every lane."""
 
-    def __init__(self, weights: Sequence[Signed]) -> None:
-        self.weights, self.bias = list(weights), fixed(weights[0])
+    def __init__(self, lanes: Sequence[TableLane], number: int, total: Signed) -> None:
+        self.weights = [lane.weights[number] for lane in lanes]
+        self.bias = fixed(self.weights[0])
+        self.total = total
+        self.saturated = [lane.saturated[number] for lane in lanes]
+        self.written = [*(lane.written[number] for lane in lanes), self.bias]
         self.selected = bit("1: the weight port loads one of this unit's weights")
 
     @property
@@ -111,20 +113,14 @@ def table_datapath(
     label. For an update the same words are read again, and written back with the wrong units'
     weights moved.
     """
-    clock, load, restore = Clock(io.clk, io.rst), Load(machine), Restore(machine)
-    flow = Flow(machine, restores=False, prepares=pipeline.prepares_updates)
+    context, load, restore = Context(pipeline, io, restores=False), Load(machine), Restore(machine)
+    clock, flow, control = context.clock, context.flow, context.control
     row = like(flow.read_row, "the number of the beat just fetched")
-    lanes = [TableLane(machine, initial) for initial in initial_signals(machine)]
-    units = [TableUnit(each) for each in zip(*(lane.weights for lane in lanes), strict=True)]
+    lanes = [TableLane(pipeline, initial) for initial in initial_signals(machine)]
+    totals = [signed(machine.sum_format.bits, "a unit's sum") for _ in range(machine.units)]
+    units = [TableUnit(lanes, number, total) for number, total in enumerate(totals)]
     changes, decisions = [Change(machine) for _ in units], [Decision(True) for _ in units]
-    totals = [signed(machine.sum_format.bits, "a unit's sum") for _ in units]
-    deciding, decided = flow.deciding, flow.decided
-    deciding_totals = [like(total, "a unit's sum, at its decision") for total in totals]
-    plain = Answer(
-        deciding_totals, decisions[0].fires, deciding.taken, decided.valid, decided.update
-    )
-    store = Store(machine, plain)  # No rule that takes tables keeps vectors beside them.
-    control = store.control
+    store = kind_of_store(context, totals, decisions[0].fires)
     control.accepting = bit("the tables have been restored since the last reset")
 
     step = bias_step_signal(machine)
@@ -133,17 +129,11 @@ def table_datapath(
     moves, selected = [change.move for change in changes], [unit.selected for unit in units]
     # The delayed pipeline gives its moves a clock early, and a new rate in every clock.
     early_moves = [bundle_like(move) for move in moves] if pipeline.delays_updates else moves
-    shift = like(deciding.shift, "") if pipeline.delays_updates else deciding.shift
+    shift = like(flow.update_shift, "") if pipeline.delays_updates else flow.update_shift
     addresses = [lane.address for lane in lanes]
-    saturated = [flag for lane in lanes for flag in lane.saturated]
-    traced = [
-        weight
-        for number, unit in enumerate(units)
-        for weight in (*(lane.written[number] for lane in lanes), unit.bias)
-    ]
 
     return (
-        pipeline.circuit(clock, machine, pipeline, io, control, flow, decisions, early_moves),
+        pipeline.circuit(context, decisions, early_moves),
         (
             delay(clock, early_moves, moves, 1),
             delay(clock, flow.update_shift, shift, pipeline.step_stages - 1),
@@ -154,27 +144,22 @@ def table_datapath(
         delay(clock, flow.read_row, row, 1),
         address_mux(machine, flow, io.weight.index, addresses),
         [
-            table_lane(clock, machine, pipeline.step_stages, row, size, changes, restore, lane)
+            table_lane(context, row, size, changes, restore, lane)
             for size, lane in zip(steps, lanes, strict=True)
         ],
         [
             table_accumulator(clock, pipeline, list(weights), flow.adding, total)
             for total, *weights in zip(totals, *(lane.sum_weights for lane in lanes), strict=True)
         ],
-        decide(clock, machine, totals, deciding, decisions),
-        step_circuit(clock, machine, deciding, shift, io.rate_shift, step),
+        decide(clock, machine, totals, flow.deciding, decisions),
+        step_circuit(context, shift, step),
         spare_step(flow.write, machine.beats, step, short_step),
         write_control(flow.write, restore, load, selected, changes, [lane.store for lane in lanes]),
-        delay(clock, totals, deciding_totals, pipeline.compare_stages),
-        result_stage(clock, pipeline, store.answer, io.result),
-        weight_port(clock, machine, pipeline, io, flow, load, units),
-        counters(clock, flow.write, control.counts_as_update, saturated, io),
+        outputs(context, store, load, units),
         table_restorer(
             io.clk, io.rst, machine, restore, [lane.initial for lane in lanes], control.accepting
         ),
-        pack(traced, io.trace_weights),
-        probes(io=io, clock=clock, flow=flow, load=load, decisions=decisions, totals=totals),
+        probes(decisions=decisions, moves=moves),
         probes(operands=[lane.sum_address for lane in lanes], update_inputs=addresses),
-        probes(units=units, moves=moves, store=store, adding=flow.adding),
         probes(restore=restore, restored=control.accepting),
     )

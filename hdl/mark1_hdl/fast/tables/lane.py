@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.pipelines.flow import Direction
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.tables.layout import place_signal, word_signal
-from mark1_hdl.fast.tables.memory import table_memory
+from mark1_hdl.fast.tables.memory import Writing, table_memory
 from mark1_hdl.fast.tables.restorer import Restore
 from mark1_hdl.fast.update_unit import update_unit
 from mark1_hdl.parts.delay import delay, register
 from mark1_hdl.parts.module import module, probes
-from mark1_hdl.parts.signals import Bit, Bundle, Clock, Logic, Signed, Word, bit, like, signed, word
+from mark1_hdl.parts.signals import Bundle, Logic, Signed, Word, bit, like, signed, word
 from mark1_hdl.parts.wiring import pack, unpack
 
 
@@ -28,12 +30,13 @@ class Change(Bundle):
 class TableLane(Bundle):
     """What a lane shows the rest of the core. A list runs over the units."""
 
-    def __init__(self, machine: Machine, initial: Word) -> None:
+    def __init__(self, pipeline: Pipeline, initial: Word) -> None:
+        machine = pipeline.machine
         weight, units = signed(machine.weight_format.bits), range(machine.units)
         self.address = word(machine.feature_format.bits, "the address in this beat's table")
         self.weights = [like(weight, "a unit's weight at that address") for _ in units]
         self.sum_address, self.sum_weights = self.address, self.weights
-        if machine.delay:
+        if pipeline.delays_updates:
             self.sum_address = like(self.address, "the address for the sample that is summed")
             self.sum_weights = [like(weight, "a unit's weight for that sample") for _ in units]
         self.store = bit("1: write the word that was read back, with its changes")
@@ -44,9 +47,7 @@ class TableLane(Bundle):
 
 @module
 def table_lane(
-    clock: Clock,
-    machine: Machine,
-    stages: int,
+    context: Context,
     row: Word,
     step: Signed,
     changes: Sequence[Change],
@@ -61,12 +62,15 @@ def table_lane(
     row: the beat's number, which picks the table
     step: the size of a weight's move
     """
+    clock, machine = context.clock, context.machine
+    pipeline, stages = context.pipeline, context.pipeline.step_stages
     read_place, old_place, write_place = (place_signal(machine) for _ in range(3))
     old, changed, new = (word_signal(machine) for _ in range(3))
-    is_crowded = machine.delay > 0 and machine.beats <= stages
+    is_crowded = pipeline.delays_updates and machine.beats <= stages
     updated = [like(weight, "") for weight in io.weights]
     merged, loaded = [like(each) for each in updated], [change.loaded for change in changes]
     write = bit()
+    writing = write, write_place, new
 
     @always_comb
     def merge() -> None:
@@ -82,17 +86,7 @@ def table_lane(
 
     return (
         pack([io.address, row], read_place),
-        table_memory(
-            clock,
-            machine,
-            stages,
-            stages if is_crowded else 0,
-            write,
-            write_place,
-            new,
-            read_place,
-            old,
-        ),
+        table_memory(context, stages if is_crowded else 0, writing, read_place, old),
         delay(clock, read_place, old_place, stages),
         unpack(old, io.weights, machine.weight_format.bits, signed=True),
         [
@@ -105,29 +99,21 @@ def table_lane(
         pack(merged, changed),
         choose,
         register(clock.clk, write, updated, io.written),
-        sum_copy(clock, machine, stages, row, write, write_place, new, io) if machine.delay else [],
+        sum_copy(context, row, writing, io) if pipeline.delays_updates else [],
         probes(old_place=old_place),
     )
 
 
 @block
-def sum_copy(
-    clock: Clock,
-    machine: Machine,
-    stages: int,
-    row: Word,
-    write: Bit,
-    write_place: Word,
-    new: Word,
-    io: TableLane,
-) -> Logic:
+def sum_copy(context: Context, row: Word, writing: Writing, io: TableLane) -> Logic:
     """A delayed core reads two words in each clock, so its sums come from a second RAM."""
+    machine = context.machine
     sum_place, late_place = place_signal(machine), place_signal(machine)
     summed = word_signal(machine)
     bypassed = int(machine.beats == 1)
     return (
         pack([io.sum_address, row], sum_place),
-        delay(clock, sum_place, late_place, stages - 1),
-        table_memory(clock, machine, stages, bypassed, write, write_place, new, late_place, summed),
+        delay(context.clock, sum_place, late_place, context.pipeline.step_stages - 1),
+        table_memory(context, bypassed, writing, late_place, summed),
         unpack(summed, io.sum_weights, machine.weight_format.bits, signed=True),
     )

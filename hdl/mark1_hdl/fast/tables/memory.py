@@ -2,35 +2,30 @@
 
 from myhdl import always_comb, block
 
-from mark1_golden import Machine
-from mark1_hdl.families import family_of
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.tables.layout import depth_of
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import probes
 from mark1_hdl.parts.pipeline_ram import RamStyle, pipeline_ram
 from mark1_hdl.parts.select import mux
-from mark1_hdl.parts.signals import Bit, Clock, Logic, Word, bit, like
+from mark1_hdl.parts.signals import Bit, Logic, Word, bit, like
 
+Writing = tuple[Bit, Word, Word]
+"""The write enable, the place and the new word."""
 LUT_RAM_WORDS = 64
 """Left to itself, synthesis would spend LUTs on deeper tables too, while block RAMs stand idle."""
 
 
 @block
 def table_memory(
-    clock: Clock,
-    machine: Machine,
-    stages: int,
-    bypassed: int,
-    write: Bit,
-    write_place: Word,
-    new: Word,
-    read_place: Word,
-    found: Word,
+    context: Context, bypassed: int, writing: Writing, read_place: Word, found: Word
 ) -> Logic:
-    """`found` is the word at `read_place`, one or two `stages` later.
+    """`found` is the word at `read_place`, one or two clocks later.
 
     It includes what is written there in the first `bypassed` of those clocks.
     """
+    clock = context.clock
+    stages, (write, write_place, new) = context.pipeline.step_stages, writing
     fetched, latest, newer, last_written = (like(found, "") for _ in range(4))
     late_place = like(read_place, "")
     hits, hit_before, hits_late = bit("the word is written as it is read"), bit(), bit()
@@ -40,11 +35,12 @@ def table_memory(
         hits.next = write and write_place == read_place
         hits_late.next = bypassed > 1 and write and write_place == late_place
 
-    depth, ports = depth_of(machine), (write, write_place, new, read_place)
+    depth, ports = depth_of(context.machine), (write, write_place, new, read_place)
     in_block_ram = depth > LUT_RAM_WORDS
     published = probes(read_place=read_place, late_place=late_place, latest=latest, found=found)
     if not bypassed:
-        style = RamStyle(in_block_ram, stages - 1, family_of(machine).ram_cell)
+        # No vendor's cell: with the block RAM's own output register, tables were 6% slower.
+        style = RamStyle(in_block_ram, stages - 1)
         return pipeline_ram(clock, depth, style, *ports, found), published
     return (
         pipeline_ram(clock, depth, RamStyle(in_block_ram), *ports, fetched),

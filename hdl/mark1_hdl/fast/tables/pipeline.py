@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from mark1_golden import Machine
 from mark1_hdl.fast.pipelines import buffered_kind
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.pipelines.placement import (
     ADDER,
@@ -17,22 +18,22 @@ from mark1_hdl.fast.pipelines.placement import (
 P = TypeVar("P", bound=Pipeline)
 
 
-def table_pipeline(kind: type[P], compare_stages: int, machine: Machine) -> P:
+def table_pipeline(kind: type[P], needs: Needs, machine: Machine) -> P:
     levels, folded = (machine.lane_count - 1).bit_length(), machine.beats > 1
     path = [BLOCK_RAM, *[ADDER] * levels, ADDER + GATE if folded else COMPARATOR]
     cuts = place_registers(path, machine.pipeline)
     lookup_stages = 1 + (0 in cuts)
     return kind(
-        beats=machine.beats,
+        machine=machine,
+        needs=needs,
         stages=len(cuts),
         lookup_stages=lookup_stages,
         tree_cuts=tuple(cut for cut in cuts if cut),
         total_stages=int(folded),
-        compare_stages=compare_stages,
         step_stages=lookup_stages,
         winner_stages=winner_stages(machine, cuts),
     )
 
 
-def learning_table_pipeline(compare_stages: int, machine: Machine) -> Pipeline:
-    return table_pipeline(buffered_kind(machine), compare_stages, machine).looking_up(machine)
+def learning_table_pipeline(needs: Needs, machine: Machine) -> Pipeline:
+    return table_pipeline(buffered_kind(machine, needs), needs, machine).looking_up()

@@ -4,17 +4,16 @@ from collections.abc import Callable
 
 from myhdl import block
 
-from mark1_golden import Machine
-from mark1_hdl.fast.pipelines.flow import Deciding
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.step import shifted_bias_step
-from mark1_hdl.parts.signals import Clock, Logic, Signed, Word
+from mark1_hdl.parts.signals import Logic, Signed, Word
 
-TableStep = Callable[[Clock, Machine, Deciding, Word, Word, Signed], Logic]
-"""From an update's halvings and the bus's rate shift, it drives the step, through one register."""
+TableStep = Callable[[Context, Word, Signed], Logic]
+"""From how often the rule halves an update's step, it drives the step, through one register."""
 
 
 @block
-def step_at_fixed_rate(
-    clock: Clock, machine: Machine, deciding: Deciding, shift: Word, rate_shift: Word, step: Signed
-) -> Logic:
-    return [] if step.is_fixed else shifted_bias_step(clock, machine, 1, rate_shift, step)
+def step_at_fixed_rate(context: Context, shift: Word, step: Signed) -> Logic:
+    if step.is_fixed:
+        return []
+    return shifted_bias_step(context.clock, context.machine, 1, context.io.rate_shift, step)

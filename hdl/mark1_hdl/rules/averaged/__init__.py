@@ -1,15 +1,16 @@
 """The averaged rule: beside each weight, the total of all the values that it has had."""
 
 from mark1_golden import Machine
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.rules.averaged.catch_up import averaged_pipeline, catches_up
+from mark1_hdl.rules.averaged.catch_up import catches_up
 from mark1_hdl.rules.averaged.store import AveragedStore
 from mark1_hdl.rules.circuit import RuleCircuit
 
 
 def _facts(machine: Machine, pipeline: Pipeline) -> dict[str, str]:
     each = f"{pipeline.update_cost} clocks more for every sample that learns"
-    if catches_up(machine, pipeline):
+    if catches_up(pipeline):
         last = pipeline.update_cost + pipeline.early_write
         each = f"{pipeline.update_cost} clocks more, and {last} after the last of a run that learns"
     return ({} if pipeline.delays_updates else {"update": each}) | {
@@ -18,4 +19,5 @@ def _facts(machine: Machine, pipeline: Pipeline) -> dict[str, str]:
     }
 
 
-AVERAGED = RuleCircuit(store=AveragedStore, facts=_facts, pipeline=averaged_pipeline)
+# Where a right answer needs no update pass, a wrong one can do without it too.
+AVERAGED = RuleCircuit(store=AveragedStore, facts=_facts, needs=Needs(can_write_early=catches_up))

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 from myhdl import always_comb, always_seq
 
-from mark1_golden import Machine
-from mark1_hdl.fast.pipelines import learning_pipeline
-from mark1_hdl.fast.pipelines.flow import Flow
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.select import mux
-from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, Word, bit, like, named_after
+from mark1_hdl.parts.signals import Bit, Logic, Signed, Word, bit, like, named_after
 from mark1_hdl.parts.wiring import wire
 
 
@@ -20,24 +18,15 @@ def adding_stages(pipeline: Pipeline) -> int:
     return 1 if pipeline.early_write else pipeline.step_stages + 2
 
 
-def catches_up(machine: Machine, pipeline: Pipeline) -> bool:
+def catches_up(pipeline: Pipeline) -> bool:
     """A row of totals in a RAM must be written before the next sample comes to it."""
-    has_time = machine.beats == 1 or machine.beats > adding_stages(pipeline)
+    has_time = pipeline.beats == 1 or pipeline.beats > adding_stages(pipeline)
     return has_time and pipeline.decision_stages > 0 and not pipeline.delays_updates
-
-
-def averaged_pipeline(machine: Machine) -> Pipeline:
-    """Where right answers need no update pass, a wrong one may do without it too."""
-    planned = learning_pipeline(machine)
-    return planned.writing_early() if catches_up(machine, planned) else planned
 
 
 @module
 def catch_up(
-    clock: Clock,
-    pipeline: Pipeline,
-    flow: Flow,
-    needs_pass: Bit,
+    context: Context,
     read_row: Word,
     adding: Bit,
     weights: Sequence[Signed],
@@ -48,14 +37,15 @@ def catch_up(
     next sample follows at once and learns too, its sum reads those very weights, and the totals
     take them in from there. So only the last of a run of right answers needs a pass of its own.
 
-    needs_pass: the sample at its decision is not followed like that
     read_row: the row of totals to fetch
     adding: 1: the totals take in `addends`, outside an update pass
     weights: a working weight, as a sum reads it
     written: a working weight, as an update pass has just written it
     addends: what its total takes in
     """
+    clock, pipeline, flow = context.clock, context.pipeline, context.flow
     to_decision, to_write = pipeline.decision_stages, adding_stages(pipeline)
+    needs_pass = context.control.always_update
     follows, is_followed = bit("a beat that learns has been fetched"), bit()
     fetched, row = bit("a beat is as far on as a decision"), like(read_row, "that beat's row")
     spared = bit("the sample decided last was spared its pass")

@@ -1,15 +1,15 @@
 """The totals, and the count of the samples in them."""
 
-import copy
+from collections.abc import Sequence
 
 from myhdl import always_comb, always_seq
 
-from mark1_golden import Machine
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.initial_weights import columns_with_bias, initial_signals, restore
-from mark1_hdl.fast.pipelines.flow import Write
+from mark1_hdl.fast.output_unit import Load, Unit
+from mark1_hdl.fast.pipelines.flow import Decision, Write
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.fast.result_stage import Answer
-from mark1_hdl.fast.store import Core, Store
+from mark1_hdl.fast.store import Store
 from mark1_hdl.fast.weight_memory import Lane, weight_memory
 from mark1_hdl.parts.delay import delay, flag_delay, register
 from mark1_hdl.parts.module import module, probes
@@ -28,7 +28,7 @@ from mark1_hdl.parts.signals import (
     word,
 )
 from mark1_hdl.parts.wiring import tie_low, wire
-from mark1_hdl.rules.averaged.catch_up import adding_stages, averaged_pipeline, catch_up, catches_up
+from mark1_hdl.rules.averaged.catch_up import adding_stages, catch_up, catches_up
 
 
 @module
@@ -81,7 +81,7 @@ def running_total(
 
 @module
 def averaged_store(
-    clock: Clock, machine: Machine, pipeline: Pipeline, inner: Core, store: Store
+    context: Context, load: Load, units: Sequence[Unit], decisions: Sequence[Decision], store: Store
 ) -> Logic:
     """The averaged rule's store: beside each weight, the total of all the values that it has had.
 
@@ -92,7 +92,8 @@ def averaged_store(
     Loading a working weight clears the count. The totals then count as empty: the working weights
     answer, and the next sample that learns starts the totals afresh.
     """
-    flow, units, lanes, last = inner.flow, inner.units, machine.lane_count, machine.beats - 1
+    clock, machine, pipeline = context.clock, context.machine, context.pipeline
+    flow, lanes, last = context.flow, machine.lane_count, machine.beats - 1
     total_write, bias_write = Write(machine.beats), Write(1)
     count = word(
         machine.count_format.bits, "samples in the totals", reset=machine.initial_kept[0][-1]
@@ -106,8 +107,8 @@ def averaged_store(
     weights, passing, catching_up = [like(weight, "") for weight in written], bit(), bit()
     read_row, moving = like(flow.read_row), bit("some unit's weights are about to move")
     moves = list(signals_in([unit.move for unit in units]))
-    is_empty, loaded, count_bits = bit("the totals hold no sample"), inner.load.word, len(count)
-    total_loads = [load for unit in units for load in unit.stored_loads]
+    is_empty, loaded, count_bits = bit("the totals hold no sample"), load.word, len(count)
+    total_loads = [each for unit in units for each in unit.stored_loads]
     count_loads = [unit.count_load for unit in units]
     weight_loads = [lane.load for unit in units for lane in unit.memories]
     totals_read = [total for unit in units for total in unit.stored]
@@ -134,12 +135,10 @@ def averaged_store(
 
     flags = [flow.write.update, flow.write.restore]
     stages = pipeline.step_stages + 1
-    if catches_up(machine, pipeline):
+    if catches_up(pipeline):
         summed, needs_pass = [lane.weight for lane in memories], store.control.always_update
         sources: Logic = (
-            catch_up(
-                clock, pipeline, flow, needs_pass, read_row, catching_up, summed, written, weights
-            ),
+            catch_up(context, read_row, catching_up, summed, written, weights),
             delay(clock, read_row, total_write.row, adding_stages(pipeline)),
             register(clock.clk, flow.deciding.taken, needs_pass, store.control.await_store),
         )
@@ -176,15 +175,15 @@ def averaged_store(
 class AveragedStore(Store):
     circuit = staticmethod(averaged_store)
 
-    def __init__(self, machine: Machine, plain: Answer) -> None:
-        super().__init__(machine, copy.copy(plain))
+    def __init__(self, context: Context, totals: Sequence[Signed], fires: Bit) -> None:
+        super().__init__(context, totals, fires)
         needs_pass = bit("1: this sample takes an update pass even if it was right")
-        pipeline = averaged_pipeline(machine)
-        skips_passes = catches_up(machine, pipeline)
+        pipeline = context.pipeline
+        skips_passes = catches_up(pipeline)
         self.control.always_update = needs_pass if skips_passes else fixed(needs_pass, True)
         if skips_passes:  # Only a sample that does not learn reads the totals.
             self.control.await_store = bit("1: the next sample may read the totals")
-        was_wrong = like(plain.updated, "some unit was wrong about the sample decided last")
+        was_wrong = like(self.answer.updated, "some unit was wrong about the sample decided last")
         self.control.counts_as_update = self.answer.updated = was_wrong
         if pipeline.delays_updates:
             self.control.counts_as_update = bit("this update pass moves a working weight")

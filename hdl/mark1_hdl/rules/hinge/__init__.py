@@ -1,34 +1,26 @@
 """The hinge rule: it compares the label's sum with the best rival's, and sets the rate."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial, update_wrapper
-from typing import Any
 
 from myhdl import block
 
 from mark1_golden import Machine
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.datapath import datapath
-from mark1_hdl.fast.pipelines import buffered_kind
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.parts.signals import Clock, Logic
+from mark1_hdl.parts.signals import Logic, Signed
 from mark1_hdl.rules.circuit import RuleCircuit
 from mark1_hdl.rules.hinge.decision import compare_stages, hinge_decision
 from mark1_hdl.rules.hinge.early_steps import LEAST_DECISION_STAGES, early_hinge_steps
-from mark1_hdl.rules.hinge.settings import hinge_of
+from mark1_hdl.rules.hinge.settings import HingeDeciding, hinge_of
 from mark1_hdl.rules.hinge.steps import hinge_steps, hinge_table_step, step_stages
 
 
-def _pipeline(machine: Machine) -> Pipeline:
-    """Never the one-clock core: a sample's rate is known only after its decision."""
-    planned = replace(buffered_kind(machine).plan(machine), compare_stages=compare_stages(machine))
-    planned = planned.with_steps(step_stages(machine, planned))
-    return planned.writing_early() if planned.decision_stages >= LEAST_DECISION_STAGES else planned
-
-
 @block
-def _steps(clock: Clock, machine: Machine, pipeline: Pipeline, *signals: Any) -> Logic:
-    circuit = early_hinge_steps if pipeline.early_write else hinge_steps
-    return circuit(clock, machine, pipeline, *signals)
+def _steps(context: Context, *signals: Sequence[Signed]) -> Logic:
+    return (early_hinge_steps if context.pipeline.early_write else hinge_steps)(context, *signals)
 
 
 def _facts(machine: Machine, pipeline: Pipeline) -> dict[str, str]:
@@ -51,9 +43,13 @@ def _facts(machine: Machine, pipeline: Pipeline) -> dict[str, str]:
 
 HINGE = RuleCircuit(
     decide=hinge_decision,
-    compare_stages=compare_stages,
+    needs=Needs(
+        compare_stages=compare_stages,
+        late_step_stages=step_stages,
+        deciding=HingeDeciding,
+        can_write_early=lambda pipeline: pipeline.decision_stages >= LEAST_DECISION_STAGES,
+    ),
     table_step=hinge_table_step,
     facts=_facts,
     datapath=update_wrapper(partial(datapath, step_circuit=_steps), datapath),
-    pipeline=_pipeline,
 )

@@ -14,7 +14,7 @@ from mark1_hdl.parts.wiring import tie_low, wire
 from mark1_hdl.rules.hinge.balancer import balancer
 from mark1_hdl.rules.hinge.gap import Gap, gap_comparator
 from mark1_hdl.rules.hinge.rate_control import RateState, rate_control
-from mark1_hdl.rules.hinge.settings import hinge_of, is_pipelined
+from mark1_hdl.rules.hinge.settings import HingeDeciding, hinge_of, is_pipelined
 
 
 def compare_stages(machine: Machine) -> int:
@@ -26,7 +26,7 @@ def hinge_decision(
     clock: Clock,
     machine: Machine,
     totals: Sequence[Signed],
-    deciding: Deciding,
+    deciding: HingeDeciding,
     decisions: Sequence[Decision],
 ) -> Logic:
     """The decision logic of the hinge rule: a sample updates unless its label's sum leads every

@@ -5,17 +5,15 @@ from collections.abc import Sequence
 
 from myhdl import always_comb, block
 
-from mark1_golden import Machine
 from mark1_golden.rules.judge import FAR_GRADE
-from mark1_hdl.fast.pipelines.flow import Flow
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.step import shifted_step
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, like, word
 from mark1_hdl.rules.hinge.sample_size import sample_size, size_signal
-from mark1_hdl.rules.hinge.settings import hinge_of
+from mark1_hdl.rules.hinge.settings import deciding_of, hinge_of
 from mark1_hdl.rules.hinge.steps import hinge_bias_step
 
 LEAST_DECISION_STAGES = 2
@@ -24,25 +22,23 @@ LEAST_DECISION_STAGES = 2
 
 @block
 def early_hinge_steps(
-    clock: Clock,
-    machine: Machine,
-    pipeline: Pipeline,
-    flow: Flow,
-    summed: Sequence[Signed],
-    features: Sequence[Signed],
-    rate_shift: Word,
-    steps: Sequence[Signed],
+    context: Context, summed: Sequence[Signed], features: Sequence[Signed], steps: Sequence[Signed]
 ) -> Logic:
-    deciding, most, size = flow.deciding, hinge_of(machine).most_shift(machine), size_signal()
+    clock, machine = context.clock, context.machine
+    deciding, most, size = (
+        deciding_of(context),
+        hinge_of(machine).most_shift(machine),
+        size_signal(),
+    )
     shift, margin_shift = like(deciding.shift, ""), like(deciding.margin_shift, "")
-    undivided, stages = [like(step, "") for step in steps], pipeline.step_latency
+    undivided, stages = [like(step, "") for step in steps], context.pipeline.step_latency
     return (
-        sample_size(clock, machine, pipeline, flow, summed, size, stages_early=1),
+        sample_size(context, summed, size, stages_early=1),
         early_shift(
             clock,
             most,
             size,
-            rate_shift,
+            context.io.rate_shift,
             deciding.age_shift,
             deciding.margin_shift,
             shift,

@@ -17,12 +17,12 @@ from mark1_golden.rules.judge import (
     SUDDEN_RISE,
     YOUNGEST,
 )
-from mark1_hdl.fast.pipelines.flow import Deciding
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Bundle, Clock, Logic, bit, like, word
 from mark1_hdl.rules.hinge.gap import Gap
+from mark1_hdl.rules.hinge.settings import HingeDeciding
 
 LEVEL_BITS = tuple(age.bit_length() - 1 for age in LEVEL_AGES)
 """Each level begins when the age reaches this bit."""
@@ -42,7 +42,7 @@ class RateState(Bundle):
 
 @module
 def rate_control(
-    clock: Clock, most_shift: int, deciding: Deciding, gap: Gap, rate_state: RateState
+    clock: Clock, most_shift: int, deciding: HingeDeciding, gap: Gap, rate_state: RateState
 ) -> Logic:
     """The rate control. The rate falls as updates add up, and an alarm puts it back to the top when
     errors become more frequent than they were. A right answer moves the weights less.

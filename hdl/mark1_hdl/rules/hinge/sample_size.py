@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 from myhdl import always, always_comb, concat
 
-from mark1_golden import Machine
-from mark1_hdl.fast.pipelines.flow import Flow
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.context import Context
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module
-from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, below, bit, word
+from mark1_hdl.parts.signals import Logic, Signed, Word, below, bit, word
 from mark1_hdl.rules.hinge.settings import hinge_of
 
 
@@ -19,13 +17,7 @@ def size_signal() -> Word:
 
 @module
 def sample_size(
-    clock: Clock,
-    machine: Machine,
-    pipeline: Pipeline,
-    flow: Flow,
-    features: Sequence[Signed],
-    size: Word,
-    stages_early: int = 0,
+    context: Context, features: Sequence[Signed], size: Word, stages_early: int = 0
 ) -> Logic:
     """The size of a sample, by its largest input. A large sample takes smaller steps. The flags
     travel beside the sum, and are gathered over the beats as it is.
@@ -33,8 +25,14 @@ def sample_size(
     features: a lane's input
     size: how often to halve the sample's steps: 0, 1 or 2
     """
-    inputs, bits, sign, adding = list(features), len(features[0]), len(features[0]) - 1, flow.adding
-    large_bit = min(hinge_of(machine).large_bit(machine), sign)
+    clock, pipeline = context.clock, context.pipeline
+    inputs, bits, sign, adding = (
+        list(features),
+        len(features[0]),
+        len(features[0]) - 1,
+        context.flow.adding,
+    )
+    large_bit = min(hinge_of(context.machine).large_bit(context.machine), sign)
     huge_bit = min(large_bit + 1, sign)
     can_be_large, can_be_huge = large_bit < sign, huge_bit < sign
     is_large = [bit("this input reaches the size that halves the steps") for _ in inputs]

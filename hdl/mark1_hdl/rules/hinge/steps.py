@@ -6,61 +6,56 @@ from myhdl import always_comb, block
 
 from mark1_golden import Machine
 from mark1_hdl.families.block_rams import LUT_RAM_ROWS
-from mark1_hdl.fast.pipelines.flow import Deciding, Flow
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.step import shifted_step, step_table
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, like
 from mark1_hdl.parts.wiring import wire
 from mark1_hdl.rules.hinge.sample_size import sample_size, size_signal
-from mark1_hdl.rules.hinge.settings import hinge_of, is_pipelined
+from mark1_hdl.rules.hinge.settings import deciding_of, hinge_of, is_pipelined
 
 
-def step_stages(machine: Machine, pipeline: Pipeline) -> int:
+def step_stages(pipeline: Pipeline) -> int:
     """One after the shifter, and where they cost no clock, one before it and one after a RAM."""
-    if not is_pipelined(machine):
+    if not is_pipelined(pipeline.machine):
         return 0
-    if machine.beats >= LUT_RAM_ROWS or pipeline.delays_updates:
+    if pipeline.beats >= LUT_RAM_ROWS or pipeline.delays_updates:
         return 3
-    return 2 if machine.beats >= 4 else 1
+    return 2 if pipeline.beats >= 4 else 1
 
 
 @block
 def hinge_steps(
-    clock: Clock,
-    machine: Machine,
-    pipeline: Pipeline,
-    flow: Flow,
-    summed: Sequence[Signed],
-    features: Sequence[Signed],
-    rate_shift: Word,
-    steps: Sequence[Signed],
+    context: Context, summed: Sequence[Signed], features: Sequence[Signed], steps: Sequence[Signed]
 ) -> Logic:
-    deciding, stages = flow.deciding, pipeline.step_latency
+    clock = context.clock
+    deciding, stages = deciding_of(context), context.pipeline.step_latency
     size, shift = size_signal(), like(deciding.shift, "")
 
     @always_comb
     def add_shifts() -> None:
-        deciding.input_shift.next = size + rate_shift
+        deciding.input_shift.next = size + context.io.rate_shift
 
     return (
-        sample_size(clock, machine, pipeline, flow, summed, size),
+        sample_size(context, summed, size),
         add_shifts,
-        delay(clock, flow.update_shift, shift, max(0, stages - 1)),
+        delay(clock, context.flow.update_shift, shift, max(0, stages - 1)),
         [
-            shifted_step(clock, machine, stages, feature, shift, step)
+            shifted_step(clock, context.machine, stages, feature, shift, step)
             for feature, step in zip(features, steps[:-1], strict=True)
         ],
-        hinge_bias_step(clock, machine, min(stages, 1), shift, steps[-1]),
+        hinge_bias_step(clock, context.machine, min(stages, 1), shift, steps[-1]),
     )
 
 
 @block
-def hinge_table_step(
-    clock: Clock, machine: Machine, deciding: Deciding, shift: Word, rate_shift: Word, step: Signed
-) -> Logic:
-    """An address has no size, so only the bus adds to the decision logic's halvings."""
-    return wire(rate_shift, deciding.input_shift), hinge_bias_step(clock, machine, 1, shift, step)
+def hinge_table_step(context: Context, shift: Word, step: Signed) -> Logic:
+    """An address has no size, so only the bus adds to the rule's own halvings."""
+    return (
+        wire(context.io.rate_shift, deciding_of(context).input_shift),
+        hinge_bias_step(context.clock, context.machine, 1, shift, step),
+    )
 
 
 @block

@@ -1,23 +1,25 @@
 """Each unit's stored vectors and their counts."""
 
+from collections.abc import Sequence
+
 from myhdl import always_comb, always_seq
 
-from mark1_golden import Machine, Voted
+from mark1_golden import Voted
 from mark1_golden.fixed import Rows
 from mark1_hdl.fast.comparator import at_least, firing_threshold
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.initial_weights import columns_of, initial_signals, restore
 from mark1_hdl.fast.output_unit import Load, Unit
-from mark1_hdl.fast.pipelines.flow import Flow, Write
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.flow import Decision, Write
 from mark1_hdl.fast.result_stage import Answer
-from mark1_hdl.fast.store import Core, Store
+from mark1_hdl.fast.store import Store
 from mark1_hdl.fast.weight_memory import Lane, weight_memory
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import (
     Bit,
-    Clock,
     Logic,
+    Signed,
     Word,
     bit,
     index_bits,
@@ -33,13 +35,11 @@ from mark1_hdl.rules.voted.tally import TALLY_STAGES, tally
 
 @module
 def vector_store(
-    clock: Clock,
-    machine: Machine,
+    context: Context,
     initial: Rows,
     first: int,
     current_shown: Word,
     load_current: Bit,
-    flow: Flow,
     vote: Vote,
     load: Load,
     wrong: Bit,
@@ -53,6 +53,7 @@ def vector_store(
     current_shown: the working vector's slot, for the weight port
     load_current: 1: the weight port loads that slot's number
     """
+    clock, machine, flow = context.clock, context.machine, context.flow
     lanes, shift = machine.lane_count, row_bits(machine)
     slots = 1 << index_bits(machine.storage.vectors)
     vectors = [*initial, *[(0,) * len(initial[0])] * (slots - len(initial))]
@@ -148,19 +149,20 @@ def vector_store(
 
 @module
 def voted_store(
-    clock: Clock, machine: Machine, pipeline: Pipeline, inner: Core, store: Store
+    context: Context, load: Load, units: Sequence[Unit], decisions: Sequence[Decision], store: Store
 ) -> Logic:
     """The voted rule's store: each unit's past weight vectors, with how long each lasted. They
     answer a sample that does not learn by a weighted vote.
     """
-    flow, answer, vote, size = inner.flow, store.answer, Vote(machine), machine.storage.vectors
+    clock, machine = context.clock, context.machine
+    flow, answer, vote, size = context.flow, store.answer, Vote(machine), machine.storage.vectors
     kept = [machine.initial_kept[n * size : (n + 1) * size] for n in range(machine.units)]
 
     registers, rule = flow.registers, machine.rule
     assert isinstance(rule, Voted)
     at_reset = rule.initial_registers(machine)
     *slots, age = zip(at_reset, registers.values, registers.loads, strict=True)
-    reloads = [*registers.loads[:-1], *(unit.count_load for unit in inner.units)]
+    reloads = [*registers.loads[:-1], *(unit.count_load for unit in units)]
 
     @always_comb
     def finish() -> None:
@@ -168,19 +170,15 @@ def voted_store(
         answer.take.next = vote.finished and clock.advance
 
     return (
-        vote_sequencer(clock, machine, inner.io, flow, store.control, vote),
-        vote_age(clock, *age, registers.word, flow, vote),
+        vote_sequencer(clock, machine, context.io, flow, store.control, vote),
+        vote_age(context, *age, vote),
         [
-            vector_store(
-                clock, machine, initial, *slot, flow, vote, inner.load, decision.wrong, unit
-            )
-            for initial, slot, decision, unit in zip(
-                kept, slots, inner.decisions, inner.units, strict=True
-            )
+            vector_store(context, initial, *slot, vote, load, decision.wrong, unit)
+            for initial, slot, decision, unit in zip(kept, slots, decisions, units, strict=True)
         ],
         [
-            tally(clock, flow, vote.learning, store.control.accepting, u.total, u.count, score)
-            for u, score in zip(inner.units, answer.totals, strict=True)
+            tally(context, vote.learning, u.total, u.count, score)
+            for u, score in zip(units, answer.totals, strict=True)
         ],
         at_least(answer.totals[0], firing_threshold(machine), answer.fires),
         finish,
@@ -194,10 +192,12 @@ class VotedStore(Store):
     invariants = "voted"
     circuit = staticmethod(voted_store)
 
-    def __init__(self, machine: Machine, plain: Answer) -> None:
+    def __init__(self, context: Context, totals: Sequence[Signed], fires: Bit) -> None:
+        super().__init__(context, totals, fires)
+        plain, machine = self.answer, context.machine
         scores = [signed(machine.result_format.bits, "a unit's votes") for _ in plain.totals]
         flags = (like(flag) for flag in (plain.fires, plain.take, plain.valid, plain.updated))
-        super().__init__(machine, Answer(scores, *flags))
+        self.answer = Answer(scores, *flags)
         control = self.control
         control.accepting = bit(control.accepting.meaning)
         control.repeat_sample = bit(control.repeat_sample.meaning)

@@ -2,41 +2,33 @@
 
 from myhdl import always
 
-from mark1_hdl.fast.pipelines.flow import Flow
+from mark1_hdl.fast.context import Context
 from mark1_hdl.parts.module import module
-from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, bit
+from mark1_hdl.parts.signals import Bit, Logic, Signed, bit
 
 TALLY_STAGES = 2
 """Clocks that the tally puts between a decision and the result stage."""
 
 
 @module
-def tally(
-    clock: Clock,
-    flow: Flow,
-    learning: Bit,
-    clear: Bit,
-    total: Signed,
-    count: Signed,
-    score: Signed,
-) -> Logic:
+def tally(context: Context, learning: Bit, total: Signed, count: Signed, score: Signed) -> Logic:
     """Adds up a unit's votes: each vector's count, with the sign of its sum.
 
-    clear: 1: start again from zero
     score: the votes so far, or the plain sum of a sample that learns
     """
+    flow = context.flow
     positive, negative = bit(), bit()
 
-    @always(clock.clk.posedge)
+    @always(context.clock.clk.posedge)
     def add() -> None:
         if flow.deciding.taken:
             positive.next = total > 0
             negative.next = total < 0
         if flow.deciding.taken and learning:
             score.next = total
-        elif clear:
+        elif context.control.accepting:  # Between samples, start again from zero.
             score.next = 0
-        elif clock.advance and flow.decided.valid and not learning:
+        elif context.clock.advance and flow.decided.valid and not learning:
             if positive:
                 score.next = score + count
             elif negative:

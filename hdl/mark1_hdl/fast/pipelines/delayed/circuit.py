@@ -6,13 +6,12 @@ from dataclasses import replace
 
 from myhdl import always_comb, block
 
-from mark1_golden import Machine
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.pipelines.beats import Beat, beat_flags, padding
 from mark1_hdl.fast.pipelines.delayed.queue import pending_queue
 from mark1_hdl.fast.pipelines.delayed.sequencer import Issue, delay_sequencer
 from mark1_hdl.fast.pipelines.delayed.timing import DelayedTiming
-from mark1_hdl.fast.pipelines.flow import Control, Decision, Direction, Flow, directions_in
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.flow import Decision, Direction, Flow, directions_in
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.pipeline_ram import PLAIN
@@ -26,24 +25,23 @@ from mark1_hdl.parts.signals import (
     word,
 )
 from mark1_hdl.parts.wiring import pack, split
-from mark1_hdl.ports import CorePorts
 
 
 @module
 def delayed_pipeline(
-    clock: Clock,
-    machine: Machine,
-    pipeline: Pipeline,
-    io: CorePorts,
-    control: Control,
-    flow: Flow,
-    decisions: Sequence[Decision],
-    moves: Sequence[Direction],
+    context: Context, decisions: Sequence[Decision], moves: Sequence[Direction]
 ) -> Logic:
     """The delayed pipeline's control. Each sample is summed once, and waits with its decision until
     a fixed number of samples have followed it. Its update then shares a read of the weights with
     the sample that is entering, so nothing is replayed and no clock is lost.
     """
+    clock, machine, pipeline, io, flow = (
+        context.clock,
+        context.machine,
+        context.pipeline,
+        context.io,
+        context.flow,
+    )
     assert isinstance(pipeline, DelayedTiming)
     write, access, to_weights = flow.write, flow.access, pipeline.to_weights
     issue, beat, data = Issue(machine.beats), Beat(io.sample, flow), like(io.sample.data, "")
@@ -57,7 +55,7 @@ def delayed_pipeline(
         )
 
     return (
-        delay_sequencer(clock, pipeline, io, control, flow, issue),
+        delay_sequencer(clock, pipeline, io, context.control, flow, issue),
         padding(machine, issue.at_end, io.sample.data, data),
         flag_delay(clock, issue.summing, beat.valid, to_weights),
         delay(
@@ -67,7 +65,7 @@ def delayed_pipeline(
         choose_row,
         delay(clock, flow.read_row, beat.row, 1),
         flag_delay(clock, flow.restoring, beat.restore, 1),
-        beat_flags(clock, pipeline, control, flow, beat, first, summed),
+        beat_flags(context, beat, first, summed),
         pending_queue(
             clock,
             pipeline.delay * machine.beats,
@@ -101,7 +99,7 @@ def late_decisions(
         [named_after(flag, suffix, like(flag)) for flag in sinks]
         for suffix in ("_held", "_fetched", "_due")
     )
-    has_rate = not flow.deciding.shift.is_fixed
+    has_rate = pipeline.needs.sets_rate
     stored = [*held, flow.deciding.shift] if has_rate else held
     shift = like(flow.update_shift)
     loaded = [*fetched, shift] if has_rate else fetched

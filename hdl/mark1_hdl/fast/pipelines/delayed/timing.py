@@ -6,8 +6,8 @@ from typing import Self
 from mark1_golden import Machine
 from mark1_golden.limits import MAX_PIPELINE
 from mark1_hdl.families.block_rams import LUT_RAM_ROWS
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.fast.step import shifted_step_stages
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,41 +21,47 @@ class DelayedTiming(Pipeline):
     buffered = True
     delays_updates = True
 
-    delay: int = 1
     steps_after: int = 0
     """Clocks from fetching an old beat to having its steps."""
-    decision_wait: int = 1
-    """Clocks from a decision to storing it. A rule that sets its own rate takes one more for
-    that."""
 
     @classmethod
-    def plan(cls, machine: Machine) -> Self:
+    def for_weights(cls, machine: Machine, needs: Needs) -> Self:
         """A stage costs no clocks here, so by default there is one wherever it has a place."""
         stages = MAX_PIPELINE if machine.pipeline is None else machine.pipeline
-        exact = super().plan(replace(machine, pipeline=stages))
-        steps = exact.step_stages
-        if machine.has_rate_shift:
-            steps = exact.ram_stages + shifted_step_stages(machine)
+        exact = super().for_weights(replace(machine, pipeline=stages), needs)
         return replace(
             exact,
-            steps_after=steps if exact.stages else 0,
+            machine=machine,
+            steps_after=exact.step_stages,
             step_stages=int(exact.stages > 0 and machine.beats >= LUT_RAM_ROWS),
             # Stored vectors are a clock behind the weights.
             lookup_stages=exact.ram_stages + exact.has_store,
-            early_steps=False,
-        ).delayed_for(machine)
+        )
 
-    def delayed_for(self, machine: Machine) -> Self:
-        return replace(self, delay=machine.delay, decision_wait=1 + machine.rule.SETS_RATE)
-
-    def looking_up(self, machine: Machine) -> Self:
+    def looking_up(self) -> Self:
         """A new beat's words are read one clock before the old beat's are written."""
         wait = self.step_stages - 1
-        waiting = replace(self, steps_after=wait, lookup_stages=wait + self.lookup_stages)
-        return waiting.delayed_for(machine)
+        return replace(self, steps_after=wait, lookup_stages=wait + self.lookup_stages)
 
     def with_steps(self, stages: int) -> Self:
         return replace(self, steps_after=self.ram_stages + stages)
+
+    @property
+    def delay(self) -> int:
+        return self.machine.delay
+
+    @property
+    def has_skid_buffer(self) -> bool:
+        return True
+
+    @property
+    def prepares_updates(self) -> bool:
+        return True
+
+    @property
+    def decision_wait(self) -> int:
+        """Clocks from a decision to storing it. A rate that comes with it takes one more."""
+        return 1 + self.needs.sets_rate
 
     @property
     def step_latency(self) -> int:

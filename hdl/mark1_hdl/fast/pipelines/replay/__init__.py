@@ -3,16 +3,8 @@
 from dataclasses import replace
 from typing import Self
 
-from mark1_golden import Machine
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.pipelines.replay.circuit import replay_pipeline
-
-
-def _writes_early(machine: Machine) -> bool:
-    """The steps are known before the decision, and nothing else needs a pass over the weights."""
-    rule = machine.rule
-    is_plain = rule.LEARNS_FROM_STREAM and not (rule.SETS_RATE or machine.storage.vectors)
-    return is_plain and machine.beats == 1 and machine.pipeline != 0
 
 
 class Replay(Pipeline):
@@ -20,17 +12,24 @@ class Replay(Pipeline):
     buffered = True
     circuit = staticmethod(replay_pipeline)
 
-    @classmethod
-    def plan(cls, machine: Machine) -> Self:
-        planned = super().plan(machine)
-        if not _writes_early(machine):
-            return planned
-        return replace(planned.writing_early(), early_direction=machine.units == 1)
-
     def writing_early(self) -> Self:
-        if self.beats > 1:
-            return self
-        return replace(self, step_stages=0, early_steps=True, early_write=True)
+        """With one beat to a sample, it makes an update two clocks cheaper or more."""
+        return replace(self, step_stages=0, early_write=True) if self.beats == 1 else self
+
+    @property
+    def prepares_updates(self) -> bool:
+        """The label says which way the only unit would move, ahead of the decision."""
+        return self.early_write and self.needs.moves_towards_label and self.machine.units == 1
+
+    @property
+    def has_skid_buffer(self) -> bool:
+        return self.early_write and bool(self.multiplier_cell)
+
+    @property
+    def step_latency(self) -> int:
+        if self.early_write:
+            return self.decision_stages + 1 - self.prepares_updates
+        return super().step_latency
 
     @property
     def decision_latency(self) -> int:

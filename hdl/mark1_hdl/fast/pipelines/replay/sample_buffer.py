@@ -2,17 +2,15 @@
 
 from myhdl import always_comb, always_seq
 
-from mark1_golden import Machine
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.pipelines.beats import Beat, padding
-from mark1_hdl.fast.pipelines.flow import Control, Flow
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.pipeline_ram import pipeline_ram
-from mark1_hdl.parts.signals import Bundle, Clock, Logic, below, bit, like, word
+from mark1_hdl.parts.signals import Bundle, Logic, below, bit, like, word
 from mark1_hdl.parts.wiring import pack, split
-from mark1_hdl.ports import CorePorts
 
 SLACK = 2
 """Slots kept free, since `sample_ready` is a register and so reacts one beat late."""
@@ -27,16 +25,7 @@ class Ring(Bundle):
 
 
 @module
-def sample_buffer(
-    clock: Clock,
-    machine: Machine,
-    pipeline: Pipeline,
-    io: CorePorts,
-    control: Control,
-    flow: Flow,
-    ring: Ring,
-    beat: Beat,
-) -> Logic:
+def sample_buffer(context: Context, ring: Ring, beat: Beat) -> Logic:
     """The sample buffer: a ring that holds each beat until its sample is finished, so that the
     sample can be replayed. A beat comes out of the RAM after its slot is named.
 
@@ -49,7 +38,8 @@ def sample_buffer(
     entry: the entering beat with its tags
     fetched: the slot that was read
     """
-    sample, beats, depth = io.sample, machine.beats, 1 << len(ring.head)
+    clock = context.clock
+    sample, beats, depth = context.io.sample, context.machine.beats, 1 << len(ring.head)
     row, at_end = below(beats, "the number of the entering beat in its sample"), bit()
     used, has_room = like(ring.head, "slots in use"), bit()
     taken, between_samples, data = bit(), bit(), like(sample.data, "")
@@ -58,7 +48,7 @@ def sample_buffer(
 
     @always_comb
     def offer_room() -> None:
-        sample.ready.next = has_room and control.accepting
+        sample.ready.next = has_room and context.control.accepting
         used.next = ring.head - ring.tail
 
     @always_comb
@@ -84,8 +74,8 @@ def sample_buffer(
             ring.head.next = ring.head + 1
         has_room.next = (
             used < depth - SLACK
-            and not (io.weight.valid and between_samples)
-            and not flow.restoring
+            and not (context.io.weight.valid and between_samples)
+            and not context.flow.restoring
         )
 
     return (
@@ -96,9 +86,11 @@ def sample_buffer(
         else counter(clock.clk, clock.rst, taken, beats, row, at_end),
         find_gap,
         fill,
-        padding(machine, at_end, sample.data, data),
+        padding(context.machine, at_end, sample.data, data),
         pack(entering, entry),
-        pipeline_ram(clock, depth, pipeline.rams, taken, ring.head, entry, ring.read, fetched),
+        pipeline_ram(
+            clock, depth, context.pipeline.rams, taken, ring.head, entry, ring.read, fetched
+        ),
         split(fetched, [beat.data, *beat.tags.present]),
         probes(row=row, has_room=has_room),
     )

@@ -2,25 +2,16 @@
 
 from myhdl import always_comb, always_seq
 
+from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.pipelines.beats import Beat
-from mark1_hdl.fast.pipelines.flow import Control, Flow
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.pipelines.replay.sample_buffer import Ring
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module, probes
-from mark1_hdl.parts.signals import Bit, Clock, Logic, below, bit, like, only_if
+from mark1_hdl.parts.signals import Bit, Logic, below, bit, like, only_if
 
 
 @module
-def sequencer(
-    clock: Clock,
-    pipeline: Pipeline,
-    control: Control,
-    flow: Flow,
-    ring: Ring,
-    update: Bit,
-    beat: Beat,
-) -> Logic:
+def sequencer(context: Context, ring: Ring, update: Bit, beat: Beat) -> Logic:
     """The sequencer: chooses the beat to fetch in each clock, and keeps the pipeline exact.
 
     Beats leave the sample buffer for the accumulators on the guess that no update is coming. When
@@ -28,8 +19,9 @@ def sequencer(
     back to that sample. It passes once more, through the update units, and the dropped samples
     follow it and meet the new weights.
     """
+    clock, control, flow = context.clock, context.control, context.flow
     decided, access, restoring = flow.decided, flow.access, flow.restoring
-    beats, pause_clocks = pipeline.beats, pipeline.pause
+    beats, pause_clocks = context.pipeline.beats, context.pipeline.pause
     next_slot, next_row = like(ring.tail, "where the next beat is"), below(beats)
     row, at_end = below(beats, "the row of the beat that is chosen now"), bit()
     pause = below(pause_clocks + 1, "clocks to wait until the new weights can be read")
