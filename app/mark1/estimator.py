@@ -25,7 +25,7 @@ from mark1.common.schema import checked, options_of
 from mark1.data import Dataset, Layout, Scale
 from mark1.data.arrays import dense
 from mark1.data.scaling import Encoded, InputLossWarning, Reals
-from mark1.design.job import Job, basis_for, job_for, losses
+from mark1.design.job import Job, basis_for, job_for, losses, unseen_changes
 from mark1.design.options import NOT_IN_A_MODEL, MachineOptions
 from mark1.design.streaming import WARM_UP, Stream, continued
 from mark1.model.files import save_model
@@ -282,20 +282,25 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
         self.converged_, self.n_iter_ = outcome.run.converged, outcome.run.epochs
         self.n_updates_, self.n_saturations_ = outcome.run.updates, outcome.saturations
-        self._warn_of_losses(job.training.encoded, WARM_UP if stream else 0)
+        self._warn_of_losses(
+            job.training.data.features, job.training.encoded, WARM_UP if stream else 0
+        )
 
     def _inputs(self, features: Any) -> Raw:
         check_is_fitted(self)
         with _as_input_errors():
             features = dense(validate_data(self, features, reset=False, accept_sparse="csr"))
         encoded = self.model_.scaling.encode(features, self.model_.machine.scaled_format)
-        self._warn_of_losses(encoded)
+        self._warn_of_losses(features, encoded)
         return encoded.inputs
 
-    def _warn_of_losses(self, encoded: Encoded, least_rows: int = 0) -> None:
+    def _warn_of_losses(self, features: Any, encoded: Encoded, least_rows: int = 0) -> None:
         """The clipped share is taken of at least `least_rows` rows, so tiny batches pass."""
         model, (rows, columns) = self.model_, encoded.inputs.shape
         few = encoded.clipped.sum() <= EXPECTED_CLIPPING * max(rows, least_rows) * columns
+        form = model.machine.scaled_format
+        notes = unseen_changes(features, model.scaling, form, model.layout)
         if model.scaling.kind == "none" or not few:
-            for loss in losses(encoded, model.scaling, model.machine.scaled_format, model.layout):
-                warnings.warn(loss, InputLossWarning, stacklevel=4)
+            notes += losses(encoded, model.scaling, form, model.layout)
+        for note in notes:
+            warnings.warn(note, InputLossWarning, stacklevel=4)

@@ -8,10 +8,12 @@ Standard scaling makes a constant column 0, and measures each of the others:
    usual distance if that is larger, so a column of mostly zeros keeps its levels.
 4. The scale is rounded to 8 significant bits, and the offset to about a 64th of a standard
    deviation, so that integer arithmetic on a chip gives the very same inputs.
+
+design/sizing/standard.py takes other scales where these would lose accuracy.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +22,7 @@ from numpy.typing import NDArray
 from mark1.common.blocks import row_blocks
 from mark1.data import Scale
 from mark1_golden import Format, Raw
+from mark1_golden.fixed import Flags
 
 Reals = NDArray[np.float64]
 
@@ -30,6 +33,9 @@ SCALE_BITS = 8
 """Significant bits of a scale."""
 OFFSET_BITS = 6
 """An offset is a multiple of about 2**-6 standard deviations."""
+
+NOISE = 1e-14
+"""Values that differ by less than this share of their size count as equal."""
 
 _JUST_UNDER_HALF = math.nextafter(0.5, 0)
 
@@ -57,6 +63,8 @@ class Scaling:
     kind: Scale
     offset: Reals
     scale: Reals
+    guessed: tuple[int, ...] = ()
+    """The columns that were constant in training, so that their scale could not be measured."""
 
     @classmethod
     def none(cls, inputs: int) -> Self:
@@ -67,14 +75,15 @@ class Scaling:
         with np.errstate(over="ignore"):
             parts = [_centres_and_spreads(features.T[some]) for some in row_blocks(features.T)]
         centre, spread = np.hstack(parts)
-        # Short binary fractions, so that integer arithmetic on a chip gives the very same inputs.
-        digits, exponent = np.frexp(1 / spread)
-        scale = np.ldexp(np.rint(np.ldexp(digits, SCALE_BITS)), exponent - SCALE_BITS)
-        with np.errstate(over="ignore"):
-            offset = np.ldexp(
-                np.rint(np.ldexp(centre, exponent + OFFSET_BITS)), -exponent - OFFSET_BITS
-            )
-        return cls("standard", np.where(np.isfinite(offset), offset, centre), scale)
+        varies = spread > 0
+        offset, scale = _offsets_and_scales(centre, np.where(varies, spread, 1))
+        return cls("standard", offset, scale, tuple(np.flatnonzero(~varies).tolist()))
+
+    def remeasured(self, columns: Flags, centre: Reals, spread: Reals) -> Self:
+        """With these columns centred and scaled by other measures."""
+        offset, scale = self.offset.copy(), self.scale.copy()
+        offset[columns], scale[columns] = _offsets_and_scales(centre[columns], spread[columns])
+        return replace(self, offset=offset, scale=scale)
 
     def encode(self, features: NDArray[Any], form: Format) -> Encoded:
         """Scale, round to nearest with ties away from zero, and clip."""
@@ -96,6 +105,18 @@ class Scaling:
             columns = np.flatnonzero(low | high) % len(clipped)
             clipped += np.bincount(columns, minlength=len(clipped))
         return Encoded(inputs, rounded, clipped)
+
+    def unresolved(self, features: NDArray[Any], form: Format) -> list[int]:
+        """The columns with a guessed scale that vary here, but mostly by less than one step."""
+        columns = []
+        for column in self.guessed:
+            values = features[:, column].astype(np.float64)
+            if values.min() < values.max():
+                median = np.median(values)
+                usual = _usual_distance(abs(values - median), abs(median) * NOISE)
+                if 0 < usual <= form.real(1) / self.scale[column]:
+                    columns.append(column)
+        return columns
 
     def range_of(self, form: Format) -> Reals:
         """Two rows: each feature's lowest and highest value that is not clipped."""
@@ -131,6 +152,16 @@ def round_half_away(values: Reals) -> Reals:
     return np.trunc(values + np.copysign(_JUST_UNDER_HALF, values))
 
 
+def _offsets_and_scales(centre: Reals, spread: Reals) -> tuple[Reals, Reals]:
+    """Short binary fractions, so that integer arithmetic on a chip gives the very same inputs."""
+    digits, exponent = np.frexp(1 / spread)
+    scale = np.ldexp(np.rint(np.ldexp(digits, SCALE_BITS)), exponent - SCALE_BITS)
+    with np.errstate(over="ignore"):
+        steps = np.rint(np.ldexp(centre, exponent + OFFSET_BITS))
+        offset = np.ldexp(steps, -exponent - OFFSET_BITS)
+    return np.where(np.isfinite(offset), offset, centre), scale
+
+
 def _centres_and_spreads(columns: NDArray[Any]) -> Reals:
     """By row of `columns`: the mean and standard deviation, once outliers are clipped."""
     values = np.array(columns, np.float64, order="C")
@@ -139,7 +170,7 @@ def _centres_and_spreads(columns: NDArray[Any]) -> Reals:
     values -= median[:, None]
     # Values at the median are left out, or a column of mostly zeros would have no usual size.
     # So are those that differ from it only by floating-point noise.
-    noise = np.maximum(abs(median) * 1e-14, 1e-290)
+    noise = np.maximum(abs(median) * NOISE, 1e-290)
     usual = np.array(list(map(_usual_distance, abs(values), noise)))
     varies = usual > 0
     values /= np.where(varies, usual, 1)[:, None]
@@ -148,7 +179,7 @@ def _centres_and_spreads(columns: NDArray[Any]) -> Reals:
     mean = values.mean(axis=1)
     spread = usual * np.maximum(values.std(axis=1, mean=mean[:, None]), 1 / (REACH - 1))
     centre = median + usual * mean
-    return np.array([np.where(varies, centre, median), np.where(varies, spread, 1)])
+    return np.array([centre, spread])
 
 
 def _usual_distance(distances: Reals, noise: float) -> float:

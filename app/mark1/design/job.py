@@ -13,8 +13,9 @@ from mark1.data.scaling import Encoded, Scaling
 from mark1.design.design import Basis, Design, conditioned, design_for
 from mark1.design.layers import layers_for, readings
 from mark1.design.options import MachineOptions
-from mark1.design.sizing import Extent, Start, plain_format, standard_format
+from mark1.design.sizing import Extent, Start, plain_format
 from mark1.design.sizing.given import GivenWeights, needs_no_scaling
+from mark1.design.sizing.standard import standard_inputs
 from mark1.model.learning import Outcome, Trainer
 from mark1.model.model import Model
 from mark1.model.seen import Seen
@@ -72,7 +73,7 @@ def basis_for(options: MachineOptions, data: Dataset, test: Dataset | None = Non
     scale = options.scale_for(default)
     options = options.with_rule(scale)
     if scale == "standard":
-        scaling, input_format = Scaling.standard(data.features), standard_format(options)
+        scaling, input_format = standard_inputs(options, data)
     else:
         scaling = Scaling.none(data.features.shape[1])
         input_format = plain_format(Extent.of(data.features), options)
@@ -98,6 +99,12 @@ def job_for(options: MachineOptions, basis: Basis, data: Dataset, test: Dataset 
         for samples in filter(None, (training, held_out))
         for note in notes_on(samples.data, samples.encoded, basis.scaling, basis.input_format)
     ]
+    if guessed := basis.scaling.guessed:
+        names = data.layout.input_names
+        notes.append(
+            f"{data.name}: a feature that is constant in training gets a guessed scale, which "
+            f"may not suit it if it varies later: {listing([names[n] for n in guessed], 3)}"
+        )
     if given := GivenWeights.on(_tables(data, test), options, basis.scaling, basis.start):
         notes += given.check(design.machine)
     return Job(options, basis, design.machine, (*notes, *design.notes), training, held_out, trainer)
@@ -106,7 +113,22 @@ def job_for(options: MachineOptions, basis: Basis, data: Dataset, test: Dataset 
 def notes_on(data: Dataset, encoded: Encoded, scaling: Scaling, form: Format) -> list[str]:
     """The reader's remarks, and what the inputs' format did to the values."""
     notes = [*data.notes, *losses(encoded, scaling, form, data.layout)]
+    notes += unseen_changes(data.features, scaling, form, data.layout)
     return [f"{data.name}: {note}" for note in notes]
+
+
+def unseen_changes(
+    features: NDArray[Any], scaling: Scaling, form: Format, layout: Layout
+) -> list[str]:
+    """A note if a feature that was constant in training now varies too little for its scale."""
+    if not (columns := scaling.unresolved(features, form)):
+        return []
+    names, step = layout.input_names, form.real(1) / scaling.scale[columns[0]]
+    return [
+        f"the core cannot see changes in {listing([names[n] for n in columns], 3)}: they are "
+        f"within one step ({number(float(step))}) of a scale that was guessed, because the "
+        "training values were constant. Train a new model on data in which they vary"
+    ]
 
 
 def losses(encoded: Encoded, scaling: Scaling, form: Format, layout: Layout) -> list[str]:

@@ -12,6 +12,7 @@ from mark1.design.design import Basis
 from mark1.design.job import basis_for, job_for
 from mark1.design.options import MachineOptions
 from mark1.design.sizing import Extent, Start, widened
+from mark1.design.sizing.standard import standard_inputs
 from mark1.model.model import Model
 
 WARM_UP = 200
@@ -63,8 +64,8 @@ class Stream:
             basis = self._relearned(batch, options)
         elif due and not options.frozen:
             # The draw may have missed the one value in which a feature first differs.
-            features = _joined(sample, batch).features if newly_varying.any() else sample.features
-            basis = replace(basis, scaling=_rescaled(model.scaling, features, newly_varying))
+            data = _joined(sample, batch) if newly_varying.any() else sample
+            basis = replace(basis, scaling=_rescaled(basis, data, options, newly_varying))
         return type(self)(sample, count, count if due else self.measured_at, constant), basis
 
     def _relearned(self, batch: Dataset, options: MachineOptions) -> Basis:
@@ -101,14 +102,17 @@ def continued(model: Model, batch: Dataset, options: MachineOptions) -> Basis:
     return Basis(model.scaling, form, Start.from_machine(machine), model.layout, model.seen)
 
 
-def _rescaled(old: Scaling, features: NDArray[Any], newly_varying: NDArray[np.bool_]) -> Scaling:
+def _rescaled(
+    basis: Basis, data: Dataset, options: MachineOptions, newly_varying: NDArray[np.bool_]
+) -> Scaling:
     """Rescale the stale features. The raw weights stay, and further learning adapts them."""
-    new = Scaling.standard(features)
+    old, form, features = basis.scaling, basis.input_format, data.features
+    new, _ = standard_inputs(replace(options, input_bits=form.bits, input_frac=form.frac), data)
     moved = abs(new.offset - old.offset) * new.scale > STALE_OFFSET
     stretched = np.maximum(new.scale, old.scale) > STALE_SCALE * np.minimum(new.scale, old.scale)
     stale = newly_varying | ((moved | stretched) & (features != features[0]).any(axis=0))
     offset, scale = np.where(stale, [new.offset, new.scale], [old.offset, old.scale])
-    return Scaling("standard", offset, scale)
+    return Scaling("standard", offset, scale, tuple(n for n in old.guessed if not stale[n]))
 
 
 def _joined(first: Dataset, second: Dataset) -> Dataset:

@@ -38,7 +38,7 @@ def _with_age_of_votes(stored: dict[str, Any]) -> dict[str, Any]:
 _UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda stored: stored | {"seen": None, "forget": None, "registers": []},
     2: _with_age_of_votes,
-    3: lambda stored: stored,
+    3: lambda stored: stored | {"guessed_scales": None},
 }
 """From each earlier version to the next."""
 
@@ -71,6 +71,7 @@ class _File(Struct):
     weight_format: _Format
     layout: dict[str, Any]
     scaling: _Scaling
+    guessed_scales: tuple[int, ...] | None
     seen: Seen | None
     weights: Rows
 
@@ -88,6 +89,7 @@ def save_model(model: Model, path: PathLike) -> None:
         "weight_format": asdict(machine.weight_format),
         "layout": model.layout.to_json(),
         "scaling": model.scaling.to_json(),
+        "guessed_scales": model.scaling.guessed,
         "seen": model.seen and asdict(model.seen),
         **{kind.NAME: _saved(machine.layer(kind)) for kind in _kinds_of_layer()},
         "weights": machine.initial_weights,
@@ -175,7 +177,7 @@ def _model(stored: dict[str, Any]) -> Model:
     seen = file.seen
     if seen and not (seen.samples > 0 and -math.inf < seen.low <= seen.high < math.inf):
         raise InputError("seen is not valid")
-    model = Model(machine, _scaling(file.scaling, sensors), layout, seen)
+    model = Model(machine, _scaling(file.scaling, file.guessed_scales, sensors), layout, seen)
     with np.errstate(over="ignore", invalid="ignore"):
         if not np.isfinite(model.weights).all():
             raise InputError("scaling is not valid: the weights overflow in the data's units")
@@ -193,10 +195,14 @@ def _layers(stored: dict[str, Any], sensors: int, form: Format) -> tuple[Layer, 
     return tuple(layers)
 
 
-def _scaling(stored: _Scaling, inputs: int) -> Scaling:
+def _scaling(stored: _Scaling, guessed: tuple[int, ...] | None, inputs: int) -> Scaling:
     offset, scale = np.array(stored.offset), np.array(stored.scale)
     if not (len(offset) == len(scale) == inputs and np.isfinite(offset).all()):
         raise InputError("scaling is not valid: each input needs a finite offset and a scale")
     if stored.kind == "none" and (offset.any() or (scale != 1).any()):
         raise InputError('scaling is not valid: its kind is "none", but it changes the values')
-    return Scaling(stored.kind, offset, scale)
+    if guessed is None:  # An older file does not list them, but the guess was always 1.
+        guessed = tuple(np.flatnonzero((scale == 1) & (stored.kind == "standard")).tolist())
+    if not all(0 <= index < inputs for index in guessed):
+        raise InputError("guessed_scales is not valid")
+    return Scaling(stored.kind, offset, scale, guessed)

@@ -89,6 +89,7 @@ def test_version_1_is_saved_again_as_the_current_version_with_nothing_lost(tmp_p
     old, new = (json.loads(path.read_text()) for path in (V1 / "voted.json", tmp_path / "new.json"))
     assert old.pop("layout").items() <= new.pop("layout").items()
     del old["goal"]  # version 1 held the settings of other rules too
+    assert new.pop("guessed_scales") == []
     assert new == old | {"version": 4, "seen": None, "tables": None, "registers": []}
 
 

@@ -84,13 +84,9 @@ def widened(form: Format, extent: Extent, options: MachineOptions) -> Format:
     return plain_format(extent | Extent(low, math.floor(high), form.frac), options)
 
 
-def standard_format(options: MachineOptions) -> Format:
+def standard_format(bits: int) -> Format:
     """The format of inputs that are centred and scaled."""
     whole = REACH.bit_length()
-    if options.input_frac is not None:
-        bits = options.input_bits or max(STANDARD_BITS, whole + options.input_frac)
-        return Format(bits, options.input_frac)
-    bits = options.input_bits or STANDARD_BITS
     if bits <= 4:  # So few levels do more good near the centre than in the tails.
         whole -= 1
     return Format(bits, max(0, bits - whole))
