@@ -21,9 +21,10 @@ test: $(VENV)/.dev icarus verilator ghdl cross-compilers
 quick: $(VENV)/.dev icarus
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow and not signoff"
 
-# ONLY names some of the benchmarks or of the sign-off's parts, and GAS the two files of bench/drift.py.
+# ONLY names some of the benchmarks or of the sign-off's parts.
+# GAS names the two files of bench/drift.py, and PEOPLE the file of bench/calibration.py.
 bench: $(VENV)/.bench icarus verilator cross-compilers
-	$(BIN)/python bench/all.py $(ONLY) $(if $(GAS),--gas $(GAS))
+	$(BIN)/python bench/all.py $(ONLY) $(if $(GAS),--gas $(GAS)) $(if $(PEOPLE),--people $(PEOPLE))
 
 signoff: $(VENV)/.dev icarus verilator
 	$(BIN)/python signoff/all.py $(ONLY)

@@ -18,7 +18,7 @@ TABLE = re.compile(r"^(\|.*\n)(?:\|.*\n)+", re.MULTILINE)
 TIMED = ["model", "simulation", "commands", "functions"]
 """These measure time, so each has the computer to itself."""
 UNTIMED = ["throughput", "fashion", "learning", "parts", "frozen", "delay", "balance", "rules"]
-UNTIMED += ["firmware", "drift"]
+UNTIMED += ["firmware", "drift", "calibration"]
 """These run side by side, the longest first."""
 
 
@@ -49,7 +49,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"of {', '.join(UNTIMED + TIMED)}; default: all")
     parser.add_argument("--gas", nargs=2, default=[], metavar="CSV", help="the files of drift.py")
+    parser.add_argument("--people", nargs=1, default=[], metavar="CSV", help="of calibration.py")
     options = parser.parse_args()
+    files = {"drift": options.gas, "calibration": options.people}
     if unknown := set(options.names) - {*TIMED, *UNTIMED}:
         parser.error(f"there is no benchmark called {', '.join(sorted(unknown))}")
 
@@ -57,7 +59,7 @@ def main():
     for group, workers in (UNTIMED, os.cpu_count()), (TIMED, 1):
         with ThreadPoolExecutor(workers) as pool:
             running = {
-                pool.submit(run, name, options.gas if name == "drift" else []): name
+                pool.submit(run, name, files.get(name, [])): name
                 for name in group
                 if name in options.names or not options.names
             }
