@@ -97,7 +97,7 @@ def build(
     from mark1.output.package import check_replaceable
     from mark1_fpga.boards.bitstream import STEPS, bitstream
     from mark1_fpga.boards.board_top import MODULE
-    from mark1_fpga.flow.fit import fitting
+    from mark1_fpga.flow.remedies import fitting
 
     if options.get("target") is not None:
         raise InputError("--target cannot go with --board, which settles it; see --device")

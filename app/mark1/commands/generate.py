@@ -22,6 +22,7 @@ from mark1.design.prepare import ModelSource, Shape, describe
 from mark1.model.model import Model
 from mark1.output import saved_state
 from mark1.output.command_line import command_line
+from mark1_fpga.flow.targets import TARGETS, Target
 from mark1_golden import InputError
 from mark1_tools.signature import is_ours
 
@@ -98,6 +99,8 @@ def generate(
         return _skeleton(design, folder, name, check)
     if warning := design.machine.rule.slow_to_adapt():
         design = design.noting(warning)
+    if design.options.target:
+        design = _checked_against(TARGETS[design.options.target], design)
     if (products := design.machine.lane_count * design.machine.units) >= SLOW_PRODUCTS:
         announce(f"converting a core of {products:,} lanes in all, which can take a while")
     if name != DEFAULT_NAME:
@@ -113,6 +116,14 @@ def generate(
         if is_ours(path):
             path.unlink()  # left by an earlier core, and wrong for this one
     return Generated(design, tuple(wanted))
+
+
+def _checked_against(part: Target, design: Design) -> Design:
+    from mark1_fpga.flow.remedies import refuse_if_too_large, warning_if_too_large
+
+    refuse_if_too_large(design.machine, part)
+    warning = warning_if_too_large(design.machine, part)
+    return design.noting(warning) if warning else design
 
 
 def _skeleton(design: Design, folder: Path, name: str, command: str) -> Generated:

@@ -67,7 +67,7 @@ def synth(
     **options: Any,
 ) -> Synthesis:
     """Synthesise, place and route a core. The keywords are the command line's options."""
-    from mark1_fpga.flow.fit import fitting
+    from mark1_fpga.flow.remedies import fitting
     from mark1_fpga.flow.synthesis import measure
     from mark1_hdl import to_verilog, top_ports
 

@@ -1,4 +1,4 @@
-"""A learning core's cost, estimated without synthesis, for the cores that `mark1 tune` compares.
+"""A core's cost, estimated without synthesis.
 
 DSPs and block RAMs are counted from the circuit's shapes. LUTs are a weighted sum of its parts,
 with weights from synthesis runs. `bench/estimates.py` checks them, and fits new ones.
@@ -7,21 +7,18 @@ with weights from synthesis runs. `bench/estimates.py` checks them, and fits new
 from typing import NamedTuple
 
 from mark1_fpga.flow.block_rams import other_memories
-from mark1_fpga.flow.fit import dsps_of
+from mark1_fpga.flow.fit import dsps_of, multipliers_of
 from mark1_fpga.flow.targets import Target
 from mark1_golden import Machine
 from mark1_hdl import pipeline_of
-from mark1_hdl.families.block_rams import lut_rams_holding
-from mark1_hdl.fast.tables.layout import depth_of, width_of
+from mark1_hdl.families.block_rams import LUT_RAM_ROWS, lut_rams_holding
+from mark1_hdl.fast.frozen.constant_sums import constant_sums
+from mark1_hdl.fast.tables.layout import depth_of, is_trained, width_of
 from mark1_hdl.fast.tables.memory import LUT_RAM_WORDS
 from mark1_hdl.layers import layer_cost
 
 FEWEST_BITS_IN_A_BLOCK = 65
 """Synthesis builds a smaller memory from flip-flops, on a part with no LUT RAM."""
-
-
-USABLE_LUTS = {"synth_ecp5": 0.75, "synth_ice40": 0.6}
-"""The share that an estimate may reach. On the iCE40, a flip-flop of its own takes a LUT's cell."""
 
 
 class Parts(NamedTuple):
@@ -38,9 +35,16 @@ class Parts(NamedTuple):
     """Of 16 x 4 bits."""
     multiplier_bits: float
     """One operand's times the other's, on a part with no DSP."""
+    rom_luts: float
+    """Each holds 16 bits of the trained weights, which a reset restores."""
+    adder_luts: float
+    """In the sums of a frozen core, as their plan estimates them."""
+    buses: float
+    bus_sum_bits: float
+    """The sums that pass through a bus."""
 
 
-LUTS_EACH = Parts(580, 9.5, 5.7, 6.8, 1.0, 11.8, 2.2)
+LUTS_EACH = Parts(580, 9.5, 5.7, 6.8, 1.0, 11.8, 2.2, 1.0, 1.0, 400, 5.0)
 
 
 class Estimate(NamedTuple):
@@ -49,46 +53,70 @@ class Estimate(NamedTuple):
     brams: int
 
 
+RESOURCES = ("LUTs", "DSPs", "block RAMs")
+
+
 def estimated(machine: Machine, target: Target) -> Estimate:
     costs = zip(parts_of(machine, target), LUTS_EACH, strict=True)
     luts = int(round(sum(count * each for count, each in costs), -1))
     brams = sum(blocks for *_, blocks in _memories(machine, target))
+    brams += sum(blocks for *_, blocks in _roms(machine, target))
     return Estimate(luts, dsps_of(machine, target), brams)
 
 
-def shortages(cost: Estimate, target: Target) -> list[str]:
-    """What the part has too little of, as in "40 DSPs"."""
-    usable = USABLE_LUTS[target.synthesis.split()[0]]
-    room = usable * target.luts, target.dsps, target.brams
-    needs = zip(cost, room, ("LUTs", "DSPs", "block RAMs"), strict=True)
-    return [f"{needed:,} {name}" for needed, available, name in needs if needed > available]
+def shortages(cost: Estimate, target: Target) -> dict[str, str]:
+    """By resource, what the part has too little of, as in "40 DSPs, with room for 28"."""
+    needs = zip(RESOURCES, cost, (target.usable_luts, target.dsps, target.brams), strict=True)
+    return {name: f"{n:,} {name}, with room for {room:,}" for name, n, room in needs if n > room}
 
 
 def parts_of(machine: Machine, target: Target) -> Parts:
     tables, storage = machine.tables, machine.storage
-    bits = machine.weight_format.bits + storage.vectors * storage.format.bits
+    bits = sum(width for _, width in _weight_shapes(machine))
     bits_read = machine.lane_count * machine.units * bits
+    sum_bits = machine.units * machine.sum_format.bits
+    in_logic = [(depth, width) for depth, width, blocks in _roms(machine, target) if not blocks]
     small = [(depth, width) for depth, width, blocks in _memories(machine, target) if not blocks]
     lut_rams = sum(lut_rams_holding(*shape) for shape in small)
     multiplier = storage.format.bits * machine.input_format.bits
     return Parts(
         rate_controls=machine.rule.SETS_RATE,
-        sum_bits=machine.units * machine.sum_format.bits,
+        sum_bits=sum_bits,
         weight_bits=0 if tables else bits_read,
         table_bits=bits_read if tables else 0,
         layer_luts=layer_cost(machine, target.dsp_bits).luts,
         lut_rams=lut_rams if target.block_ram.worth_in_lut_rams else 0,
-        multiplier_bits=0 if target.dsps else _multipliers(machine) * multiplier,
+        multiplier_bits=0 if target.dsps else multipliers_of(machine) * multiplier,
+        rom_luts=sum(width * -(-depth // LUT_RAM_ROWS) for depth, width in in_logic),
+        adder_luts=0 if machine.learns or tables else constant_sums(machine).cost(),
+        buses=machine.has_bus,
+        bus_sum_bits=machine.has_bus * sum_bits,
     )
 
 
-def _multipliers(machine: Machine) -> int:
-    return 0 if machine.input_format.bits == 1 else machine.lane_count * machine.units
+def _weight_shapes(machine: Machine) -> list[tuple[int, int]]:
+    """The depth and width of each RAM behind one lane of one unit: its weights, and any vectors
+    that the rule keeps."""
+    storage = machine.storage
+    kept = [(storage.vectors * machine.beats, storage.format.bits)] if storage.vectors else []
+    return [(machine.beats, machine.weight_format.bits), *kept] if machine.learns else []
+
+
+def _roms(machine: Machine, target: Target) -> list[tuple[int, int, int]]:
+    """The depth, the width and the block RAMs of each that holds trained weights."""
+    if not is_trained(machine):
+        return []
+    if machine.tables:
+        shapes = [(depth_of(machine), width_of(machine))]
+    else:
+        shapes = [shape for shape in _weight_shapes(machine) if shape[0] > 1] * machine.units
+    roms = [(*shape, target.block_ram.chosen_for_rom(*shape)) for shape in shapes]
+    return roms * machine.lane_count
 
 
 def _memories(machine: Machine, target: Target) -> list[tuple[int, int, int]]:
     """The depth, the width and the block RAMs of each."""
-    rams, storage = target.block_ram, machine.storage
+    rams = target.block_ram
 
     def placed(depth: int, width: int, in_block_ram: bool = False) -> tuple[int, int, int]:
         if in_block_ram:
@@ -99,12 +127,9 @@ def _memories(machine: Machine, target: Target) -> list[tuple[int, int, int]]:
     in_block_ram = pipeline_of(machine).rams.in_block_ram
     memories = [placed(*shape, in_block_ram) for shape in other_memories(machine)]
     memories += [placed(*shape) for shape in layer_cost(machine, target.dsp_bits).memories]
-    if machine.tables:
+    if machine.tables and machine.learns:
         depth = depth_of(machine)
         lane = placed(depth, width_of(machine), depth > LUT_RAM_WORDS)
         return memories + [lane] * machine.lane_count
-    if machine.beats == 1:
-        return memories
-    widths = [machine.weight_format.bits, *[storage.format.bits] * storage.vectors]
-    own = [placed(machine.beats, width, in_block_ram) for width in widths]
+    own = [placed(*shape, in_block_ram) for shape in _weight_shapes(machine) if shape[0] > 1]
     return memories + own * machine.lane_count * machine.units

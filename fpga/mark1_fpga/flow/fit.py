@@ -1,18 +1,12 @@
-"""Fitting a core to a part: its default lanes there, and what to change when it is too large."""
+"""Fitting a core to a part: its default lanes there, and the DSPs that they take."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
-from mark1_fpga.flow.block_rams import estimated_blocks, fewest_blocks
-from mark1_fpga.flow.route import DoesNotFitError, does_not_fit
+from mark1_fpga.flow.block_rams import estimated_blocks
 from mark1_fpga.flow.targets import Target
-from mark1_golden import Association, Machine
-from mark1_hdl.fast.tables.layout import depth_of, is_trained
+from mark1_golden import Machine
 from mark1_hdl.layers import layer_cost
 from mark1_hdl.layers.circuit import dsps_for
-
-FULL_BLOCK = 1024
 
 
 def fitted(machine: Machine, target: Target) -> Machine:
@@ -31,10 +25,15 @@ def fitted(machine: Machine, target: Target) -> Machine:
     return replace(machine, lanes=max(1, min(machine.inputs, lanes)))
 
 
+def multipliers_of(machine: Machine) -> int:
+    """Those that take a weight and an input."""
+    multiplies = machine.learns and machine.input_format.bits > 1
+    return machine.lane_count * machine.units if multiplies else 0
+
+
 def dsps_of(machine: Machine, target: Target) -> int:
     """For the lanes' products and for the layers."""
-    multiplies = machine.learns and machine.input_format.bits > 1
-    products = machine.lane_count * machine.units if multiplies else 0
+    products = multipliers_of(machine)
     in_layers = layer_cost(machine, target.dsp_bits).dsps
     return products * dsps_per_product(machine, target) + in_layers if target.dsps else 0
 
@@ -57,44 +56,3 @@ def _within_block_rams(machine: Machine, target: Target) -> Machine:
     ram, blocks = target.block_ram, target.brams
     options = [replace(machine, lanes=n) for n in useful_lanes(machine) if n <= blocks]
     return min(options, key=lambda m: (max(estimated_blocks(m, ram), blocks), m.beats))
-
-
-@contextmanager
-def fitting(machine: Machine, target: Target) -> Iterator[None]:
-    """Around synthesis and routing. A core that does not fit is refused with what to change, and
-    at once if its memories alone are too large."""
-    try:
-        if (blocks := fewest_blocks(machine, target.block_ram)) > target.brams:
-            needs = f"at least {blocks:,} block RAMs, of {target.brams:,}"
-            raise does_not_fit(target, {"block RAMs": needs})
-        yield
-    except DoesNotFitError as error:
-        raise with_advice(error, machine) from None
-
-
-def with_advice(error: DoesNotFitError, machine: Machine) -> DoesNotFitError:
-    memory, dsps = "block RAMs" in error.short_of, "DSPs" in error.short_of
-    weights, x = machine.weight_format.bits, machine.scaled_format.bits
-    tables = machine.tables
-    has_second_copy = tables and machine.learns and is_trained(machine)
-    # Tables that fill their blocks take as many with fewer lanes.
-    lanes_matter = not (memory and depth_of(machine) >= FULL_BLOCK) if tables else machine.learns
-    lanes_matter |= dsps and machine.can_rescale
-    lanes_matter &= not machine.minimal
-    remedies = {
-        "a core that is not --minimal, which can share its multipliers": machine.minimal,
-        "--frozen, or tables that start from zero and are then loaded (a reset restores trained "
-        "ones from a ROM, which is a second copy)": has_second_copy,
-        "fewer --tables or --table-bits": tables,
-        f"--lanes {machine.lane_count // 2} or fewer": machine.lane_count > 1 and lanes_matter,
-        f"--weight-bits below {weights} (`mark1 size` finds how few will do)": weights > 4,
-        f"--input-bits below {x}": x > 4,
-        "--frozen, which needs no DSP": dsps and machine.learns,
-        "fewer --a-units or --connections": memory and machine.layer(Association),
-        "a smaller --memory": memory and machine.memory,
-        "fewer --vectors": memory and machine.rule.VOTES,
-        "fewer --pipeline stages": not machine.learns and not dsps,
-        "a larger part": True,
-    }
-    advice = "; or ".join(remedy for remedy, applies in remedies.items() if applies)
-    return DoesNotFitError(f"{error} Try {advice}.", error.short_of)

@@ -37,6 +37,10 @@ class Target:
         return self.tools.synthesis
 
     @property
+    def usable_luts(self) -> int:
+        return int(round(self._family.usable_luts * self.luts, -1))
+
+    @property
     def dsp_bits(self) -> int:
         return self._family.dsp_bits
 

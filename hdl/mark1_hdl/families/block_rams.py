@@ -14,6 +14,8 @@ class BlockRam(NamedTuple):
 
     shapes: tuple[tuple[int, int], ...]
     """The depths and widths of one block, widest first, with a read port and a write port."""
+    worth_in_rom_bits: int
+    """Synthesis builds a ROM from LUTs unless it has more bits than this for each block."""
     worth_in_lut_rams: int = 0
     """Synthesis takes LUT RAMs of 16 x 4 bits if it needs fewer than this for each block saved."""
 
@@ -23,6 +25,10 @@ class BlockRam(NamedTuple):
     def chosen_for(self, depth: int, width: int) -> int:
         blocks, lut_rams = self.holding(depth, width), lut_rams_holding(depth, width)
         return 0 if lut_rams < blocks * self.worth_in_lut_rams else blocks
+
+    def chosen_for_rom(self, depth: int, width: int) -> int:
+        blocks = self.holding(depth, width)
+        return blocks if depth * width > blocks * self.worth_in_rom_bits else 0
 
     def width_side_by_side(self, depth: int, width: int) -> int | None:
         """That of each block, if the fewest blocks can hold the memory with no multiplexer."""

@@ -72,5 +72,7 @@ class Family:
     cells: Cells
     dsp_bits: int
     """The widest operand of one DSP's multiplier."""
+    usable_luts: float
+    """The share of a part's LUTs that a core's estimate may reach."""
     block_ram: BlockRam
     tools: Tools

@@ -6,7 +6,8 @@ import mark1
 from machines import machine
 from mark1_fpga.flow import tools
 from mark1_fpga.flow.block_rams import fewest_blocks
-from mark1_fpga.flow.fit import fitted, fitting
+from mark1_fpga.flow.fit import fitted
+from mark1_fpga.flow.remedies import fitting
 from mark1_fpga.flow.targets import TARGETS
 from mark1_golden import Format
 from table_machines import table_machine

@@ -27,8 +27,8 @@ def test_a_frozen_core_takes_no_dsp_and_the_harness_is_not_counted():
 
 
 def test_a_core_that_does_not_fit_says_what_to_change():
-    with pytest.raises(mark1.InputError, match=r"9 DSPs, of 8\. Try --lanes 4 or fewer"):
-        mark1.synth(inputs=9, lanes=9, weight_bits=10, target="ice40-up5k")
+    with pytest.raises(mark1.InputError, match=r"needs 10 DSPs, of 8\. Try --lanes 3;"):
+        mark1.synth(inputs=5, lanes=5, weight_bits=24, target="ice40-up5k")
 
 
 @pytest.mark.parametrize(

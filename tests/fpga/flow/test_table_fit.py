@@ -3,8 +3,8 @@
 import pytest
 
 from mark1_fpga.flow.block_rams import estimated_blocks
-from mark1_fpga.flow.fit import fitted, with_advice
-from mark1_fpga.flow.route import DoesNotFitError
+from mark1_fpga.flow.fit import fitted
+from mark1_fpga.flow.remedies import advice
 from mark1_fpga.flow.targets import TARGETS
 from mark1_golden import Format
 from table_machines import table_machine
@@ -50,7 +50,7 @@ def test_the_estimate_is_what_synthesis_takes_and_there_is_no_dsp(area_of, targe
     ],
 )
 def test_the_advice_names_a_second_copy_only_if_there_is_one(options, short_of, blames_the_rom):
-    advice = str(with_advice(DoesNotFitError("No room.", [short_of]), core(8, **options)))
-    assert "fewer --tables" in advice
-    assert "--a-units" not in advice
-    assert ("second copy" in advice) == blames_the_rom
+    text = advice(core(8, **options), ECP5, [short_of])
+    assert "fewer --tables" in text
+    assert "--a-units" not in text
+    assert ("second copy" in text) == blames_the_rom

@@ -18,6 +18,7 @@ ECP5 = Family(
         ram_cell=block_ram_cell,
     ),
     dsp_bits=OPERAND_BITS,
+    usable_luts=0.75,
     block_ram=BLOCK_RAM,
     tools=Tools(
         synthesis="synth_ecp5",

@@ -4,7 +4,7 @@ from mark1_hdl.families.block_rams import BlockRam
 from mark1_hdl.families.ecp5.pins import pins
 
 SHAPES = ((512, 36), (1024, 18), (2048, 9), (4096, 4), (8192, 2), (16384, 1))
-BLOCK_RAM = BlockRam(SHAPES, worth_in_lut_rams=32)
+BLOCK_RAM = BlockRam(SHAPES, worth_in_rom_bits=2048, worth_in_lut_rams=32)
 ADDRESS_PINS, DATA_PINS, BYTE = 14, 18, 9
 
 
