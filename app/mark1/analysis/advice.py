@@ -7,16 +7,20 @@ is the same on every computer. The clock only stops those that turn out slow.
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 from typing import Any, Self
 
+import numpy as np
+
+from mark1.analysis.cross_validation import Folds, can_hold_out, trained_answers
 from mark1.analysis.scores import confusion_of
 from mark1.common.wording import counted, quote, share
+from mark1.data import Dataset
 from mark1.design.design import rounds_steps
-from mark1.design.job import Job
-from mark1.design.options import TABLE_EPOCHS
+from mark1.design.job import Job, basis_for, job_for
+from mark1.design.options import LAYERS, TABLE_EPOCHS
 from mark1.design.variants import flags, variant
 from mark1.model.learning import classify
 from mark1_golden import RULES, Format, Hinge, Raw
@@ -45,6 +49,8 @@ class Trial:
     """Of the training samples."""
     converged: bool
     epochs: int
+    held_out_accuracy: float | None = None
+    """Only for a layer, which can learn rows by heart."""
 
     @classmethod
     def of(cls, job: Job, changes: Changes) -> Self:
@@ -86,6 +92,8 @@ class Trial:
         outcome = f"gets {share(self.right, self.rows)} right"
         if self.converged:
             outcome = f"converges within {counted(self.epochs, 'epoch')} and {outcome}"
+        if self.held_out_accuracy is not None:
+            outcome += f", and {self.held_out_accuracy:.1%} of held-out rows"
         return f"With {flags(self.changes)}, training {outcome}."
 
 
@@ -167,7 +175,7 @@ class Adviser:
 
     def tables(self) -> str | None:
         trial = self._first_better(self._tables)
-        return f"{trial} Tables can fit noise, so judge them on a --test set." if trial else None
+        return str(trial) if trial else None
 
     @property
     def _tables(self) -> list[Changes]:
@@ -207,9 +215,25 @@ class Adviser:
             epochs = min(usual, _round_down(work // self._epoch_work(changes)))
             shorter = {} if epochs == (job.options.epochs or usual) else {"epochs": epochs}
             trial = self._try(changes | shorter) if epochs else None
-            if trial and is_better(trial, self._own):
+            if trial and is_better(trial, self._own) and (trial := self._confirmed(trial)):
                 return trial
         return None
+
+    def _confirmed(self, trial: Trial) -> Trial | None:
+        """A layer must beat this run on rows that it has not learned, if there are any to come."""
+        data = self._job.training.data
+        if trial.changes.keys().isdisjoint(LAYERS) or _is_complete(data) or not can_hold_out(data):
+            return trial
+        options = replace(self._job.options, preset=None, **trial.changes)
+        folds, hits = Folds.of(data, options.seed, repeated=False), []
+        for split in folds.splits:
+            learned, held_out = folds.parts(split)
+            job = job_for(options, basis_for(options, learned), learned, None)
+            hits.append(folds.hits(split, trained_answers(job, job.machine, held_out)))
+        score = folds.score(np.array(hits))
+        if score.accuracy - score.standard_error <= self._own.right / self._own.rows:
+            return None
+        return replace(trial, held_out_accuracy=score.accuracy)
 
     def _epoch_work(self, changes: Changes) -> int:
         machine = self._job.machine
@@ -231,6 +255,12 @@ def wider_formats(form: Format) -> list[Format]:
         Format(min(form.bits + bits, MAX_BITS), form.frac + frac, form.signed)
         for bits, frac in MORE_INPUT_BITS
     ]
+
+
+def _is_complete(data: Dataset) -> bool:
+    """A truth table has every possible row, so to learn it by heart is to learn it."""
+    rows, inputs = data.features.shape
+    return bool(rows == 2**inputs and len(np.unique(data.features)) == 2)
 
 
 def _round_down(count: int) -> int:

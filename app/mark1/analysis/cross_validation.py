@@ -8,24 +8,30 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mark1.analysis.baseline import logistic_regression
 from mark1.common.progress import progress
 from mark1.common.threads import side_by_side
-from mark1.common.wording import counted
+from mark1.common.wording import counted, listing
 from mark1.data import Dataset
+from mark1.data.scaling import Reals
+from mark1.design.folds import Split, folds_by_group, folds_by_stretch, has_enough_runs, splits_of
+from mark1.design.job import Job
 from mark1.design.prepare import prepare
 from mark1.model.learning import classify
-from mark1_golden import InputError, Raw, seeded
+from mark1_golden import InputError, Machine, Raw, seeded
 
-FOLDS = 5
 FEWEST_ROWS = 10
 STEADY_ANSWERS, MOST_REPEATS = 1000, 4
-"""Small data is split afresh, until about this many answers have been scored."""
+"""Small data is cut again in other places, until about this many answers have been scored."""
 MOST_ROWS, MOST_WIDE_ROWS = 20_000, 5_000
 MOST_PRODUCTS = 20_000_000
 """Rows times inputs times classes. Wider data is cut further, but not below MOST_WIDE_ROWS."""
 KEPT_OF_A_CLASS = 25
+LATER_ROW = 25
+ALIKE = 0.1
+"""How much more often the next row is nearer than the later one, in rows that are alike."""
 
 Learner = Callable[[Dataset, Dataset], Raw]
 """Learns the first samples, and answers the second."""
@@ -35,6 +41,8 @@ Learner = Callable[[Dataset, Dataset], Raw]
 class Score:
     accuracy: float
     class_accuracies: tuple[float, ...]
+    standard_error: float
+    """Of the accuracy, or of the balanced accuracy where that is what counts."""
 
     @property
     def balanced_accuracy(self) -> float:
@@ -47,28 +55,27 @@ class Folds:
     """All of the data, or a part of it if it is large."""
     class_sizes: Raw
     """In all of the data."""
-    splits: list[tuple[Raw, Raw]]
-    """The sample's rows to learn, and those to answer."""
+    splits: list[Split]
+    """Of the sample's rows. Each row is held out `repeats` times."""
     repeats: int
 
     @classmethod
-    def of(cls, data: Dataset, seed: int) -> Self:
-        from sklearn.model_selection import RepeatedStratifiedKFold
-
-        sizes = np.bincount(data.known_labels)
-        if sizes.sum() < FEWEST_ROWS or np.count_nonzero(sizes > 1) < 2:
+    def of(cls, data: Dataset, seed: int, *, repeated: bool = True) -> Self:
+        if not can_hold_out(data):
             raise InputError(
                 f"{data.name} has too few samples to hold some out: that takes {FEWEST_ROWS}, "
                 "with two classes that occur more than once"
             )
-        sample = _sampled(data, sizes, seed)
-        labels = sample.known_labels
-        repeats = min(math.ceil(STEADY_ANSWERS / len(labels)), MOST_REPEATS)
-        splitter = RepeatedStratifiedKFold(
-            n_splits=min(FOLDS, int(sizes.max())), n_repeats=repeats, random_state=seed % 2**32
+        sizes = np.bincount(data.known_labels, minlength=len(data.classes))
+        rows = _sampled_rows(data, sizes, seed)
+        sample = data if len(rows) == len(data.features) else _rows_of(data, rows)
+        if sample.groups is not None:
+            return cls(sample, sizes, _splits_by_group(sample, sample.groups), 1)
+        repeats = min(math.ceil(STEADY_ANSWERS / len(rows)), MOST_REPEATS if repeated else 1)
+        cuts = (folds_by_stretch(data.known_labels, n / repeats) for n in range(repeats))
+        return cls(
+            sample, sizes, [split for cut in cuts for split in splits_of(cut[rows])], repeats
         )
-        with warnings.catch_warnings(action="ignore"):  # A rare class need not be in every fold.
-            return cls(sample, sizes, list(splitter.split(labels, labels)), repeats)
 
     @property
     def rows(self) -> int:
@@ -78,11 +85,36 @@ class Folds:
     def labels(self) -> Raw:
         return self.sample.known_labels
 
-    def scores(self, learners: Sequence[Learner]) -> list[Score]:
+    @property
+    def scored(self) -> Raw:
+        """How many answers are scored, by split and class."""
+        return np.array([self._by_class(self.labels[rows]) for _, rows in self.splits])
+
+    @property
+    def notes(self) -> list[str]:
+        """What these folds cannot show."""
+        classes, notes = np.array(self.sample.classes, object), []
+        if self.sample.groups is not None:
+            if lone := classes[(self.scored > 0).sum(axis=0) == 1].tolist():
+                notes.append(
+                    f"all rows of class {listing(lone)} are held out together, so they score 0: "
+                    "a class must occur in several groups"
+                )
+            return notes
+        unbroken = np.flatnonzero(~has_enough_runs(self.labels))
+        if _neighbours_are_alike(self.sample.features[np.isin(self.labels, unbroken)]):
+            notes.append(
+                f"class {listing(classes[unbroken].tolist())} comes in one long run of rows that "
+                "resemble their neighbours. Parts of that run are learned and parts held out, so "
+                "expect less of another recording. If the run has several sources, give --group."
+            )
+        return notes
+
+    def scores(self, learners: Sequence[Learner], *, balance: bool = False) -> list[Score]:
         from sklearn.exceptions import ConvergenceWarning
         from threadpoolctl import threadpool_limits
 
-        runs = [partial(self._hits, each, *split) for each in learners for split in self.splits]
+        runs = [partial(self._hits, each, split) for each in learners for split in self.splits]
         hits = []
         with (
             progress("cross-validating", len(runs), "runs") as bar,
@@ -92,33 +124,60 @@ class Folds:
             for result in side_by_side(runs):
                 hits.append(result)
                 bar.advance()
-        totals = np.reshape(hits, (len(learners), len(self.splits), -1)).sum(axis=1)
-        return [self._score(total) for total in totals]
+        by_learner = np.reshape(hits, (len(learners), len(self.splits), -1))
+        return [self.score(each, balance=balance) for each in by_learner]
 
-    def _hits(self, learner: Learner, learned: Raw, held_out: Raw) -> Raw:
-        """The right answers, by class."""
-        test = _rows_of(self.sample, held_out)
-        answers = learner(_rows_of(self.sample, learned), test)
-        return np.bincount(answers[answers == test.labels], minlength=len(self.class_sizes))
+    def parts(self, split: Split) -> tuple[Dataset, Dataset]:
+        """The samples to learn, and those to answer."""
+        return _rows_of(self.sample, split.learned), _rows_of(self.sample, split.held_out)
 
-    def _score(self, hits: Raw) -> Score:
-        """Each class counts by its size in all of the data, of which a sample keeps more if it is
-        rare."""
-        rates = hits / (self.repeats * np.bincount(self.labels))
-        accuracy = np.average(rates, weights=self.class_sizes)
-        return Score(round(float(accuracy), 12), tuple(rates.tolist()))
+    def hits(self, split: Split, answers: Raw) -> Raw:
+        """The right answers by class. One for a class that was not learned is only luck."""
+        right = self._by_class(answers[answers == self.labels[split.held_out]])
+        return np.where(self._by_class(self.labels[split.learned]), right, 0)
+
+    def score(self, hits: Raw, *, balance: bool = False) -> Score:
+        """From the right answers by split and class. Each class counts by its size in all of the
+        data, of which a sample keeps more if it is rare."""
+        present = self.class_sizes > 0
+        hits, scored, sizes = hits[:, present], self.scored[:, present], self.class_sizes[present]
+        rates = hits.sum(axis=0) / scored.sum(axis=0)
+        shares = np.full(len(sizes), 1 / len(sizes)) if balance else sizes / sizes.sum()
+        error = _standard_error(hits, scored, shares, self.repeats)
+        accuracy = round(float(np.average(rates, weights=sizes)), 12)
+        return Score(accuracy, tuple(rates.tolist()), error)
+
+    def _hits(self, learner: Learner, split: Split) -> Raw:
+        return self.hits(split, learner(*self.parts(split)))
+
+    def _by_class(self, labels: Raw) -> Raw:
+        return np.bincount(labels, minlength=len(self.class_sizes))
 
     def __str__(self) -> str:
-        text = f"{len(self.splits) // self.repeats} folds of {counted(self.rows, 'sample')}"
+        text = f"{round(len(self.splits) / self.repeats)} folds of {counted(self.rows, 'sample')}"
         if self.rows < self.class_sizes.sum():
-            text += ", drawn at random"
-        return text if self.repeats == 1 else f"{text}, split {self.repeats} times"
+            text += " drawn at random"
+        if self.sample.groups is not None:
+            return f"{text}, with each of {len(np.unique(self.sample.groups)):,} groups whole"
+        text += ", each a stretch of every class"
+        return text if self.repeats == 1 else f"{text}, cut in {self.repeats} ways"
+
+
+def can_hold_out(data: Dataset) -> bool:
+    sizes = np.bincount(data.known_labels)
+    return bool(sizes.sum() >= FEWEST_ROWS and np.count_nonzero(sizes > 1) >= 2)
 
 
 def core_answers(options: dict[str, Any], training: Dataset, test: Dataset) -> Raw:
     job = prepare(training, **options)
-    inputs = job.basis.scaling.encode(test.features, job.basis.input_format).inputs
-    return classify(job.trainer.trained(job.machine), inputs)
+    return trained_answers(job, job.machine, test)
+
+
+def trained_answers(job: Job, machine: Machine, test: Dataset) -> Raw:
+    """Those of the model that this machine makes of the job's samples."""
+    model = job.model_with(job.trainer.trained(machine))
+    inputs = model.scaling.encode(test.features, job.basis.input_format).inputs
+    return classify(model.machine, inputs)
 
 
 def baseline_answers(balance: bool, training: Dataset, test: Dataset) -> Raw:
@@ -132,17 +191,53 @@ def baseline_answers(balance: bool, training: Dataset, test: Dataset) -> Raw:
     return answers
 
 
-def _sampled(data: Dataset, sizes: Raw, seed: int) -> Dataset:
+def _splits_by_group(data: Dataset, groups: Raw) -> list[Split]:
+    labels = data.known_labels
+    splits = splits_of(folds_by_group(labels, groups)) if np.ptp(groups) else []
+    if not splits or any(len(np.unique(labels[learned])) < 2 for learned, _ in splits):
+        raise InputError(
+            f"{data.name} has too few groups to hold some out: that takes two classes that each "
+            "occur in more than one group"
+        )
+    return splits
+
+
+def _standard_error(hits: Raw, scored: Raw, shares: Reals, repeats: int) -> float:
+    """From the spread between the folds, each measured against what its own mix of classes would
+    score. A few folds can agree by luck, so it is at least the error of independent rows."""
+    folds, rows = len(hits) / repeats, scored.sum(axis=0) / repeats
+    right = hits.sum(axis=0) / repeats
+    deviations = (hits - scored * right / rows) @ (shares / rows)
+    between_folds = (deviations @ deviations) / repeats * folds / (folds - 1)
+    # One more right answer and one more wrong one keep a perfect score from looking certain.
+    rates = (right + 1) / (rows + 2)
+    return math.sqrt(max(between_folds, np.sum(shares**2 * rates * (1 - rates) / rows)))
+
+
+def _neighbours_are_alike(features: NDArray[Any]) -> bool:
+    """Whether a row's values tend to be nearer to the next row's than to those of a later one."""
+    if len(features) < 2 * LATER_ROW:
+        return False
+    values = features.astype(np.float64) / 2  # so that no difference overflows
+    here = values[:-LATER_ROW]
+    near, far = abs(values[1 : 1 - LATER_ROW] - here), abs(values[LATER_ROW:] - here)
+    return bool(np.sign(far - near).mean() > ALIKE + 1 / math.sqrt(len(here)))
+
+
+def _sampled_rows(data: Dataset, sizes: Raw, seed: int) -> Raw:
     """The same share of each class, but enough of a rare one to score it."""
     rows, inputs = data.features.shape
     most = min(max(MOST_PRODUCTS // (inputs * len(sizes)), MOST_WIDE_ROWS), MOST_ROWS)
     if rows <= most:
-        return data
+        return np.arange(rows)
     order = seeded.permutation(rows, seed)
     labels, quotas = data.known_labels[order], np.maximum(sizes * most // rows, KEPT_OF_A_CLASS)
     kept = [order[labels == label][:quota] for label, quota in enumerate(quotas)]
-    return _rows_of(data, np.sort(np.concatenate(kept)))
+    return np.sort(np.concatenate(kept))
 
 
 def _rows_of(data: Dataset, rows: Raw) -> Dataset:
-    return replace(data, features=data.features[rows], labels=data.known_labels[rows])
+    groups = None if data.groups is None else data.groups[rows]
+    return replace(
+        data, features=data.features[rows], labels=data.known_labels[rows], groups=groups
+    )

@@ -108,6 +108,11 @@ machine_options = options_from(MachineOptions)
 reading_options = options_from(ReadOptions)
 shape_options = options_from(Shape)
 test_option = click.option("--test", metavar="FILE", help="Also score these held-out samples.")
+group_option = click.option(
+    "--group",
+    metavar="COLUMN",
+    help="Rows with one value here, such as a person, are held out together. It is no feature.",
+)
 model_option = click.option(
     "--model", metavar="FILE", help="Start from this model's weights, formats and scaling."
 )

@@ -9,7 +9,7 @@ from mark1.analysis.cross_validation import Folds, baseline_answers, core_answer
 from mark1.commands import common
 from mark1.common.schema import checked, flag_of, from_keywords, options_of
 from mark1.common.validation import type_checked
-from mark1.data.sources import Data, read, take_reading
+from mark1.data.sources import Data, read, take_reading, without_column
 from mark1.design.options import MachineOptions
 from mark1.output.command_line import data_word, option_words
 from mark1.output.tuning import Trial, Tuning
@@ -18,30 +18,34 @@ from mark1_golden import InputError
 if TYPE_CHECKING:
     from mark1.design.candidates import Candidate
 
-SHARED = ("target", "balance", "scale", "input_bits", "seed")
+SHARED = (
+    *("balance", "scale", "input_bits", "seed"),
+    *("target", "bus", "stream_bits", "raw_inputs", "raw_bits"),
+)
 """The machine's options that may be given, and then hold for every core that is tried."""
 NOT_SHARED = [name for name in options_of(MachineOptions) if name not in SHARED]
 
 
 @type_checked
-def tune(data: Data, **options: Any) -> Tuning:
+def tune(data: Data, *, group: str | int | None = None, **options: Any) -> Tuning:
     """Cross-validate the cores that fit. The keywords are the command line's options."""
     options = checked(MachineOptions, options)
-    reading = take_reading(options)
+    reading = without_column(take_reading(options), group)
     if refused := [name for name in NOT_SHARED if name in options]:
         raise InputError(f"tune takes no {flag_of(refused[0])}: it chooses the core itself")
     shared = from_keywords(MachineOptions, options | {"rule": "hinge"})
-    whole = read(data, reading)
+    whole = read(data, reading, group)
     folds = Folds.of(whole, shared.seed)
     balance = bool(options.get("balance"))
     cores, left_out = _candidates(folds, balance, options)
-    learners = [partial(core_answers, options | core.choices) for core in cores]
-    baseline, *scores = folds.scores([partial(baseline_answers, balance), *learners])
+    learners = [partial(core_answers, core.training) for core in cores]
+    logistic_regression = partial(baseline_answers, balance)
+    baseline, *scores = folds.scores([logistic_regression, *learners], balance=balance)
     trials = [
-        Trial.of(core, score, core.choices | options, reading)
+        Trial.of(core, score, data_word(data), reading)
         for core, score in zip(cores, scores, strict=True)
     ]
-    return Tuning(whole, data_word(data), folds, trials, baseline, left_out, balance, shared.target)
+    return Tuning(whole, folds, trials, baseline, left_out, balance, shared.target)
 
 
 def _candidates(
@@ -56,6 +60,8 @@ def _candidates(
             cores.append(candidate(folds.sample, int(folds.class_sizes.sum()), choices, options))
         except InputError as error:
             left_out[" ".join(option_words(choices))] = str(error)
+    if not cores and len(set(left_out.values())) == 1:
+        raise InputError(left_out.popitem()[1])
     if not cores:
         reasons = "".join(f"\n{name}: {reason}" for name, reason in left_out.items())
         raise InputError(f"none of the cores can be built for this data and part.{reasons}")
@@ -64,13 +70,15 @@ def _candidates(
 
 @click.command("tune", cls=common.Command)
 @click.argument("data")
+@common.group_option
 @common.json_option
 @common.options_from(MachineOptions, without=NOT_SHARED)
 @common.reading_options
 def command(data: str, as_json: bool, **options: Any) -> None:
     """Find which core to build, by cross-validation.
 
-    With --target, only cores that fit that part are tried. With --balance, they are ranked by their
-    mean accuracy over the classes.
+    Each core is costed as it will be built: trained, and with any --bus and --raw-inputs. With
+    --target, only cores that fit that part are tried. With --balance, they are ranked by their mean
+    accuracy over the classes.
     """
     common.show(tune(data, **options), as_json)

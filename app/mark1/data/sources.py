@@ -39,6 +39,14 @@ def read(data: Data, reading: dict[str, Any], group: str | int | None = None) ->
     return from_arrays(data[0], data[1], group=group, **reading)
 
 
+def without_column(reading: dict[str, Any], column: str | int | None) -> dict[str, Any]:
+    """The same options, but with this column dropped too."""
+    if column is None:
+        return reading
+    dropped = reading.get("drop", ())
+    return reading | {"drop": [*([dropped] if isinstance(dropped, str | int) else dropped), column]}
+
+
 def read_like(
     data: Data | ArrayLike,
     layout: Layout,

@@ -4,20 +4,28 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mark1.data import Dataset
-from mark1.design.prepare import prepare
+from mark1.design.options import CIRCUIT
+from mark1.design.prepare import describe, prepare
 from mark1_fpga.flow.estimate import Estimate, estimated, shortages
-from mark1_fpga.flow.fit import fitted, useful_lanes
+from mark1_fpga.flow.remedies import with_fewer_lanes
 from mark1_fpga.flow.targets import DEFAULT_TARGET, TARGETS
 from mark1_golden import InputError, Machine
 
 TABLE_COUNTS = (16, 32, 64, 128, 256)
+BUILDING = (*CIRCUIT, "raw_inputs", "raw_bits")
+"""The options that `generate` needs beside the model."""
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
     choices: dict[str, Any]
     """The options that set it apart from the others."""
+    training: dict[str, Any]
+    """The options of `train`."""
+    building: dict[str, Any]
+    """The options of `generate --model`."""
     machine: Machine
+    """Trained."""
     cost: Estimate
 
 
@@ -33,20 +41,19 @@ def choices_to_try(balance: bool) -> list[dict[str, Any]]:
 def candidate(
     sample: Dataset, rows: int, choices: dict[str, Any], options: dict[str, Any]
 ) -> Candidate:
-    """Sized on a sample of the data's `rows`. An InputError says why there is no such core."""
-    job = prepare(sample, **choices, **options)
-    rule, target = job.machine.rule, job.options.target
-    rule = replace(rule, **rule.sized_for(rows * job.options.epoch_limit))
-    machine, part = replace(job.machine, rule=rule, lanes=None), TARGETS[target or DEFAULT_TARGET]
-    if target is None:
-        return Candidate(choices, machine, estimated(machine, part))
-    machine = fitted(machine, part)
-    cost = estimated(machine, part)
-    if not shortages(cost, part):
-        return Candidate(choices, machine, cost)
-    for lanes in sorted((n for n in useful_lanes(machine) if n < machine.lane_count), reverse=True):
-        narrower = replace(machine, lanes=lanes)
-        cost = estimated(narrower, part)
-        if not shortages(cost, part):
-            return Candidate(choices | {"lanes": lanes}, narrower, cost)
-    raise InputError(f"it would need about {' and '.join(shortages(cost, part))}")
+    """Made as the user will make it: by `train`, here on a sample of the data's `rows`, and then
+    by `generate --model`. An InputError says why there is no such core."""
+    training = {name: value for name, value in (choices | options).items() if name not in CIRCUIT}
+    building = {name: value for name, value in options.items() if name in BUILDING}
+    job = prepare(sample, **training)
+    trained = job.trainer.trained(job.machine)
+    rule = replace(trained.rule, **trained.rule.sized_for(rows * job.options.epoch_limit))
+    machine = describe(None, model=job.model_with(replace(trained, rule=rule)), **building).machine
+    part = TARGETS[options.get("target", DEFAULT_TARGET)]
+    if "target" in options and (short := shortages(estimated(machine, part), part)):
+        narrower = with_fewer_lanes(machine, part)
+        if narrower is None:
+            raise InputError(f"it would need about {'; '.join(short.values())}")
+        machine, lanes = narrower, {"lanes": narrower.lane_count}
+        choices, building = choices | lanes, building | lanes
+    return Candidate(choices, training, building, machine, estimated(machine, part))

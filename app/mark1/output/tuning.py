@@ -1,6 +1,5 @@
 """What `tune` found, as JSON and as text."""
 
-import math
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -17,7 +16,10 @@ if TYPE_CHECKING:
     from mark1.design.candidates import Candidate
 
 CLOSE = 0.01
-"""A cheaper core is named too if it is no further than this behind the best."""
+"""A smaller core is named too if it is no further than this behind the best."""
+LUCK = 3
+"""Standard errors. The best of several cores, on a few folds, can gain this many by luck."""
+MODEL_FILE = "model.json"
 RARE = 0.5
 """Of an even share of the samples."""
 NEGLECTED = 0.2
@@ -29,7 +31,9 @@ HEADINGS = ("core", "accuracy", "balanced", "LUTs", "DSPs", "RAMs", "clocks", "u
 class Trial(Score):
     name: str
     options: list[str]
-    """The words that follow DATA in any command, to make this core."""
+    """The words that follow DATA in any command, to train or size this core."""
+    commands: list[str]
+    """For a shell: they train this core, and write its Verilog."""
     params: dict[str, Any]
     """The same core, as the parameters of `FixedPointPerceptron`."""
     estimate: dict[str, int]
@@ -39,20 +43,23 @@ class Trial(Score):
     update_clocks: int
     """What an update adds to that."""
     follows_drift: bool
-    """Whether its answers keep up with data that changes, which shuffled folds cannot show."""
+    """Whether its answers keep up with data that changes, which folds cannot show."""
 
     @classmethod
-    def of(
-        cls, core: "Candidate", score: Score, params: dict[str, Any], reading: dict[str, Any]
-    ) -> Self:
+    def of(cls, core: "Candidate", score: Score, source: str, reading: dict[str, Any]) -> Self:
+        """`source` is DATA, as a command takes it."""
         from mark1_hdl import pipeline_of
         from mark1_hdl.buses.timing import sample_period
 
-        machine, cost = core.machine, core.cost
+        machine, cost, params = core.machine, core.cost, core.training | core.building
+        train = ["train", source, *option_words(core.training | reading), "--out", MODEL_FILE]
+        generate = ["generate", "--model", MODEL_FILE, *option_words(core.building)]
+        generate += ["--out", "core"]
         return cls(
             **asdict(score),
             name=" ".join(option_words(core.choices)),
             options=option_words(params | reading),
+            commands=[shell_line(["mark1", *words]) for words in (train, generate)],
             params=params,
             estimate={"luts": cost.luts, "dsps": cost.dsps, "brams": cost.brams},
             clocks=sample_period(machine),
@@ -64,8 +71,6 @@ class Trial(Score):
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuning(ShownAsText):
     data: Dataset
-    source: str
-    """DATA, as a command takes it."""
     folds: Folds
     trials: list[Trial]
     logistic_regression: Score
@@ -79,29 +84,36 @@ class Tuning(ShownAsText):
         return self._best_of(self.trials)
 
     @property
-    def cheapest(self) -> Trial:
+    def smallest(self) -> Trial:
         """Of those close to the best, the one with the fewest LUTs."""
         least = self._merit(self.best) - CLOSE
         close = (trial for trial in self.trials if self._merit(trial) >= least)
         return min(close, key=lambda trial: trial.estimate["luts"])
 
+    cheapest = smallest
+
     @property
     def command(self) -> str:
-        return shell_line(["mark1", "generate", self.source, *self.best.options, "--out", "core"])
+        return " && ".join(self.best.commands)
 
     @property
     def standard_error(self) -> float:
-        """Of the figure by which the best was chosen. One more right answer and one more wrong
-        one keep a perfect score on a few rows from looking certain."""
+        """Of the figure by which the best was chosen."""
+        return self.best.standard_error
+
+    @property
+    def chance(self) -> float:
+        """What always answering the commonest class scores."""
         sizes = self.folds.class_sizes
-        scored = np.bincount(self.folds.labels)
-        shares = np.full(len(sizes), 1 / len(sizes)) if self.balance else sizes / sizes.sum()
-        rates = (np.array(self.best.class_accuracies) * scored + 1) / (scored + 2)
-        return math.sqrt(np.sum(shares**2 * rates * (1 - rates) / scored))
+        return 1 / len(sizes) if self.balance else float(sizes.max() / sizes.sum())
+
+    @property
+    def beats_chance(self) -> bool:
+        return self._merit(self.best) - LUCK * self.standard_error > self.chance
 
     @property
     def notes(self) -> list[str]:
-        notes = [f"{self.data.name}: {note}" for note in self.data.notes]
+        notes = [f"{self.data.name}: {note}" for note in self.data.notes] + self.folds.notes
         sizes, rates = self.folds.class_sizes, self.best.class_accuracies
         rare = np.flatnonzero(sizes < RARE * sizes.mean()).tolist()
         worst = min(rare, key=rates.__getitem__, default=None)
@@ -117,27 +129,27 @@ class Tuning(ShownAsText):
         return notes
 
     def to_json(self) -> dict[str, Any]:
+        plain = "standard_error", "beats_chance", "left_out", "target", "command", "notes"
         return {
             "best": _json(self.best),
-            "cheapest": _json(self.cheapest),
+            "smallest": _json(self.smallest),
+            "cheapest": _json(self.smallest),
             "trials": [_json(trial) for trial in self.trials],
             "logistic_regression": _json(self.logistic_regression),
             "classes": list(self.data.classes),
             "rows": self.folds.rows,
-            **{
-                key: getattr(self, key)
-                for key in ("standard_error", "left_out", "target", "command", "notes")
-            },
+            **{key: getattr(self, key) for key in plain},
         }
 
     def __str__(self) -> str:
         rows, inputs = self.data.features.shape
         shape = counted(rows, "sample"), counted(inputs, "feature")
         data = f"{printable(self.data.name)}: {', '.join(shape)}, {len(self.data.classes)} classes"
+        part = self.target or DEFAULT_TARGET
         method = [
             ("data", data),
             ("held out", str(self.folds)),
-            ("cost", f"estimates for the {self.target or DEFAULT_TARGET}; mark1 synth measures it"),
+            ("cost", f"estimates for the trained core on the {part}; mark1 synth measures it"),
             ("clocks", "for each sample, and those that an update adds"),
         ]
         verdict = [("left out", wrapped(f"{name}: {why}")) for name, why in self.left_out.items()]
@@ -147,10 +159,14 @@ class Tuning(ShownAsText):
             f"{self.best.name}: {self._merit(self.best):.1%} {measure}, "
             f"give or take {100 * self.standard_error:.1f} points",
         ))  # fmt: skip
-        if self.cheapest is not self.best:
-            verdict.append(("cheaper", f"{self.cheapest.name} is within a point of that"))
+        if not self.beats_chance:
+            doubt = f"always answering one class scores {self.chance:.1%}, and luck could add the"
+            verdict.append(("chance", wrapped(f"{doubt} rest: no core is shown to learn anything")))
+        if self.smallest is not self.best:
+            verdict.append(("smallest", f"{self.smallest.name} is within a point of the best"))
         verdict += self._for_drift()
-        return "\n\n".join([table(method), self._grid(), table(verdict), self.command])
+        commands = "\n".join(self.best.commands)
+        return "\n\n".join([table(method), self._grid(), table(verdict), commands])
 
     def __repr__(self) -> str:
         return f"<Tuning: {self.best.name}, accuracy {self.best.accuracy:.3f}>"
@@ -161,7 +177,7 @@ class Tuning(ShownAsText):
 
     def _for_drift(self) -> list[tuple[str, str]]:
         """A row of the verdict, if that names a core that would not follow drift."""
-        slow = [trial for trial in (self.best, self.cheapest) if not trial.follows_drift]
+        slow = [trial for trial in (self.best, self.smallest) if not trial.follows_drift]
         if not slow:
             return []
         text = f"{slow[0].name} hardly follows data that drifts, which these folds cannot show."

@@ -77,10 +77,12 @@ def test_the_label_column_is_named(cli, cli_json, header, options, label):
 
 def test_size_does_not_give_up_a_rare_class():
     data = np.arange(200.0)[:, None], [0] * 198 + [1] * 2
-    sweep = mark1.size(data, rule="pocket", epochs=30, tolerance=0.02)
+    sweep = mark1.size(data, test=data, rule="pocket", epochs=30, tolerance=0.02)
     assert any(trial.hits == (198, 0) for trial in sweep.trials)
     assert sweep.smallest.hits[1] == sweep.reference.hits[1] > 0
 
 
 def test_size_shows_a_class_that_is_never_found():
-    assert "class 'fault': 0 of 5" in str(mark1.size(RARE, input_bits=8, **NEVER_A_FAULT))
+    assert "class 'fault': 0 of 5" in str(
+        mark1.size(RARE, test=RARE, input_bits=8, **NEVER_A_FAULT)
+    )

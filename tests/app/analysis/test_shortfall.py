@@ -55,5 +55,23 @@ def test_classes_of_one_size_are_not_advised_to_balance(said):
     assert not any("--balance" in options for options, *_ in advice)
 
 
+@pytest.mark.parametrize("rule", ["hinge", "classic"])
+def test_a_layer_that_only_learns_noise_by_heart_is_not_advised(said, cli_json, rule):
+    noise = np.random.default_rng(0).standard_normal((200, 4))
+    np.savetxt("noise.csv", np.c_[noise, np.arange(200) % 2], "%g", ",")
+    assert cli_json("train noise.csv --tables 16")["train_accuracy"] > 0.7
+    advised = {
+        options.split()[0] for options, *_ in ADVICE.findall(said(f"noise.csv --rule {rule}"))
+    }
+    assert advised <= {"--rule", "--balance", "--input-bits"}
+
+
+def test_a_layer_is_advised_for_a_truth_table_though_no_row_follows_from_the_rest():
+    bits = np.arange(16)[:, None] >> np.arange(4) & 1
+    assert (
+        "--a-units" in mark1.train((bits, bits.sum(axis=1) % 2), rule="classic").diagnosis.message
+    )
+
+
 def test_a_good_run_gets_no_advice():
     assert mark1.train("iris").advice is None
