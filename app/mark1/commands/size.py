@@ -212,10 +212,11 @@ class Scorer:
     @property
     def class_sizes(self) -> Raw:
         """How many answers are scored in each class."""
+        classes = self.job.machine.classes
         if self.folds:
-            return np.sum(self.folds.scored, axis=0)
+            return np.bincount(self.folds.labels, minlength=classes) * self.folds.repeats
         scored = self.job.test or self.job.training
-        return np.bincount(scored.labels, minlength=self.job.machine.classes)
+        return np.bincount(scored.labels, minlength=classes)
 
     def trial(self, machine: Machine, in_folds: MachineOptions) -> Trial:
         job, x, w = self.job, machine.scaled_format, machine.weight_format

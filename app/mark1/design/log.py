@@ -40,7 +40,8 @@ def rows_to_learn(log: Samples, label_every: int, seed: int) -> Raw:
     labelled = np.flatnonzero(log.labels != UNLABELLED)
     starts = np.arange(0, len(labelled), min(label_every, len(labelled)))
     lengths = np.diff(starts, append=len(labelled))
-    return labelled[starts + seeded.integers("labelled rows", seed, len(starts)) % lengths]
+    drawn: Raw = starts + seeded.integers("labelled rows", seed, len(starts)) % lengths
+    return labelled[drawn]
 
 
 def repeated_labels(log: Samples, learned: Raw) -> Raw:
