@@ -94,20 +94,24 @@ def job_for(options: MachineOptions, basis: Basis, data: Dataset, test: Dataset 
     held_out = None if test is None else samples_for(basis, test)
     trainer = Trainer(training.inputs, training.labels, options.epoch_limit, data.class_weights)
     design = design_for(options, basis, trainer)
-    notes = [
+    notes = _guessed_scales(basis.scaling, data) + [
         note
         for samples in filter(None, (training, held_out))
         for note in notes_on(samples.data, samples.encoded, basis.scaling, basis.input_format)
     ]
-    if guessed := basis.scaling.guessed:
-        names = data.layout.input_names
-        notes.append(
-            f"{data.name}: a feature that is constant in training gets a guessed scale, which "
-            f"may not suit it if it varies later: {listing([names[n] for n in guessed], 3)}"
-        )
     if given := GivenWeights.on(_tables(data, test), options, basis.scaling, basis.start):
         notes += given.check(design.machine)
     return Job(options, basis, design.machine, (*notes, *design.notes), training, held_out, trainer)
+
+
+def _guessed_scales(scaling: Scaling, data: Dataset) -> list[str]:
+    if not scaling.guessed:
+        return []
+    names = data.layout.input_names
+    return [
+        f"{data.name}: a feature that is constant in training gets a guessed scale, which may not "
+        f"suit it if it varies later: {listing([names[n] for n in scaling.guessed], 3)}"
+    ]
 
 
 def notes_on(data: Dataset, encoded: Encoded, scaling: Scaling, form: Format) -> list[str]:

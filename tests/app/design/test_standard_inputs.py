@@ -99,3 +99,9 @@ def test_a_guessed_scale_is_named_when_it_hides_a_change(tmp_path, version):
     assert hidden == [[], [1], []]
     with pytest.warns(mark1.InputLossWarning, match="cannot see changes in 'x2'"):
         mark1.predict(path, rows(0.01))
+
+
+def test_a_log_with_two_runs_of_each_label_can_be_tried():
+    (features, labels), test = halves(missing_as_9999)
+    order = np.lexsort((labels, np.arange(ROWS) // (ROWS // 2)))
+    assert mark1.train((features[order], labels[order]), test=test).test_accuracy > 0.9

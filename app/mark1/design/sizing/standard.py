@@ -12,7 +12,7 @@ import numpy as np
 
 from mark1.data import Dataset
 from mark1.data.scaling import REACH, Scaling
-from mark1.design.folds import folds_by_stretch, splits_of
+from mark1.design.folds import FOLDS, folds_by_stretch, splits_of
 from mark1.design.layers import layers_for
 from mark1.design.options import MachineOptions
 from mark1.design.sizing.doubts import TOLERANCE, Columns
@@ -31,6 +31,8 @@ FEWEST_ROWS = 20
 WIDTHS = (STANDARD_BITS, 10, 12, 14, 16)
 GAIN_BITS = (0, 2, 4, 6)
 PILOT_TABLES = 32
+FIRST_HALF = FOLDS // 2 + 1
+"""In folds. A class of two rows or more has some on each side."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Candidate:
 def standard_inputs(options: MachineOptions, data: Dataset) -> tuple[Scaling, Format]:
     usual = Scaling.standard(data.features)
     # Given weights have formats of their own, which keep their answers.
-    if options.init is not None or len(data.features) < FEWEST_ROWS:
+    if options.init is not None or len(data.features) < max(FEWEST_ROWS, 2 * len(data.classes)):
         return Candidate(usual).under(options)
     scalings, coarse = _scalings(usual, data)
     if options.input_bits is not None and options.input_bits <= STANDARD_BITS:
@@ -134,7 +136,7 @@ def _hits(pilot: MachineOptions, candidate: Candidate, data: Dataset) -> Flags:
     scaling, form = candidate.under(pilot)
     inputs, labels = scaling.encode(data.features, form).inputs, data.known_labels
     hits = np.zeros(len(labels), np.bool_)
-    for learned, held_out in splits_of(folds_by_stretch(labels) % 2):
+    for learned, held_out in splits_of(folds_by_stretch(labels) // FIRST_HALF):
         learned = learned[seeded.permutation(len(learned), pilot.seed)]
         layers = layers_for(pilot, scaling, form, _part(data, learned))
         start = Start.from_options(pilot, scaling, len(data.classes), layers)
