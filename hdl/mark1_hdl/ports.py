@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from mark1_golden import Format, Machine
-from mark1_golden.machine import RATE_SHIFT_BITS
+from mark1_golden.machine import BUSES, RATE_SHIFT_BITS
 from mark1_golden.state import last_vector, word_format
 from mark1_hdl.emit.naming import Named, members
 from mark1_hdl.parts.signals import (
@@ -77,6 +77,11 @@ class Samples(Bundle):
         self.data = word(lanes * form.bits, f"{lanes} x {form.bits} bits, the first input lowest")
 
 
+def sends_results(machine: Machine) -> bool:
+    """Whether a bus takes each result whole, with all its sums and its gap."""
+    return BUSES[machine.bus] in ("streams", "frames")
+
+
 class Results(Bundle):
     def __init__(self, machine: Machine) -> None:
         units, bits = machine.units, machine.result_format.bits
@@ -84,10 +89,12 @@ class Results(Bundle):
         self.ready = bit("the result is taken in a clock in which valid and ready are high")
         self.class_ = output(word(index_bits(machine.classes), "the answer"))
         self.sums = only_if(
-            machine.has_bus or not machine.serial,
+            sends_results(machine) or not machine.serial,
             output(word(units * bits, f"{units} x {bits} bits, unit 0 lowest")),
         )
         self.updated = only_if(machine.learns, output(bit("1: the sample updated the weights")))
+        gap = word(bits, "how far the answer's sum leads the next largest")
+        self.gap = only_if(sends_results(machine), output(gap))
 
 
 class Sums(Bundle):
@@ -180,8 +187,6 @@ class CorePorts(Clocked):
         self.trace_result = only_if(
             trains, output(bit("for benches: the result ports show a result of the training run"))
         )
-        lead = "how far the answer's sum leads the next largest"
-        self.result_gap = only_if(machine.has_bus, output(word(machine.result_format.bits, lead)))
         self.scaling = ScalingAccess(machine)
         self.clipped_count = only_if(
             machine.can_rescale, output(word(counts, "inputs that were clipped since reset"))

@@ -4,6 +4,7 @@ from functools import reduce
 from operator import and_, or_
 
 from mark1_golden import Machine
+from mark1_golden.machine import BUSES
 from mark1_hdl import pipeline_of
 from mark1_hdl.buses.sample_queue import queue_depth
 from mark1_hdl.families.block_rams import BlockRam
@@ -45,7 +46,7 @@ def _weight_memories(machine: Machine) -> list[tuple[int, int]]:
 
 
 def other_memories(machine: Machine) -> list[tuple[int, int]]:
-    """The depths and widths of the sample buffer, a bus's queue and the trainer's memories."""
+    """The depths and widths of the sample buffer, and of a bus's and the trainer's memories."""
     addresses = machine.lane_count * machine.feature_format.bits
     label = (machine.classes - 1).bit_length()
     shapes = []
@@ -56,6 +57,8 @@ def other_memories(machine: Machine) -> list[tuple[int, int]]:
     if machine.has_bus:
         beat = machine.port_lanes * machine.sensor_format.bits
         shapes.append((queue_depth(machine), beat + label + 2))
+    if BUSES[machine.bus] == "registers" and machine.units > 1:
+        shapes.append((machine.units, machine.result_format.bits))
     if machine.memory:
         rows = machine.memory << (machine.beats - 1).bit_length()
         shapes += [(rows, addresses), (machine.memory, label)]

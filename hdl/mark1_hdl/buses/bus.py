@@ -48,7 +48,7 @@ class Bus:
     facts: Callable[[Machine], dict[str, str]]
     """Rows for the table at the top of the Verilog and of the data sheet.
 
-    A bus that is slower than its core says what sets the pace, as "throughput".
+    A bus that is slower than its core says what limits it, as "throughput".
     """
     data_sheet: str
     """A section of the data sheet, in Markdown. It may be empty."""

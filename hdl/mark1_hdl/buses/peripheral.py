@@ -14,7 +14,6 @@ from mark1_hdl.parts.signals import (
     Logic,
     Word,
     bit,
-    like,
     named_after,
     output,
     signed,
@@ -68,18 +67,6 @@ def interrupt(machine: Machine, core: CorePorts, csr: Fields, cause: Causes, irq
 
 
 @block
-def latest_gap(core: CorePorts, halves: list[Word]) -> Logic:
-    gap = like(core.result_gap, "the latest result's gap")
-
-    @always_seq(core.clk.posedge, core.rst)
-    def keep() -> None:
-        if core.result.valid and core.result.ready:
-            gap.next = core.result_gap
-
-    return keep, split(gap, halves)
-
-
-@block
 def result_in_bytes(machine: Machine, result: Results, packed: Word) -> Logic:
     form = machine.result_format
     class_byte, updated_byte = word(8), word(8)
@@ -116,7 +103,9 @@ def peripheral(
         sample_queue(machine, io.rst, core, intake, csr.learning, csr.busy, drained),
         register_file(machine, io.rst, core, access, csr, cause),
         [] if csr.command.is_fixed else commands(machine, core, csr, cause, drained),
-        [] if csr.gap.is_fixed else latest_gap(core, csr.halves("gap")),
+        []
+        if csr.gap.is_fixed or core.result.gap.is_fixed
+        else split(core.result.gap, csr.halves("gap")),
         wire(csr.busy, intake.busy),
         event_count(core, intake.commit, csr.sample_count),
         event_count(core, intake.dropped, csr.dropped_count),

@@ -30,7 +30,7 @@ class RegisterAccess(Bundle):
         self.strobes = word(WORD_BITS // 8, "the bytes to write")
         self.done = bit("high for one clock when the access is over")
         self.refused = bit("with done: the access was refused, and has changed nothing")
-        self.rdata = word(WORD_BITS, "with done: the value read")
+        self.rdata = word(WORD_BITS, "the value read, from `done` until the next read")
 
 
 class Fields(Bundle):
@@ -100,7 +100,7 @@ class FieldWrite(Bundle):
     def __init__(self) -> None:
         self.now = bit("1: write the selected register")
         self.mask = word(WORD_BITS, "the bits to write")
-        self.ones = word(WORD_BITS, "those of them that become 1")
+        self.ones = word(WORD_BITS, "the bits that are written as 1")
 
 
 @block
@@ -145,7 +145,7 @@ def register_file(
 ) -> Logic:
     """The control and status registers, and their decoder.
 
-    The fields follow the core's reset. An access outlasts that, since it may have asked for it.
+    The core's reset clears the fields but not the decoder, so a write to RESET still completes.
     A read, or a write of no bytes, sets no event: an adapter from a wider bus adds such accesses
     to the neighbouring registers.
 
@@ -200,6 +200,8 @@ def register_file(
         checked.next = decoded
         write.now.next = decoded and access.write and not access.refused
         access.done.next = checked
+        if checked and not access.write:
+            access.rdata.next = constant | bitwise_or(terms)
 
     @always(core.clk.posedge)
     def answer() -> None:
@@ -210,8 +212,6 @@ def register_file(
                 access.refused.next = rights < WRITABLE or (rights == WRITABLE_IF_IDLE and csr.busy)
             else:
                 access.refused.next = rights == UNMAPPED
-        if checked:
-            access.rdata.next = constant | bitwise_or(terms)
 
     return (
         look_up,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mark1_golden import Format, Machine
 from mark1_golden.fingerprint import fingerprint, settings_fingerprint
 from mark1_hdl.parts.signals import index_bits
-from mark1_hdl.ports import core_ports
+from mark1_hdl.ports import WeightAccess, core_ports
 
 MAGIC = 0x4D4B3101
 """The letters MK1, and the version of this map."""
@@ -88,7 +88,9 @@ def memory_map(machine: Machine) -> list[Register]:
 
 def gap_registers(machine: Machine) -> list[Register]:
     """For a bus whose results do not carry their gap."""
-    meaning = "the latest result's largest sum less the next; of one sum, its magnitude"
+    meaning = (
+        "the latest result's largest sum minus the second largest, or a single sum's magnitude"
+    )
     return _halves(GAP, "gap", Kind.STATUS, machine.result_format.bits, meaning)
 
 
@@ -102,13 +104,13 @@ def identity(machine: Machine, magic: int = MAGIC) -> list[Register]:
         return constant(
             offset,
             f"{name}_format",
-            Field(f"{name}_bits", 0, 8, "sign included", form.bits),
+            Field(f"{name}_bits", 0, 8, "the width, including any sign bit", form.bits),
             Field(f"{name}_frac", 8, 8, "bits below the binary point", form.frac),
-            Field(f"{name}_signed", 16, 1, "two's complement", int(form.signed)),
+            Field(f"{name}_signed", 16, 1, "1: two's complement", int(form.signed)),
         )
 
-    checksum = "a checksum of all that decides the results"
-    same = "the same checksum, without what can be loaded"
+    checksum = "a checksum of the settings and the initial state"
+    same = "the same checksum, without the state that a host can load"
     return [
         constant(0x00, "id", Field("id", 0, 32, "MK1 in ASCII, and the map's version", magic)),
         constant(0x04, "fingerprint", Field("fingerprint", 0, 32, checksum, fingerprint(machine))),
@@ -121,7 +123,7 @@ def identity(machine: Machine, magic: int = MAGIC) -> list[Register]:
         constant(
             0x0C,
             "size",
-            Field("classes", 0, 12, "classes told apart", machine.classes),
+            Field("classes", 0, 12, "the number of classes", machine.classes),
             Field("capacity", 12, 20, "samples that the trainer can hold", machine.memory),
         ),
         format_of(0x10, "input", machine.sensor_format),
@@ -136,15 +138,17 @@ def register_of(offset: int, name: str, kind: Kind, *fields: Field) -> Register:
     return Register(offset, name, kind, tuple(field for field in fields if field.bits > 0))
 
 
-def whole(offset: int, name: str, kind: Kind, bits: int, meaning: str, value: int = 0) -> Register:
+def one_field(
+    offset: int, name: str, kind: Kind, bits: int, meaning: str, value: int = 0
+) -> Register:
     """A register of one field, which has its name."""
     return register_of(offset, name, kind, Field(name, 0, bits, meaning, value))
 
 
 def _halves(offset: int, name: str, kind: Kind, bits: int, meaning: str) -> list[Register]:
     """A number, which goes on in a second register if it has to."""
-    low = whole(offset, name, kind, min(bits, WORD_BITS), meaning)
-    high = whole(offset + 4, f"{name}_high", kind, bits - WORD_BITS, "its bits from 32 up")
+    low = one_field(offset, name, kind, min(bits, WORD_BITS), meaning)
+    high = one_field(offset + 4, f"{name}_high", kind, bits - WORD_BITS, "its bits from 32 up")
     return [half for half in (low, high) if half.fields]
 
 
@@ -154,16 +158,22 @@ def _scaling(machine: Machine) -> list[Register]:
     gain, offset, argument = scaling.gain_format, scaling.offset_format, Kind.ARGUMENT
     formula = f"an input is (reading x gain - offset) / 2^{scaling.frac}, rounded and clipped"
     return [
-        whole(0xA0, "clipped_count", Kind.STATUS, machine.counter_bits, "inputs clipped"),
-        whole(
+        one_field(0xA0, "clipped_count", Kind.STATUS, machine.counter_bits, "inputs clipped"),
+        one_field(
             0xA4,
             "scaling_index",
             argument,
             index_bits(machine.sensors),
-            "the input, for SET_SCALING",
+            "the input that SET_SCALING changes",
         ),
         *_halves(0xA8, "new_gain", argument, gain.bits, formula),
-        *_halves(0xB0, "new_offset", argument, offset.bits, "in two's complement"),
+        *_halves(
+            0xB0,
+            "new_offset",
+            argument,
+            offset.bits,
+            "the offset in that formula, in two's complement",
+        ),
     ]
 
 
@@ -177,8 +187,21 @@ def _control(machine: Machine, more_events: tuple[Field, ...]) -> list[Register]
     ]
     enables = [e._replace(name=f"on_{e.name}", meaning=f"raise irq on `{e.name}`") for e in events]
     return [
-        whole(0x20, "reset", Kind.TRIGGER, 1, "restore the weights and every register"),
-        whole(0x24, "learning", Kind.SETTING, learns, "0: no sample learns, whatever its flag", 1),
+        one_field(
+            0x20,
+            "reset",
+            Kind.TRIGGER,
+            1,
+            "resets the weights and every register to their initial values",
+        ),
+        one_field(
+            0x24,
+            "learning",
+            Kind.SETTING,
+            learns,
+            "0: learning is off, whatever a sample's flags say",
+            1,
+        ),
         register_of(
             0x28,
             "status",
@@ -193,50 +216,66 @@ def _control(machine: Machine, more_events: tuple[Field, ...]) -> list[Register]
 
 def _work(machine: Machine) -> list[Register]:
     ports = {port.name: port.width for port in core_ports(machine)}
-    learns = int(machine.learns)
+    learns, index_meaning = int(machine.learns), WeightAccess(machine).index.meaning
     weight = ports.get("weight_wdata", 0)
     wide = WORD_BITS if weight > WORD_BITS else 0
     codes = ", ".join(f"{command.value} {command.name}" for command in commands_of(machine))
 
     def port(offset: int, name: str, kind: Kind, meaning: str) -> Register:
-        return whole(offset, name, kind, ports.get(name, 0), meaning)
+        return one_field(offset, name, kind, ports.get(name, 0), meaning)
 
     argument, status = Kind.ARGUMENT, Kind.STATUS
     return [
-        whole(0x34, "command", argument, 3 * machine.has_commands, f"a write starts it: {codes}"),
+        one_field(
+            0x34,
+            "command",
+            argument,
+            3 * machine.has_commands,
+            f"writing a code starts that command: {codes}",
+        ),
         register_of(
             0x38,
             "weight_address",
             argument,
-            Field(
-                "weight_index",
-                0,
-                ports.get("weight_index", 0),
-                "the table, above the address in it"
-                if machine.tables
-                else "the input; then the bias",
-            ),
+            Field("weight_index", 0, ports.get("weight_index", 0), index_meaning),
             Field("weight_unit", 16, ports.get("weight_unit", 0), "the output unit"),
         ),
-        port(0x3C, "weight_vector", argument, "0: the working weights; else the rule's own state"),
-        whole(0x40, "weight_in", argument, min(weight, WORD_BITS), "the weight to load"),
-        whole(0x44, "weight_in_high", argument, weight - WORD_BITS, "its bits from 32 up"),
-        whole(0x48, "weight_out", status, WORD_BITS * learns, "the weight read, sign-extended"),
-        whole(0x4C, "weight_out_high", status, wide, "its bits from 32 up"),
-        whole(0x50, "new_rate_shift", argument, ports.get("rate_shift", 0), "for SET_RATE"),
+        port(
+            0x3C,
+            "weight_vector",
+            argument,
+            "0: the working weights; 1 and up: the rule's other learned state",
+        ),
+        one_field(0x40, "weight_in", argument, min(weight, WORD_BITS), "the weight to load"),
+        one_field(0x44, "weight_in_high", argument, weight - WORD_BITS, "its bits from 32 up"),
+        one_field(0x48, "weight_out", status, WORD_BITS * learns, "the weight read, sign-extended"),
+        one_field(0x4C, "weight_out_high", status, wide, "its bits from 32 up"),
+        one_field(
+            0x50,
+            "new_rate_shift",
+            argument,
+            ports.get("rate_shift", 0),
+            "the value that SET_RATE gives RATE_SHIFT",
+        ),
         port(0x54, "rate_shift", status, "the rate is divided by 2 to this power"),
         port(0x58, "train_epochs", argument, "the most epochs that TRAIN runs"),
         port(0x5C, "epoch_count", status, "epochs of the latest run"),
         port(0x60, "memory_count", status, "samples that the trainer holds"),
-        whole(0x64, "sample_count", status, machine.counter_bits, "samples accepted"),
-        whole(0x68, "dropped_count", status, machine.counter_bits, "damaged samples or frames"),
-        port(0x6C, "update_count", status, "samples that updated"),
+        one_field(0x64, "sample_count", status, machine.counter_bits, "samples accepted"),
+        one_field(
+            0x68,
+            "dropped_count",
+            status,
+            machine.counter_bits,
+            "damaged samples or frames that were dropped",
+        ),
+        port(0x6C, "update_count", status, "samples that updated the weights"),
         port(0x70, "saturation_count", status, "weight steps clipped"),
-        whole(
+        one_field(
             0x74,
             "bad_label_count",
             status,
             machine.counter_bits * learns,
-            "samples not learned or kept, as their label is no class",
+            "samples not learned or stored, because their label was invalid",
         ),
     ]

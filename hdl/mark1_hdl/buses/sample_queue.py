@@ -1,4 +1,4 @@
-"""Holds each sample back until all of it has come, so that a damaged one never meets the core."""
+"""A queue that passes on only complete samples."""
 
 from myhdl import always_comb, always_seq, block
 
@@ -41,10 +41,10 @@ class Intake(Bundle):
         learns = machine.learns
         self.room = bit("the queue can take a beat")
         self.put = bit("1: store this beat")
-        self.commit = bit("the sample is whole and good; may come with its last beat")
-        self.discard = bit("forget the beats since the last commit")
+        self.commit = bit("1: the sample is complete; may come with its last beat")
+        self.discard = bit("1: drop the beats since the last commit")
         self.dropped = bit("a damaged sample or frame was dropped")
-        self.bad_label = only_if(learns, bit("with commit: the label is past the last class"))
+        self.bad_label = only_if(learns, bit("with commit: the label is not a class"))
         self.busy = only_if(
             machine.has_commands, bit("a command is under way, and holds samples back")
         )
@@ -54,15 +54,17 @@ class Intake(Bundle):
 
 
 @block
-def tagger(clk: Bit, classes: int, intake: Intake, first: Bit, learning: Bit, tags: Tags) -> Logic:
-    """The core wants a sample's tags on every one of its beats."""
+def tag_holder(
+    clk: Bit, classes: int, intake: Intake, first: Bit, learning: Bit, tags: Tags
+) -> Logic:
+    """Repeats the first beat's label and flags on the others, as the core needs."""
     given, held = bundle_like(tags), bundle_like(tags)
     allowed = like(intake.flags, "")
     is_bad, was_bad, bad = bit(), bit(), bit()
 
     @always_comb
     def check_label() -> None:
-        """A sample whose label is past the last class is only answered."""
+        """A sample with an invalid label is classified, and not learned or stored."""
         allowed.next = intake.flags if intake.label < classes else 0
 
     @always_comb
@@ -96,19 +98,20 @@ def sample_queue(
     busy: Bit,
     drained: Bit,
 ) -> Logic:
-    """The sample queue: a ring that holds each sample back until all of it has come, so that a
-    damaged one never meets the core.
+    """The sample queue: a ring buffer that holds each sample until all of it has arrived, so that
+    a damaged one never reaches the core.
 
-    The fence stands still during a command, which so comes after the samples before it and before
-    all others. The core's own reset empties the ring, but lets an entering sample finish.
+    During a command, `released` does not move. So the samples that came before the command reach
+    the core first, and later ones wait. The core's reset empties the queue, except for a sample
+    that is still arriving.
 
     rst: resets the whole queue
     core_rst: drops the whole samples that wait
     """
     clk, sample = core.clk, core.sample
     head = below(queue_depth(machine), "the next slot to fill")
-    whole = like(head, "the end of the last whole sample")
-    fence = like(head, "the end of the samples that may leave")
+    committed = like(head, "the end of the last whole sample")
+    released = like(head, "the end of the samples that may leave")
     tail, next_head, used = like(head, "the next beat to leave"), like(head, ""), like(head, "")
     first, waiting, fetch = bit("the next beat begins a sample", reset=True), bit(), bit()
     depth, entry_tags = 1 << len(head), bundle_like(sample.tags)
@@ -119,7 +122,7 @@ def sample_queue(
     def watch() -> None:
         next_head.next = head + 1 if intake.put else head
         used.next = head - tail
-        waiting.next = tail != fence
+        waiting.next = tail != released
 
     @always_comb
     def steer() -> None:
@@ -128,18 +131,18 @@ def sample_queue(
 
     @always_seq(clk.posedge, rst)
     def fill() -> None:
-        head.next = whole if intake.discard else next_head
+        head.next = committed if intake.discard else next_head
         if intake.commit:
-            whole.next = next_head
+            committed.next = next_head
         first.next = intake.commit or intake.discard or (first and not intake.put)
         intake.room.next = used < depth - SLACK
 
     @always_seq(clk.posedge, rst)
     def empty() -> None:
         if core.rst or not busy:
-            fence.next = whole
+            released.next = committed
         if core.rst:
-            tail.next = whole
+            tail.next = committed
         elif fetch:
             tail.next = tail + 1
         sample.valid.next = not core.rst and (waiting or (sample.valid and not sample.ready))
@@ -149,7 +152,9 @@ def sample_queue(
         steer,
         fill,
         empty,
-        tagger(clk, machine.classes, intake, first, learning, entry_tags) if entering[1:] else [],
+        tag_holder(clk, machine.classes, intake, first, learning, entry_tags)
+        if entering[1:]
+        else [],
         pack(entering, entry),
         ram(
             clk,
@@ -162,6 +167,6 @@ def sample_queue(
             read_data=fetched,
         ),
         split(fetched, [sample.data, *sample.tags.present]),
-        probes(head=head, whole=whole, fence=fence, tail=tail, first=first),
+        probes(head=head, committed=committed, released=released, tail=tail, first=first),
         probes(rst=rst, intake=intake, entry_tags=entry_tags),
     )

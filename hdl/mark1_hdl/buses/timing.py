@@ -2,6 +2,7 @@
 
 from mark1_golden import Machine
 from mark1_hdl.layers import layer_circuits, stages_of
+from mark1_hdl.layers.result_gap import search_clocks
 from mark1_hdl.rules import pipeline_of
 
 
@@ -24,7 +25,9 @@ def longest_wait(machine: Machine) -> int:
     Only a training run takes longer.
     """
     beats, cost = machine.beats, pipeline_of(machine).update_cost
-    sample = max(beats, machine.port_beats) + cost + 2 * machine.storage.vectors * beats
+    sample = (
+        sample_period(machine) + search_clocks(machine) + cost + 2 * machine.storage.vectors * beats
+    )
     held = 4 + (16 + pipeline_of(machine).stages) // machine.port_beats
     restoring = machine.inputs // machine.features * beats
     return 1 << (held * sample + 2 * latency(machine) + restoring + 64).bit_length()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from myhdl import always_comb, always_seq
 
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.runner_up import distance_from_zero
 from mark1_hdl.fast.winner import winner
 from mark1_hdl.parts.delay import delay, flag_delay, register
 from mark1_hdl.parts.module import module, probes
@@ -55,9 +56,10 @@ def result_stage(clock: Clock, pipeline: Pipeline, answer: Answer, result: Resul
 
     return (
         register(clock.clk, answer.take, answer.totals, totals),
-        winner(clock, totals, rounds > 0, newest.class_)
+        winner(clock, totals, rounds > 0, newest.class_, newest.gap)
         if totals[1:]
         else register(clock.clk, answer.take, answer.fires, newest.class_),
+        [] if totals[1:] or newest.gap.is_fixed else distance_from_zero(totals[0], newest.gap),
         pack(totals, sums),
         # The totals stand still for as many clocks as a sample has beats.
         delay(clock, sums, newest.sums, max(0, rounds + 1 - pipeline.beats)),
@@ -73,7 +75,7 @@ def skid_buffer(clock: Clock, newest: Results, result: Results) -> Logic:
     """The skid buffer: catches a result that is not taken at once, so that the pipeline can stop
     one clock later, on a signal that comes straight from a register.
     """
-    fresh, shown = ([r.class_, r.sums, r.updated] for r in (newest, result))
+    fresh, shown = ([r.class_, r.sums, r.updated, r.gap] for r in (newest, result))
     caught = [named_after(field, "_caught", like(field)) for field in shown]
     is_empty = bit("no result waits", reset=True)
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from myhdl import always_comb, block
 
+from mark1_hdl.fast.runner_up import lead_over_runner_up
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Bit, Bundle, Clock, Logic, Signed, Word, bit, fixed, like, tied
@@ -74,13 +75,24 @@ def contest(clock: Clock, levels: Sequence[Sequence[Contender]], pipelined: bool
 
 
 @module
-def winner(clock: Clock, totals: Sequence[Signed], pipelined: bool, unit: Word) -> Logic:
+def winner(
+    clock: Clock, totals: Sequence[Signed], pipelined: bool, unit: Word, gap: Word | None = None
+) -> Logic:
     """The winner: the unit with the largest sum, and the first of them on a tie.
 
     It is a tree of comparators. If it is pipelined, each level takes a clock.
 
     totals: a unit's sum
     unit: the winner's number
+    gap: how far its sum leads the next largest
     """
     levels = bracket([Contender(total, tied(unit, i)) for i, total in enumerate(totals)])
-    return contest(clock, levels, pipelined), wire(levels[-1][0].unit, unit), probes(levels=levels)
+    sums = [[contender.total for contender in level] for level in levels]
+    return (
+        contest(clock, levels, pipelined),
+        wire(levels[-1][0].unit, unit),
+        []
+        if gap is None or gap.is_fixed
+        else lead_over_runner_up(clock, sums, int(pipelined), gap),
+        probes(levels=levels),
+    )

@@ -60,7 +60,7 @@ FAULTS = {
         r"(intake_commit = .*)sample_ends",
         r"\g<1>(sample_ends || stream_last)",
     ),
-    "a result is not held": ("axi", r"(assign vacant = ).*;", r"\g<1>1;"),
+    "a result is not held": ("axi", r"(assign output_free = ).*;", r"\g<1>1;"),
     "each result is a packet": ("axi", r"(assign m_axis_tlast = ).*;", r"\g<1>1;"),
     "TKEEP is ignored": ("axi", r"(assign has_null = ).*;", r"\g<1>0;"),
     "a refusal sets no event": ("wishbone", r"(assign cause_refused = ).*;", r"\g<1>0;"),
@@ -95,7 +95,7 @@ def test_a_run_that_never_ends_fails_in_bounded_time(tmp_path):
 
 def test_a_serial_line_may_be_low_before_the_reset(tmp_path, only_training):
     core = machine(bus="uart")
-    text, edits = re.subn(r"(reg +\[8:0\] spaces);", r"\1 = 1;", to_verilog(core))
+    text, edits = re.subn(r"(reg +\[8:0\] inverted_bits);", r"\1 = 1;", to_verilog(core))
     assert edits == 1
     (tmp_path / "edited.v").write_text(text)
     assert verify(core, *table("and"), epochs=1, rtl=tmp_path / "edited.v").failure is None

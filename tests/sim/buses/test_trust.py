@@ -56,6 +56,8 @@ CORES = {
     "frozen": raw_core(3, lanes=2, bus="wishbone", **FROZEN),
     "wide": raw_core(2, 20, 26, lanes=1, weight_format=Format(30), bus="axi-lite"),
     "serial": raw_core(2, bus="uart"),
+    "six sums in a stream": machine(2, classes=6, bus="axi"),
+    "three sums in a frame": machine(2, classes=3, bus="uart"),
 }
 
 
@@ -66,8 +68,8 @@ def test_gaps_rewritten_scaling_and_clipped_inputs_match_the_model(name):
 
 
 FAULTS = {
-    "the gap is wrong in a stream": ("axi", r"(result_gap = )lead\[", r"\1~lead[", "the gap"),
-    "the gap is wrong in GAP": ("wishbone", r"(result_gap = )lead\[", r"\1~lead[", "the gap"),
+    "the gap is wrong in a stream": ("axi", r"(gap = ).*;", r"\g<1>0;", "the gap"),
+    "the gap is wrong in GAP": ("wishbone", r"(gap <= )magnitude", r"\1~magnitude", "the gap"),
     "a spare lane counts": ("axi", r" && !in_last_beat", "", "clipped_count"),
     "nothing is rewritten": ("axi", r"(from_ram <= )\w+", r"\g<1>0", "rewritten gains"),
 }

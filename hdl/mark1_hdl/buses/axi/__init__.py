@@ -15,7 +15,7 @@ from mark1_hdl.buses.registers import memory_map
 from mark1_hdl.buses.timing import sample_period
 
 
-def _pace(machine: Machine) -> dict[str, str]:
+def _throughput(machine: Machine) -> dict[str, str]:
     """Narrow streams may take more transfers than the core takes clocks."""
     inward = 8 * sample_layout(machine).size // sample_stream_bits(machine)
     transfers = max(inward, 8 * result_size(machine) // result_stream_bits(machine))
@@ -29,8 +29,9 @@ def facts(machine: Machine) -> dict[str, str]:
     beat = f"{layout.lanes} x {layout.input_bits // 8} bytes of inputs"
     if layout.label_at is not None:
         flags = "1: learn, 2: keep" if machine.memory else "1: learn"
-        beat += f", a byte of label and a byte of flags ({flags}). Only a first beat's are used"
-    return _pace(machine) | {
+        beat += f", a byte of label and a byte of flags ({flags}). "
+        beat += "The label and flags of a sample's later beats are ignored"
+    return _throughput(machine) | {
         "bus": "AXI4-Stream and AXI4-Lite; a sample enters the core once all of it has come",
         "packet": f"any number of samples, of {layout.size} bytes each; their results are a packet",
         "beat": f"{layout.beat_bits // 8} bytes, padded; from the lowest: {beat}",

@@ -1,4 +1,4 @@
-"""What stands behind each of the AXI ports."""
+"""Connects the AXI ports to the core."""
 
 from myhdl import always_comb
 

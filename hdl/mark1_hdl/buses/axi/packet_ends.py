@@ -19,11 +19,11 @@ SLACK = 3
 
 
 class OldestSample(Bundle):
-    """Of those whose results have not reached the output register."""
+    """The oldest sample whose result has not reached the output register."""
 
     def __init__(self) -> None:
-        self.is_known = bit("another sample or the packet's end has followed the oldest sample")
-        self.is_last = bit("it is its packet's last whole sample")
+        self.is_known = bit("it is known whether the oldest sample ends its packet")
+        self.is_last = bit("the oldest sample is its packet's last complete one")
         self.leaves = bit("its result enters the output register")
         self.stays = bit("its result will be in the spare register")
 
@@ -40,8 +40,8 @@ def packet_ends(
 ) -> Logic:
     """Remembers which samples ended their packets, so that their results can end packets too.
 
-    A sample without TLAST is still the last if the next is cut short, so its result has to wait
-    for that one.
+    A sample without TLAST turns out to be the last if the next one is cut short. So its result
+    waits until the next sample is complete or the packet ends.
 
     core_rst: the samples inside the core are lost
     commit: a whole sample has come

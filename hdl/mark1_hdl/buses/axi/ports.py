@@ -61,8 +61,8 @@ def _whole_transfers(machine: Machine, payload: int) -> int:
 class SampleStream(Bundle):
     def __init__(self, machine: Machine) -> None:
         bits = sample_stream_bits(machine)
-        self.tvalid = bit("a transfer is on offer")
-        self.tready = output(bit("the transfer is taken"))
+        self.tvalid = bit("the source has a transfer")
+        self.tready = output(bit("the core can take a transfer"))
         self.tdata = word(bits, "samples, laid out as the header says")
         self.tkeep = word(
             bits // 8, "0: a null byte, which is skipped; tie it high if there are none"
@@ -73,11 +73,11 @@ class SampleStream(Bundle):
 class ResultStream(Bundle):
     def __init__(self, machine: Machine) -> None:
         bits = result_stream_bits(machine)
-        self.tvalid = output(bit("a transfer is on offer; each sample has a result, in order"))
-        self.tready = bit("the transfer is taken")
+        self.tvalid = output(bit("the core has a transfer; each sample has a result, in order"))
+        self.tready = bit("the sink can take a transfer")
         self.tdata = output(word(bits, "results, laid out as the header says"))
         self.tkeep = output(word(bits // 8, "always all ones"))
-        self.tlast = output(bit("1: the end of the results of one packet of samples"))
+        self.tlast = output(bit("1: the last transfer of a packet's results"))
 
 
 class AxiPorts(BusPorts):

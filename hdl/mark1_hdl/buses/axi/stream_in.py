@@ -20,7 +20,7 @@ def stream_in(machine: Machine, io: AxiPorts, stream: Packed, intake: Intake) ->
     transfers = layout.beat_bits // len(stream.data)
     earlier = [like(stream.data, "an earlier part of the beat") for _ in range(transfers - 1)]
     part = below(transfers, "the transfer's number in its beat")
-    column = below(machine.port_beats, "the beat's number in its sample")
+    beat_index = below(machine.port_beats, "the beat's number in its sample")
     beat_ends, sample_ends, restart = bit(), bit(), reset_line()
     unfinished = bit("part of a sample has come, counting this clock's transfer")
 
@@ -29,7 +29,7 @@ def stream_in(machine: Machine, io: AxiPorts, stream: Packed, intake: Intake) ->
         intake.put.next = stream.valid and beat_ends
         intake.commit.next = stream.valid and beat_ends and sample_ends
         unfinished.next = (
-            not (beat_ends and sample_ends) if stream.valid else part != 0 or column != 0
+            not (beat_ends and sample_ends) if stream.valid else part != 0 or beat_index != 0
         )
 
     @always_comb
@@ -57,9 +57,9 @@ def stream_in(machine: Machine, io: AxiPorts, stream: Packed, intake: Intake) ->
         report,
         gather if earlier else [],
         counter(io.clk, restart, stream.valid, transfers, part, beat_ends),
-        counter(io.clk, restart, intake.put, machine.port_beats, column, sample_ends),
+        counter(io.clk, restart, intake.put, machine.port_beats, beat_index, sample_ends),
         pack([*earlier, stream.data], beat),
         fields(beat, list(places.values()), spans),
         pack(lanes, intake.data),
-        probes(part=part, column=column, earlier=earlier),
+        probes(part=part, beat_index=beat_index, earlier=earlier),
     )

@@ -23,7 +23,7 @@ def stream_out(machine: Machine, io: AxiPorts, core: CorePorts, oldest: OldestSa
     buffer: its results stay there through the RESET register's reset.
 
     spare_free: the spare register is empty
-    vacant: the output register can take a result
+    output_free: the output register can take a result
     """
     stream, bits = io.m_axis, len(io.m_axis.tdata)
     answer, gap = word(8 * result_bytes(machine)), word(padded_bits(machine.result_format))
@@ -32,41 +32,43 @@ def stream_out(machine: Machine, io: AxiPorts, core: CorePorts, oldest: OldestSa
     parts = [word(bits) for _ in range(len(padded) // bits)]
     part = below(len(parts), "the transfer's number in its result")
     every_byte = 2 ** (bits // 8) - 1
-    spare_free, vacant, taken, result_ends = bit(reset=True), bit(), bit(), bit()
+    spare_free, output_free, taken, result_ends = bit(reset=True), bit(), bit(), bit()
     is_last = bit("the result on offer ends its packet")
 
     @always_comb
     def steer() -> None:
         taken.next = stream.tvalid and stream.tready
-        vacant.next = not stream.tvalid or (stream.tready and result_ends)
+        output_free.next = not stream.tvalid or (stream.tready and result_ends)
         core.result.ready.next = spare_free
         stream.tlast.next = is_last and result_ends
         stream.tkeep.next = every_byte
 
     @always_comb
     def route() -> None:
-        oldest.leaves.next = (core.result.valid or not spare_free) and vacant and oldest.is_known
+        oldest.leaves.next = (
+            (core.result.valid or not spare_free) and output_free and oldest.is_known
+        )
         oldest.stays.next = (core.result.valid or not spare_free) and not (
-            vacant and oldest.is_known
+            output_free and oldest.is_known
         )
 
     @always_seq(io.clk.posedge, io.rst)
     def follow() -> None:
         spare_free.next = not oldest.stays
-        if vacant:
+        if output_free:
             stream.tvalid.next = oldest.leaves
 
     @always(io.clk.posedge)
     def carry() -> None:
         if spare_free:
             spare.next = result
-        if vacant:
+        if output_free:
             offered.next = result if spare_free else spare
             is_last.next = oldest.is_last
 
     return (
         result_in_bytes(machine, core.result, answer),
-        wire(core.result_gap, gap),
+        wire(core.result.gap, gap),
         pack([answer, gap], result),
         steer,
         route,

@@ -13,23 +13,23 @@ OKAY = 0
 
 class Lite(Bundle):
     def __init__(self) -> None:
-        self.awvalid = bit("a write address is on offer")
-        self.awready = output(bit("the write address is taken"))
+        self.awvalid = bit("a write address is valid")
+        self.awready = output(bit("the core can take a write address"))
         self.awaddr = word(ADDRESS_BITS, "the register's offset, in bytes")
         self.awprot = word(3, "ignored")
-        self.wvalid = bit("write data is on offer")
-        self.wready = output(bit("the write data is taken"))
+        self.wvalid = bit("write data is valid")
+        self.wready = output(bit("the core can take write data"))
         self.wdata = word(WORD_BITS, "the value to write")
         self.wstrb = word(WORD_BITS // 8, "the bytes to write")
-        self.bvalid = output(bit("a write response is on offer"))
-        self.bready = bit("the write response is taken")
+        self.bvalid = output(bit("a write response is valid"))
+        self.bready = bit("the manager can take the response")
         self.bresp = output(word(2, "always OKAY; a refused write sets an event"))
-        self.arvalid = bit("a read address is on offer")
-        self.arready = output(bit("the read address is taken"))
+        self.arvalid = bit("a read address is valid")
+        self.arready = output(bit("the core can take a read address"))
         self.araddr = word(ADDRESS_BITS, "the register's offset, in bytes")
         self.arprot = word(3, "ignored")
-        self.rvalid = output(bit("read data is on offer"))
-        self.rready = bit("the read data is taken")
+        self.rvalid = output(bit("read data is valid"))
+        self.rready = bit("the manager can take the read data")
         self.rdata = output(word(WORD_BITS, "the register's value"))
         self.rresp = output(word(2, "always OKAY; an offset with no register reads as 0"))
 
@@ -60,6 +60,7 @@ def axi_lite(io: Clocked, lite: Lite, access: RegisterAccess, posted: range = ra
         lite.arready.next = not have_read
         lite.bresp.next = OKAY
         lite.rresp.next = OKAY
+        lite.rdata.next = access.rdata
         is_posted.next = write_index >= first_posted and write_index < past_posted
         can_write.next = have_address and have_data and not lite.bvalid
         can_read.next = have_read and not lite.rvalid
@@ -92,7 +93,5 @@ def axi_lite(io: Clocked, lite: Lite, access: RegisterAccess, posted: range = ra
         if not working:
             access.write.next = can_write
             access.index.next = write_index if can_write else read_index
-        if read_done:
-            lite.rdata.next = access.rdata
 
     return steer, sequence, carry

@@ -1,1 +1,1 @@
-"""What the buses share on which samples and results go through registers too."""
+"""Shared by the buses whose samples and results go through registers."""

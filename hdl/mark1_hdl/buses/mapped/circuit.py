@@ -1,4 +1,4 @@
-"""All that stands behind a bus's subordinate, when samples go through registers."""
+"""Connects register accesses to the core, for a bus whose samples go through registers too."""
 
 from copy import copy
 
@@ -16,8 +16,8 @@ from mark1_hdl.parts.signals import Logic, like
 from mark1_hdl.ports import CorePorts
 
 POSTED = range(START // 4, DATA // 4 + 1)
-"""The registers, by index, whose writes are answered at once and carried out while the host goes
-on. Its next access waits for them, so it cannot tell."""
+"""The registers, by index, whose writes are posted: answered at once, and carried out afterwards.
+The host's next access waits until they are done."""
 THROUGH_DATA = BusProperty(
     "registers",
     "every sample passes once, and in order, through DATA, or is reported as dropped",

@@ -11,8 +11,8 @@ from mark1_hdl.buses.registers import (
     Register,
     gap_registers,
     memory_map,
+    one_field,
     register_of,
-    whole,
 )
 from mark1_hdl.buses.timing import longest_wait
 from mark1_hdl.parts.signals import index_bits
@@ -25,13 +25,15 @@ DATA_SHEET = files(__package__).joinpath("data_sheet.md").read_text("utf-8")
 def registers(machine: Machine) -> list[Register]:
     learns, units = int(machine.learns), machine.units
     tags = [
-        Field("label", 0, 8, "the right class; a write begins a sample"),
-        Field("flags", FLAGS_AT, 2, "1: learn from this sample, 2: keep it"),
+        Field("label", 0, 8, "the correct class; writing START begins a new sample"),
+        Field("flags", FLAGS_AT, 2, "1: learn from this sample, 2: store it in the trainer"),
     ]
     result = [
         Field("answer", 0, index_bits(machine.classes), "the latest sample's class"),
-        Field("updated", 8, learns, "it updated the weights"),
-        Field("no_answer", 31, 1, "it is incomplete, dropped or still waiting", 1),
+        Field("updated", 8, learns, "1: that sample updated the weights"),
+        Field(
+            "no_answer", 31, 1, "1: the latest sample is incomplete, dropped or still waiting", 1
+        ),
     ]
     unit_bits = index_bits(units) if units > 1 else 0
     high_bits = WORD_BITS if machine.result_format.bits > WORD_BITS else 0
@@ -40,12 +42,18 @@ def registers(machine: Machine) -> list[Register]:
         *gap_registers(machine),
         register_of(START, "start", Kind.PORT, *tags)
         if learns
-        else whole(START, "start", Kind.PORT, WORD_BITS, "a write begins a sample"),
-        whole(DATA, "data", Kind.PORT, WORD_BITS, "the sample's next inputs, the first lowest"),
+        else one_field(START, "start", Kind.PORT, WORD_BITS, "a write begins a sample"),
+        one_field(DATA, "data", Kind.PORT, WORD_BITS, "the sample's next inputs, the first lowest"),
         register_of(RESULT, "result", Kind.STATUS, *result),
-        whole(SUM_UNIT, "sum_unit", Kind.SETTING, unit_bits, "the unit whose sum SUM shows"),
-        whole(SUM, "sum", Kind.STATUS, WORD_BITS, "the latest result's sum, sign-extended"),
-        whole(SUM_HIGH, "sum_high", Kind.STATUS, high_bits, "its bits from 32 up"),
+        one_field(SUM_UNIT, "sum_unit", Kind.SETTING, unit_bits, "the unit whose sum SUM shows"),
+        one_field(
+            SUM,
+            "sum",
+            Kind.STATUS,
+            WORD_BITS,
+            "that unit's sum in the latest result, sign-extended",
+        ),
+        one_field(SUM_HIGH, "sum_high", Kind.STATUS, high_bits, "its bits from 32 up"),
     ]
     return sorted([*memory_map(machine), *(register for register in own if register.fields)])
 
@@ -77,5 +85,5 @@ def facts(machine: Machine) -> dict[str, str]:
     return {
         "throughput": "set by the host's writes and reads, each of which takes several clocks",
         "writes": f"a sample is {words}, with {slot_bits(machine)} bits for each input",
-        "longest wait": f"DATA and RESULT wait up to {longest_wait(machine):,} clocks for the core",
+        "longest wait": f"DATA, RESULT and GAP wait up to {longest_wait(machine):,} clocks",
     }

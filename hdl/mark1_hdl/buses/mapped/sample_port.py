@@ -5,7 +5,7 @@ from myhdl import Signal, always, always_comb, always_seq, enum
 from mark1_golden import Machine
 from mark1_hdl.buses.mapped.registers import DATA, FLAGS_AT, RESULT, START, slot_bits
 from mark1_hdl.buses.register_file import RegisterAccess
-from mark1_hdl.buses.registers import WORD_BITS
+from mark1_hdl.buses.registers import GAP, WORD_BITS
 from mark1_hdl.buses.sample_queue import Intake
 from mark1_hdl.buses.timing import longest_wait
 from mark1_hdl.parts.module import module, probes
@@ -17,12 +17,15 @@ from mark1_hdl.ports import CorePorts
 
 State = enum("IDLE", "STORE", "PUT", "AWAIT")
 START_INDEX, DATA_INDEX, RESULT_INDEX = START // 4, DATA // 4, RESULT // 4
+GAP_PAIR = GAP // 8
 
 
 class Progress(Bundle):
     def __init__(self) -> None:
         self.incomplete = bit("the latest sample has not been sent", reset=True)
         self.pending = bit("a sample that was sent has no result yet")
+        self.gap_wanted = bit("the host waits to read the gap")
+        self.gap_found = bit("the gap is ready")
 
 
 @module
@@ -38,7 +41,7 @@ def sample_port(
     """Turns writes to START and DATA into beats, and passes other accesses on to the registers.
 
     A word is stored a piece in each clock. A piece is an input, or half of one that is wider than
-    a word. DATA waits for room and RESULT for the answer, but a timer ends either wait.
+    a word. DATA waits for room, and RESULT and GAP for the answer, but a timer ends any wait.
 
     forward: begins the host's access in the register file
     forward_done: the register file has ended it
@@ -47,13 +50,13 @@ def sample_port(
     widths = [bits] if bits <= WORD_BITS else [WORD_BITS, bits - WORD_BITS]
     beat = [word(width) for _ in range(machine.port_lanes) for width in widths]
     pieces = [word(widths[0]) for _ in range(WORD_BITS // piece_bits)]
-    last_place, last_part, last_column = len(pieces) - 1, len(beat) - 1, machine.port_beats - 1
+    last_place, last_part, last_beat_index = len(pieces) - 1, len(beat) - 1, machine.port_beats - 1
     final_part, learns = (machine.sensors * len(widths) - 1) % len(beat), machine.learns
 
     state, piece = Signal(State.IDLE), word(widths[0], "the piece to store")
     place = below(len(pieces), "the piece's number in its word")
     part = below(len(beat), "its number in its beat")
-    column = below(machine.port_beats, "the beat's number in its sample")
+    beat_index = below(machine.port_beats, "the beat's number in its sample")
     timer = word(longest_wait(machine).bit_length(), "clocks that this access has waited")
     top = len(timer) - 1
     begun = bit("some of a sample's words have come")
@@ -61,10 +64,12 @@ def sample_port(
     waiting, finished = bit("the access waits for the core"), bit("a write is over")
     starting, writing, asking, partial, beat_ends, advance, sample_ends = (bit() for _ in range(7))
     blocked, dropping = bit("the queue has no room for the beat"), bit()
-    changes = bit("the access writes at least one byte")
+    changes, is_gap = bit("the access writes at least one byte"), bit("it is to GAP or GAP_HIGH")
+    unanswered = bit("what the host wants to read is not ready")
 
     @always_comb
-    def check_strobes() -> None:
+    def classify() -> None:
+        is_gap.next = host.index >> 1 == GAP_PAIR
         changes.next = host.write and host.strobes != 0
 
     @always_comb
@@ -72,10 +77,14 @@ def sample_port(
         starting.next = host.start and changes and host.index == START_INDEX
         writing.next = host.start and changes and host.index == DATA_INDEX
         asking.next = (
-            host.start and not host.write and host.index == RESULT_INDEX and progress.pending
+            host.start
+            and not host.write
+            and (is_gap or (host.index == RESULT_INDEX and progress.pending))
         )
+        unanswered.next = progress.pending or (is_gap and not progress.gap_found)
+        progress.gap_wanted.next = state == State.AWAIT and is_gap
         partial.next = host.strobes != 0b1111
-        beat_ends.next = part == (final_part if column == last_column else last_part)
+        beat_ends.next = part == (final_part if beat_index == last_beat_index else last_part)
         blocked.next = state == State.PUT and not (intake.room or skipping)
         intake.put.next = state == State.PUT and intake.room and not skipping
         intake.discard.next = intake.dropped or core.rst
@@ -83,12 +92,12 @@ def sample_port(
 
     @always_comb
     def watch() -> None:
-        waiting.next = not timer[top] and (blocked or (state == State.AWAIT and progress.pending))
+        waiting.next = not timer[top] and (blocked or (state == State.AWAIT and unanswered))
         advance.next = (state == State.STORE and not beat_ends) or (
             state == State.PUT and not blocked
         )
-        sample_ends.next = state == State.PUT and not blocked and column == last_column
-        intake.commit.next = intake.put and column == last_column
+        sample_ends.next = state == State.PUT and not blocked and beat_index == last_beat_index
+        intake.commit.next = intake.put and beat_index == last_beat_index
         dropping.next = (starting and partial) or (
             not skipping
             and ((starting and begun) or (writing and partial) or (blocked and timer[top]))
@@ -128,7 +137,7 @@ def sample_port(
         intake.dropped.next = dropping
         if starting or sample_ends:
             part.next = 0
-            column.next = 0
+            beat_index.next = 0
             begun.next = False
             skipping.next = starting and partial
         else:
@@ -137,7 +146,7 @@ def sample_port(
             if advance:
                 part.next = 0 if beat_ends else part + 1
                 if beat_ends:
-                    column.next = column + 1
+                    beat_index.next = beat_index + 1
         if starting or writing:
             progress.incomplete.next = True
         elif intake.commit:
@@ -159,7 +168,7 @@ def sample_port(
 
     spans = [(low, low + len(piece)) for low in range(0, WORD_BITS, piece_bits)]
     return (
-        check_strobes,
+        classify,
         decode,
         watch,
         pass_on,
@@ -171,7 +180,7 @@ def sample_port(
         choose(place, pieces, piece),
         pack(beat, intake.data),
         probes(waiting=waiting, timer=timer),
-        probes(state=state, states=State, place=place, part=part, column=column, beat=beat),
+        probes(state=state, states=State, place=place, part=part, beat_index=beat_index, beat=beat),
         probes(begun=begun, skipping=skipping, finished=finished, intake=intake),
         probes(forward=forward, forward_done=forward_done, progress=progress),
     )

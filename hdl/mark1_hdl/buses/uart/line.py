@@ -45,25 +45,25 @@ def line_receiver(io: UartPorts, line: Bytes) -> Logic:
 def line_transmitter(io: UartPorts, line: Bytes) -> Logic:
     """Sends bytes, 8N1."""
     bits_left, timer = word(4), like(io.bit_clocks, "")
-    spaces = word(9, "the bits to send, inverted, so that the line is idle at power-up")
+    inverted_bits = word(9, "the bits to send, inverted, so that the line is idle at power-up")
 
     @always_comb
     def show() -> None:
-        io.tx.next = not spaces[0]
+        io.tx.next = not inverted_bits[0]
         line.ready.next = bits_left == 0
 
     @always_seq(io.clk.posedge, io.rst)
     def transmit() -> None:
         if line.ready:
             if line.valid:
-                spaces.next = concat(line.data, False) ^ 0x1FF
+                inverted_bits.next = concat(line.data, False) ^ 0x1FF
                 bits_left.next = 10
                 timer.next = io.bit_clocks
         elif timer != 1:
             timer.next = timer - 1
         else:
-            spaces.next = spaces >> 1
+            inverted_bits.next = inverted_bits >> 1
             bits_left.next = bits_left - 1
             timer.next = io.bit_clocks
 
-    return show, transmit, probes(spaces=spaces, bits_left=bits_left, timer=timer)
+    return show, transmit, probes(inverted_bits=inverted_bits, bits_left=bits_left, timer=timer)

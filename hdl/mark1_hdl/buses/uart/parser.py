@@ -1,4 +1,4 @@
-"""Reads requests out of frames. A sample goes into the queue as it comes, to be decided after."""
+"""Parses requests. A sample enters the queue as it arrives, and is checked at its end."""
 
 from myhdl import always, always_comb, always_seq, block, concat
 
@@ -22,7 +22,12 @@ from mark1_hdl.parts.signals import Bit, Logic, Word, below, bit, reset_line, wo
 def unpacker(machine: Machine, io: UartPorts, frame: Frame, take: Bit, intake: Intake) -> Logic:
     """Cuts bytes into beats, one bit a clock, which is faster than the line can bring them."""
     bits, top = len(intake.data), len(intake.data) - 1
-    octet, bits_left, place, column = word(8), word(4), below(bits), below(machine.port_beats)
+    shifted_byte, bits_left, place, beat_index = (
+        word(8),
+        word(4),
+        below(bits),
+        below(machine.port_beats),
+    )
     shifting, beat_ends, sample_ends, filling, full = (bit() for _ in range(5))
     new_frame = reset_line()
 
@@ -43,10 +48,10 @@ def unpacker(machine: Machine, io: UartPorts, frame: Frame, take: Bit, intake: I
     @always(io.clk.posedge)
     def shift() -> None:
         if take:
-            octet.next = frame.data
+            shifted_byte.next = frame.data
         elif shifting:
-            octet.next = octet >> 1
-            intake.data.next = intake.data >> 1 | octet[0] << top
+            shifted_byte.next = shifted_byte >> 1
+            intake.data.next = intake.data >> 1 | shifted_byte[0] << top
 
     @always_comb
     def restart() -> None:
@@ -58,8 +63,14 @@ def unpacker(machine: Machine, io: UartPorts, frame: Frame, take: Bit, intake: I
         shift,
         restart,
         counter(io.clk, new_frame, shifting, bits, place, beat_ends),
-        counter(io.clk, new_frame, filling, machine.port_beats, column, sample_ends),
-        probes(octet=octet, bits_left=bits_left, place=place, column=column, full=full),
+        counter(io.clk, new_frame, filling, machine.port_beats, beat_index, sample_ends),
+        probes(
+            shifted_byte=shifted_byte,
+            bits_left=bits_left,
+            place=place,
+            beat_index=beat_index,
+            full=full,
+        ),
     )
 
 
@@ -75,10 +86,10 @@ def request_parser(
     position: bytes of this frame so far
     length: the bytes that a frame of this operation must have
     missed: part of the frame came while the server was not listening
-    heard: a byte of a frame that was listened to from its start
-    octet: the byte that is being shifted into the beat
+    byte_accepted: a byte of a frame that was listened to from its start
+    shifted_byte: the byte that is being shifted into the beat
     place: bits of the beat so far
-    column: beats of the sample so far
+    beat_index: beats of the sample so far
     full: the sample has all its beats
     """
     bodies = request_bodies(machine)
@@ -88,7 +99,7 @@ def request_parser(
         for code in range(1 << FLAGS_AT)
     )
     position, length = below(too_long + 1), below(too_long + 1)
-    missed, heard, good, in_sample = bit(), bit(), bit(), bit()
+    missed, byte_accepted, good, in_sample = bit(), bit(), bit(), bit()
     word_end, flags_end = REQUEST_HEAD + WORD_BYTES, FLAGS_AT + len(intake.flags)
 
     @always_comb
@@ -97,12 +108,12 @@ def request_parser(
 
     @always_comb
     def listen() -> None:
-        heard.next = frame.valid and request.listening and not missed
+        byte_accepted.next = frame.valid and request.listening and not missed
         good.next = frame.intact and position == length and not missed
 
     @always_comb
     def route() -> None:
-        in_sample.next = heard and position >= REQUEST_HEAD and request.operation == SAMPLE
+        in_sample.next = byte_accepted and position >= REQUEST_HEAD and request.operation == SAMPLE
         intake.label.next = request.argument
 
     @always_seq(io.clk.posedge, io.rst)
@@ -113,10 +124,10 @@ def request_parser(
             position.next = 0
             missed.next = False
         elif frame.valid:
-            missed.next = not heard
+            missed.next = not byte_accepted
             if position != too_long:
                 position.next = position + 1
-        if heard:
+        if byte_accepted:
             if position == 0:
                 request.number.next = frame.data
             elif position == 1:

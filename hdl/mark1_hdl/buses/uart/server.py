@@ -39,9 +39,9 @@ def server(
 ) -> Logic:
     """Carries out each request once, and replies.
 
-    A request with the same number as the one before is the host trying again, and only gets the
-    same reply. A read changes nothing and so is always carried out, which lets a new host find its
-    place. A sample is refused while a command is under way, since its reply might take long.
+    A request with the same number as the one before is a retry, and only gets the same reply
+    again. A read changes nothing and so is always carried out, so a new host need not
+    know the last number. A sample is refused during a command, since its reply might take long.
     """
     bodies = reply_bodies(machine)
     lasts = tuple(REPLY_HEAD + bodies.get(code, 0) - 1 for code in range(1 << FLAGS_AT))

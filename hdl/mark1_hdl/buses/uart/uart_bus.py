@@ -1,4 +1,4 @@
-"""The way from a byte on the line to the core, and back."""
+"""Connects the serial line to the core."""
 
 from mark1_golden import Machine
 from mark1_hdl.buses.peripheral import peripheral

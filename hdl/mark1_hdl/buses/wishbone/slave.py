@@ -12,13 +12,13 @@ from mark1_hdl.ports import Clocked
 class Wishbone(Bundle):
     def __init__(self) -> None:
         self.cyc = bit("CYC_I: a bus cycle is under way")
-        self.stb = bit("STB_I: a transfer is on offer")
+        self.stb = bit("STB_I: the master requests a transfer")
         self.we = bit("WE_I: 1 to write, 0 to read")
         self.adr = word(INDEX_BITS, "ADR_I: the register's offset in words, or address bits 7:2")
         self.sel = word(WORD_BITS // 8, "SEL_I: the bytes to write")
         self.dat_w = word(WORD_BITS, "DAT_I: the value to write")
         self.dat_r = output(word(WORD_BITS, "DAT_O: the register's value"))
-        self.ack = output(bit("ACK_O: the transfer is over; every transfer gets it"))
+        self.ack = output(bit("ACK_O: ends the transfer; every transfer is acknowledged"))
 
 
 @module
@@ -40,6 +40,7 @@ def wishbone(io: Clocked, wb: Wishbone, access: RegisterAccess, posted: range) -
         taking.next = wb.cyc and wb.stb and not (working or answered)
         is_posted.next = wb.we and wb.adr >= first_posted and wb.adr < past_posted
         wb.ack.next = wb.cyc and wb.stb and answered
+        wb.dat_r.next = access.rdata
 
     @always_seq(io.clk.posedge, io.rst)
     def sequence() -> None:
@@ -56,9 +57,4 @@ def wishbone(io: Clocked, wb: Wishbone, access: RegisterAccess, posted: range) -
             access.wdata.next = wb.dat_w
             access.strobes.next = wb.sel
 
-    @always_seq(io.clk.posedge, io.rst)
-    def answer() -> None:
-        if access.done and not access.write:
-            wb.dat_r.next = access.rdata
-
-    return steer, sequence, carry, answer
+    return steer, sequence, carry
