@@ -1,24 +1,29 @@
 """What a bus adds to the conditioner: gains and offsets that can be rewritten, and a count of the
-inputs that it clips."""
+inputs that it clips.
+
+A reset must bring back the generated values, but it cannot clear a RAM. So those values stay in a
+ROM, and each word of the RAM has a mark which says that it replaces the ROM's. The marks count
+only once the first rewrite after a reset has set or cleared them all.
+"""
 
 from collections.abc import Sequence
 
 from myhdl import always_comb, always_seq, block
 
-from mark1_golden import Machine
+from mark1_golden import Conditioning
 from mark1_hdl.fast.counters import count_ones
+from mark1_hdl.layers.circuit import LayerCircuit
 from mark1_hdl.parts.counter import counter
-from mark1_hdl.parts.delay import register
+from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.ram import ram, rom
-from mark1_hdl.parts.select import choose, mux
 from mark1_hdl.parts.signals import (
     Bit,
     Bundle,
     Clock,
     Logic,
-    Sig,
+    Signed,
     Word,
     below,
     between,
@@ -26,128 +31,124 @@ from mark1_hdl.parts.signals import (
     like,
     word,
 )
-from mark1_hdl.parts.wiring import pack, split
-from mark1_hdl.ports import CorePorts
+from mark1_hdl.parts.wiring import fields, pack, unpack
+from mark1_hdl.ports import CorePorts, Samples
 
 
 class Rewrite(Bundle):
-    """An input's new scaling, on its way to that input's lane."""
+    """An input's new scaling, which is offered to each row of the tables in turn."""
 
-    def __init__(self, machine: Machine, io: CorePorts) -> None:
-        self.row = below(machine.port_beats, "the beat that has the input")
+    def __init__(self, circuit: LayerCircuit[Conditioning], io: CorePorts) -> None:
         self.gain, self.offset = io.scaling.gain, io.scaling.offset
+        self.valid = bit("1: the new gain and offset are on offer")
+        self.row = below(circuit.beats_in, "the row that they are offered to")
+        self.marks_count = bit("1: every row's mark has been written since reset")
 
 
 @module
 def scaling_port(
-    machine: Machine, io: CorePorts, drained: Bit, row: Word, writes: Sequence[Bit]
+    circuit: LayerCircuit[Conditioning],
+    io: CorePorts,
+    drained: Bit,
+    new: Rewrite,
+    named: Sequence[Bit],
 ) -> Logic:
-    """Waits until the conditioner is empty, and finds an input's row and lane by subtracting the
-    lanes once in each clock. A number that is no input's changes nothing.
+    """Waits until the conditioner is empty, and then offers a new gain and offset to one row in
+    each clock. A number that is no input's changes nothing. The bus sends no beat meanwhile.
 
     drained: the conditioner holds no beat
-    writes: 1: this lane takes the new gain and offset
     """
-    request, lanes, inputs, strobes = io.scaling, machine.port_lanes, machine.sensors, list(writes)
-    rest, searching, found = like(request.index, "the input, less the rows passed"), bit(), bit()
+    request, lanes, matches = io.scaling, circuit.lanes_in, list(named)
+    first, is_last_row = like(request.index, "the input in the row's first lane"), bit()
 
     @always_comb
-    def look() -> None:
-        found.next = searching and rest < lanes
+    def compare() -> None:
+        for i in range(len(matches)):
+            matches[i].next = new.valid and request.index == first + i
 
     @always_seq(io.clk.posedge, io.rst)
-    def search() -> None:
-        request.ready.next = found
-        searching.next = request.valid and drained and not (found or request.ready)
-        if not searching:
-            rest.next = request.index
-            row.next = 0
-        elif not found:
-            rest.next = wrapped(rest - lanes)
-            row.next = row + 1
-        for i in range(len(strobes)):
-            strobes[i].next = found and rest == i and request.index < inputs
+    def visit_rows() -> None:
+        if new.valid:
+            new.valid.next = not is_last_row
+            first.next = wrapped(first + lanes)
+        else:
+            new.valid.next = request.valid and drained and not request.ready
+            first.next = 0
+        request.ready.next = new.valid and is_last_row
+        if request.ready:
+            new.marks_count.next = True
 
-    return look, search, probes(searching=searching, rest=rest, row=row)
+    rows = counter(io.clk, io.rst, new.valid, circuit.beats_in, new.row, is_last_row)
+    return compare, visit_rows, rows, probes(first=first)
 
 
 @block
 def rewritable_table(
     clock: Clock,
-    initial: tuple[tuple[int, ...], ...],
+    generated: tuple[int, ...],
+    new: Rewrite,
+    is_named: Bit,
+    new_value: Word,
     row: Word,
-    write: Bit,
-    write_row: Word,
-    new: Sequence[Sig],
-    values: Sequence[Sig],
+    value: Signed,
 ) -> Logic:
-    """`values` are a row's, one step later. `initial` has a column for each of them.
+    """`value` is that of `row`, one stage later."""
+    bits = len(new_value)
+    is_signed = len(value) == bits
+    if len(generated) == 1:
+        stored = word(bits, reset=generated[0] % (1 << bits))
 
-    A RAM cannot be reset, so a ROM answers for each row until that row has been rewritten.
-    """
-    rewritten = [bit("this row has been rewritten since reset") for _ in initial[0]]
-    is_rewritten, from_ram = bit(), bit()
-    entry, fetched = (word(sum(map(len, new))) for _ in range(2))
-    stored, generated = ([like(value, "") for value in values] for _ in range(2))
+        @always_seq(clock.clk.posedge, clock.rst)
+        def load() -> None:
+            if is_named:
+                stored.next = new_value
 
-    @always_seq(clock.clk.posedge, clock.rst)
-    def mark() -> None:
-        for i in range(len(rewritten)):
-            if write and write_row == i:
-                rewritten[i].next = True
+        return load, unpack(stored, [value], bits, is_signed)
+    write, entry, fetched = bit(), word(bits + 1), word(bits + 1, "the mark, and then the value")
+    from_rom, from_ram, is_marked, mark_counts = like(value), like(value), bit(), bit()
+
+    @always_comb
+    def choose() -> None:
+        write.next = is_named or (new.valid and not new.marks_count)
+        value.next = from_ram if is_marked and mark_counts else from_rom
 
     return (
-        mark,
-        choose(row, rewritten, is_rewritten),
-        register(clock.clk, clock.advance, is_rewritten, from_ram),
-        pack(new, entry),
+        choose,
+        pack([new_value, is_named], entry),
         ram(
             clock.clk,
-            len(rewritten),
+            len(generated),
             write=write,
-            write_address=write_row,
+            write_address=new.row,
             write_data=entry,
             read=clock.advance,
             read_address=row,
             read_data=fetched,
         ),
-        split(fetched, stored),
-        [
-            rom(clock.clk, column, clock.advance, row, value)
-            for column, value in zip(initial, generated, strict=True)
-        ],
-        mux(from_ram, stored, generated, values),
-        probes(rewritten=rewritten),
+        unpack(fetched, [from_ram], bits, is_signed),
+        fields(fetched, [is_marked], [(bits, bits + 1)]),
+        delay(clock, new.marks_count, mark_counts, 1),
+        rom(clock.clk, generated, clock.advance, row, from_rom),
     )
 
 
-@block
-def rewritable_row(clock: Clock, write: Bit, new: Sequence[Sig], values: Sequence[Sig]) -> Logic:
-    """A table of one row is registers, which a reset restores."""
-    sources, sinks = list(new), list(values)
-
-    @always_seq(clock.clk.posedge, clock.rst)
-    def load() -> None:
-        if write:
-            for i in range(len(sinks)):
-                sinks[i].next = sources[i]
-
-    return load
-
-
 @module
-def clip_counter(machine: Machine, io: CorePorts, leaving: Bit, clips: Sequence[Bit]) -> Logic:
+def clip_counter(
+    circuit: LayerCircuit[Conditioning], io: CorePorts, scaled: Samples, clips: Sequence[Bit]
+) -> Logic:
     """Counts the inputs that were clipped. The count wraps.
 
-    leaving: a beat leaves the conditioner
     clips: 1: this lane's input was clipped
     """
     flags, counted, in_last_beat = list(clips), [bit() for _ in clips], bit()
-    used, row = (machine.sensors - 1) % machine.port_lanes + 1, below(machine.port_beats)
+    used, row = (circuit.layer.sensors - 1) % len(flags) + 1, below(circuit.beats_in)
     amount, adding = between(0, len(flags), "the inputs that one beat clipped"), bit()
+    leaving = bit("a beat leaves the conditioner")
 
     @always_comb
-    def ignore_spare_lanes() -> None:
+    def watch() -> None:
+        """The spare lanes of a sample's last beat do not count."""
+        leaving.next = scaled.valid and scaled.ready
         for i in range(len(flags)):
             counted[i].next = flags[i] and (i < used or not in_last_beat)
 
@@ -158,8 +159,8 @@ def clip_counter(machine: Machine, io: CorePorts, leaving: Bit, clips: Sequence[
             io.clipped_count.next = wrapped(io.clipped_count + amount[len(amount) - 1 :])
 
     return (
-        counter(io.clk, io.rst, leaving, machine.port_beats, row, in_last_beat),
-        ignore_spare_lanes,
+        counter(io.clk, io.rst, leaving, circuit.beats_in, row, in_last_beat),
+        watch,
         count_ones(Clock(io.clk, io.rst), leaving, counted, amount),
         count,
         probes(row=row, amount=amount, adding=adding),
