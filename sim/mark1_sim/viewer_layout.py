@@ -63,10 +63,8 @@ def _published(machine: Machine) -> dict[str, list[Shown]]:
     """By their roles, since their names depend on the core."""
     core = converted(machine).scope.find(circuit_of(machine).datapath_name)[0]
     units = core.find("accumulator")[:MOST_UNITS]
-    is_frozen_table = machine.tables and not machine.learns
-    features = [] if is_frozen_table else core["operands" if machine.learns else "features"]
-    kind = "address" if machine.tables else "input"
-    groups = {"inputs": list(_numbered(kind, features[:MOST_LANES]))}
+    features = core["operands" if machine.learns else "features"]
+    groups = {"inputs": list(_numbered(machine.feature_name, features[:MOST_LANES]))}
     groups["sums"] = list(_numbered("sum", core["totals"][:MOST_UNITS]))
     for number, unit in enumerate(units):
         weights = _numbered("weight", unit["operands"][:MOST_LANES])

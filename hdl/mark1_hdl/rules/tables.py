@@ -4,13 +4,14 @@ datapath."""
 from functools import partial
 
 from mark1_golden import Machine
+from mark1_hdl.fast.frozen.datapath import frozen_datapath
 from mark1_hdl.fast.frozen.pipeline import FrozenPipeline
 from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.tables.datapath import table_datapath
-from mark1_hdl.fast.tables.frozen import frozen_table_datapath
 from mark1_hdl.fast.tables.layout import depth_of
 from mark1_hdl.fast.tables.pipeline import learning_table_pipeline, table_pipeline
+from mark1_hdl.fast.tables.roms import TABLE_ROMS
 from mark1_hdl.rules.circuit import RuleCircuit
 
 
@@ -21,8 +22,11 @@ def behind_tables(rule: RuleCircuit, machine: Machine) -> RuleCircuit:
         return rule.facts(machine, pipeline) | own
 
     if not machine.learns:
-        pipeline = partial(table_pipeline, FrozenPipeline, Needs())
-        return rule._replace(datapath=frozen_table_datapath, pipeline=pipeline, facts=facts)
+        return rule._replace(
+            datapath=partial(frozen_datapath, weights=TABLE_ROMS),
+            pipeline=partial(table_pipeline, FrozenPipeline, Needs()),
+            facts=facts,
+        )
     return rule._replace(
         datapath=partial(table_datapath, step_circuit=rule.table_step),
         pipeline=partial(learning_table_pipeline, rule.needs),
