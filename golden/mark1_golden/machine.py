@@ -120,11 +120,9 @@ class Machine(Network):
     def sum_format(self) -> Format:
         """Just wide enough for the extreme weights times the extreme inputs, plus the bias."""
         x, w = self.input_format, self.storage.format
-        if self.tables:
-            return Format.holding(self.features * w.lowest, self.features * w.highest, w.frac)
         products = [a * b for a in (x.lowest, x.highest) for b in (w.lowest, w.highest)]
-        low = self.inputs * min(products) + (w.lowest << x.frac)
-        high = self.inputs * max(products) + (w.highest << x.frac)
+        low = self.features * min(products) + self.has_bias * (w.lowest << x.frac)
+        high = self.features * max(products) + self.has_bias * (w.highest << x.frac)
         return Format.holding(low, high, x.frac + w.frac)
 
     @cached_property

@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal, TypeVar
 
+import numpy as np
+
 from mark1_golden.errors import InputError, require_range
 from mark1_golden.fixed import Flags, Format, Raw, Rows
 from mark1_golden.layers import LAYERS
@@ -88,6 +90,10 @@ class Network:
         return self.layers[-1].output_format if self.layers else self.input_format
 
     @property
+    def feature_name(self) -> str:
+        return (self.layers[-1] if self.layers else Layer).OUTPUT_NAME
+
+    @property
     def has_bias(self) -> bool:
         """Tables need none, since every sample reads one weight of each."""
         return not self.tables
@@ -103,6 +109,11 @@ class Network:
         return self.features + self.has_bias
 
     @property
+    def reads_every_weight(self) -> bool:
+        """If not, a sample's features choose which weights it reads and moves."""
+        return self.weights_per_sample == self.weights_per_unit
+
+    @property
     def units(self) -> int:
         """Output units: one for two classes, else one for each class."""
         return 1 if self.classes == 2 else self.classes
@@ -114,6 +125,10 @@ class Network:
     def features_of(self, samples: Raw) -> Raw:
         """What the output units see of raw samples."""
         return through(self.layers, samples)
+
+    def weights_read(self, features: Raw) -> Raw:
+        """Which of a unit's weights one sample reads, the bias included."""
+        return self.tables.weights_at(features) if self.tables else np.arange(self.inputs + 1)
 
     def is_class(self, labels: Raw) -> Flags:
         """A sample with any other label is answered, but neither learned from nor stored."""

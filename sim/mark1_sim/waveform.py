@@ -61,8 +61,8 @@ def waveform_of_update(machine: Machine, inputs: Raw, labels: Raw) -> Waves:
 def _traced_weights(
     machine: Machine, unit: int, valid: list[int], traced: list[int]
 ) -> dict[str, list[int]]:
-    """The weights as the trace port has last shown them. Tables' come and go with the sample."""
-    if machine.tables:
+    """The weights as the trace port has last shown them. It does not say which it addressed."""
+    if not machine.reads_every_weight:
         return {"trace_valid": valid}
     lanes, row = machine.lane_count, 0
     *weights, bias = machine.initial_weights[unit]

@@ -39,7 +39,7 @@ def test_it_is_saved_and_loaded_and_its_core_matches_the_model(tmp_path):
     save_model(replace(plain, machine=replace(plain.machine, layers=layers)), path)
     assert json.loads(path.read_text())["limiter"] == {"limit": 20}
     assert load_model(path).machine.layers == layers
-    result = mark1.verify("watermelon", model=path, epochs=2, simulator="myhdl")
+    result = mark1.verify("watermelon", model=path, epochs=2, sim="myhdl")
     assert result.job.machine.layers == layers
     assert result.to_json()["match"]
 

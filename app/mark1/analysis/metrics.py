@@ -102,9 +102,8 @@ class Metrics(Attempt):
         weights, bias = self.raw_weights[:, :-1].tolist(), self.raw_weights[:, -1].tolist()
         kept = {"kept": self.kept.tolist()} if self.kept.size else {}
         raw = {"weights": weights, "bias": bias, **kept, **formats_json(self.job.machine)}
-        if layer := self.job.machine.tables:
-            raw["wiring"] = [list(table) for table in layer.wiring]
-            raw["thresholds"] = [list(table) for table in layer.thresholds]
+        for layer in self.job.machine.layers:
+            raw |= layer.raw_values
         return raw
 
     @property

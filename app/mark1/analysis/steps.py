@@ -89,10 +89,10 @@ class Steps:
         rows = order if training.order is None else training.order[order]
         weights, history = np.array(machine.initial_weights, np.int64), iter(values["history"])
         for n, sample in enumerate(order):
-            read = self._places(features[n])
+            read = self.job.machine.weights_read(features[n])
             before, due = weights[:, read], n - machine.delay
             if due >= 0 and values["updated"][due]:
-                weights[:, self._places(features[due])] = next(history)
+                weights[:, self.job.machine.weights_read(features[due])] = next(history)
             yield Step(
                 epoch=n // len(training.labels) + 1,
                 row=int(rows[n]) + 1,
@@ -108,9 +108,3 @@ class Steps:
         machine, rows = self.job.machine, len(self.job.training.labels)
         orders = epoch_orders(rows, machine.seed) if machine.shuffles else repeat(np.arange(rows))
         return np.concatenate(list(islice(orders, len(self) // rows + 1)))[: len(self)]
-
-    def _places(self, features: Raw) -> Raw:
-        """Which of a unit's weights a sample reads."""
-        if tables := self.job.machine.tables:
-            return tables.weights_at(features)
-        return np.arange(len(features) + 1)

@@ -8,6 +8,7 @@ from mark1.common.schema import (
     from_keywords,
 )
 from mark1.design.design import Basis
+from mark1.design.layers import options_kept_by
 from mark1.design.options import (
     LAYERS,
     MachineOptions,
@@ -47,9 +48,7 @@ def continuing(model: Model, options: dict[str, Any]) -> tuple[MachineOptions, B
             kept[name] = None
         elif setting.settles and (kept | options)[name] is not None:
             kept[setting.settles] = None
-    kept |= {"rule": rule, "fire": machine.fire}
-    if machine.tables:
-        kept |= {"tables": machine.tables.count, "table_bits": machine.tables.bits}
+    kept |= {"rule": rule, "fire": machine.fire} | options_kept_by(machine)
     if same_rule and not options.keys() & RESIZING:
         weights = machine.weight_format
         kept |= {"weight_bits": weights.bits, "weight_frac": weights.frac}

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mark1.data import Dataset
 from mark1.data.scaling import Scaling
 from mark1.design.options import TABLE_BITS, MachineOptions
-from mark1_golden import Association, Conditioning, Format, InputError, Layer, Raw, Tables
+from mark1_golden import Association, Conditioning, Format, InputError, Layer, Machine, Raw, Tables
 from mark1_golden.comparisons import Chooser, random_tables
 from mark1_golden.rules.rule import Task
 
@@ -26,6 +26,17 @@ def layers_for(
     if options.a_units:
         return (_association(options, options.a_units, scaling, form, data),)
     return ()
+
+
+def options_kept_by(machine: Machine) -> dict[str, int]:
+    """A model's layers are never made anew, but these options also choose the rule's defaults."""
+    layer = machine.tables
+    return {"tables": layer.count, "table_bits": layer.bits} if layer else {}
+
+
+def notes_without_data(machine: Machine) -> tuple[str, ...]:
+    random = "the tables' comparisons are random; with DATA they are chosen from its labels"
+    return (random,) if machine.tables else ()
 
 
 def _tables(

@@ -21,7 +21,7 @@ from mark1.data.sources import Data, read, read_like, read_test, take_reading
 from mark1.design.continuing import continuing
 from mark1.design.design import Basis, Design, conditioned, design_for
 from mark1.design.job import Job, basis_for, job_for
-from mark1.design.layers import layers_for
+from mark1.design.layers import layers_for, notes_without_data
 from mark1.design.options import (
     CIRCUIT,
     PRESETS,
@@ -39,7 +39,6 @@ from mark1_golden.limits import MAX_CLASSES, MAX_INPUTS
 ModelSource = Model | PathLike
 
 WHOLE_NUMBERS = "raw inputs are whole numbers in the model's units: the core cannot take a fraction"
-RANDOM_TABLES = "the tables' comparisons are random; with DATA they are chosen from its labels"
 LEARNING = ("rule", "epochs", "delay", "reshuffle", *RULE_SETTINGS)
 
 
@@ -135,8 +134,8 @@ def _without_samples(design: Design) -> tuple[str, ...]:
     if not machine.memory:
         names.append("reshuffle")
     notes = ignored_fields(options, names, "there is no DATA to train on")
-    if machine.tables and design.basis.start.source is None:
-        notes += (RANDOM_TABLES,)
+    if design.basis.start.source is None:
+        notes += notes_without_data(machine)
     if options.raw_inputs:
         notes += (WHOLE_NUMBERS,)
     seen, holds = design.basis.seen, f"the trainer holds {counted(machine.memory, 'sample')}"

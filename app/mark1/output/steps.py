@@ -41,7 +41,7 @@ def _as_json(steps: Steps, step: Step) -> dict[str, Any]:
         "answer": classes[step.answer],
         "label": classes[step.label],
         "weights": weights[:, : machine.features].tolist(),
-        "bias": [0.0] * machine.units if machine.tables else weights[:, -1].tolist(),
+        "bias": weights[:, -1].tolist() if machine.has_bias else [0.0] * machine.units,
     }
 
 
@@ -49,7 +49,7 @@ def step_table(steps: Steps, presented: int) -> StepTable:
     """`presented` is the length of the whole run, or of its part up to a mismatch."""
     machine, every = steps.job.machine, list(steps)
     inputs, weights = "inputs", "new weights; bias"
-    if machine.tables:
+    if not machine.reads_every_weight:
         inputs, weights = "addresses", "new weights there"
     sums = "sums" if machine.units > 1 else "sum"
     headings = ["epoch", "row", inputs, sums, "answer", "label", weights]
@@ -71,7 +71,7 @@ def _row(steps: Steps, step: Step) -> list[str]:
     moved = []
     for unit in (step.before != step.after).any(axis=1).nonzero()[0]:
         text = _numbers(values["weights"][unit])
-        if not machine.tables:
+        if machine.has_bias:
             text += f"; {_numbers([values['bias'][unit]])}"
         moved.append(f"{names[unit]}: {text}" if machine.units > 1 else text)
     if len(moved) > MOST_UNITS:
@@ -96,9 +96,9 @@ def _numbers(values: Sequence[float]) -> str:
 def _remarks(steps: Steps) -> list[str]:
     job, machine = steps.job, steps.job.machine
     remarks = ["Weights are shown where they change."]
-    if machine.hidden_layers and machine.has_bias:
-        remarks.append("The inputs are the association units' outputs.")
-    elif job.basis.scaling.kind == "standard" and not machine.tables:
+    if machine.hidden_layers and machine.reads_every_weight:
+        remarks.append(f"The inputs are the {machine.layers[-1].NAME} layer's outputs.")
+    elif job.basis.scaling.kind == "standard" and not machine.hidden_layers:
         remarks.append("All values are the core's own, after centring and scaling.")
     if machine.rule.SETS_RATE or machine.rule.margin is not None:
         remarks.append("A right answer updates too if its sum is within the margin.")
@@ -106,7 +106,7 @@ def _remarks(steps: Steps) -> list[str]:
         remarks.append(f"These are the working weights, from which {machine.rule} keeps its own.")
     if machine.delay:
         remarks.append(f"Each row takes the update of the sample {machine.delay} above it.")
-    if machine.delay and machine.tables:
+    if machine.delay and not machine.reads_every_weight:
         remarks.append("It shows only where both samples address the same weights.")
     if steps.measured is not None:
         from_model = [name for key, name in MEASURED.items() if key not in steps.measured]

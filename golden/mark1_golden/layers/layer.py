@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from mark1_golden.fixed import Format, Raw
 
@@ -17,6 +17,8 @@ class Layer(ABC):
 
     NAME: ClassVar[str]
     """Its key in a model file, and the name of its circuit's file in `mark1_hdl.layers`."""
+    OUTPUT_NAME: ClassVar[str] = "input"
+    """What waveforms call one of its outputs."""
 
     sensors: int
     format: Format
@@ -48,6 +50,11 @@ class Layer(ABC):
     def summary(self) -> str:
         """A few words for the commands to print."""
         return self.NAME
+
+    @property
+    def raw_values(self) -> dict[str, Any]:
+        """What it adds to `raw` in a result's JSON."""
+        return {}
 
     @property
     def default_lanes(self) -> int | None:

@@ -7,6 +7,7 @@ memory takes the place of them all. Weight `table * 2**B + address` belongs to t
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class Tables(Layer):
     A table's first comparison is the top bit of its address.
     """
 
-    NAME = "tables"
+    NAME, OUTPUT_NAME = "tables", "address"
 
     wiring: Rows
     thresholds: Rows
@@ -91,6 +92,10 @@ class Tables(Layer):
     def summary(self) -> str:
         each = f"each addressed by {counted(self.bits, 'comparison')}"
         return f"{counted(self.count, 'table')}, {each}"
+
+    @property
+    def raw_values(self) -> dict[str, Any]:
+        return {name: list(map(list, getattr(self, name))) for name in ("wiring", "thresholds")}
 
     @property
     def default_lanes(self) -> int:

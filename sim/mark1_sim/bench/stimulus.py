@@ -126,12 +126,11 @@ class RandomStimulus:
         learn = script.learn & (np.arange(len(script.learn)) >= len(script.learn) // 2)
         return replace(script, accesses=tuple(loads), learn=learn)
 
-    def table_limits(self) -> Iterator[Script]:
+    def addressed_limits(self) -> Iterator[Script]:
         """The weights that one sample addresses, at either limit and then at both in turn."""
         m, w = self._machine, self._machine.weight_format
-        assert m.tables
         sample = self._values(m.sensor_format, 1, m.sensors)
-        (indices,) = m.tables.weights_at(m.features_of(sample)).tolist()
+        indices = m.weights_read(m.features_of(sample)[0]).tolist()
         places = list(islice(np.ndindex(m.features, m.units), MOST_LOADS // bus_of(m).slowdown))
         for label, limits in enumerate(product((w.lowest, w.highest), repeat=2)):
             loads = tuple(Access(0, unit, indices[t], limits[t % 2]) for t, unit in places)

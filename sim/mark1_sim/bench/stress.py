@@ -34,8 +34,8 @@ def stress_phases(job: Job, random: np.random.Generator) -> Iterator[tuple[str, 
     if machine.learns and not machine.layers:
         for script in _limits(machine, *random.spawn(1)):
             yield "extreme weights and inputs", script
-    if machine.learns and machine.tables:
-        for script in stimulus.table_limits():
+    if machine.learns and not machine.reads_every_weight:
+        for script in stimulus.addressed_limits():
             yield "extreme weights in the tables", script
     if machine.has_bus:
         yield "a load behind a full queue", stimulus.behind_a_queue()

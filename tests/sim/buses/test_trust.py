@@ -71,7 +71,7 @@ FAULTS = {
     "the gap is wrong in a stream": ("axi", r"(gap = ).*;", r"\g<1>0;", "the gap"),
     "the gap is wrong in GAP": ("wishbone", r"(gap <= )magnitude", r"\1~magnitude", "the gap"),
     "a spare lane counts": ("axi", r" && !in_last_beat", "", "clipped_count"),
-    "nothing is rewritten": ("axi", r"(from_ram <= )\w+", r"\g<1>0", "rewritten gains"),
+    "nothing is rewritten": ("axi", r"(new_marks_count <= )1'b1", r"\g<1>0", "rewritten gains"),
 }
 
 

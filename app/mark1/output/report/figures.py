@@ -19,7 +19,7 @@ def charts(result: Metrics) -> list[Chart]:
     machine = result.job.machine
     wanted = {
         _errors: machine.learns,
-        _weights: machine.learns and not machine.tables,
+        _weights: machine.learns and machine.reads_every_weight,
         boundary: machine.sensors == 2,
         distances: machine.sensors != 2,
     }
