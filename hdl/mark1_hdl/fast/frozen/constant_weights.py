@@ -82,4 +82,4 @@ def collector(clock: Clock, pipeline: Pipeline, beat: Beat, totals: Sequence[Sig
     )
 
 
-CONSTANT_WEIGHTS = FixedWeights(total_signals, collector)
+CONSTANT_WEIGHTS = FixedWeights(collector, total_signals)

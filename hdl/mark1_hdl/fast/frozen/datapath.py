@@ -38,10 +38,10 @@ class Beat(Bundle):
 class FixedWeights(NamedTuple):
     """The form in which the weights are built in."""
 
-    total_signals: Callable[[Machine], list[Signed]]
-    """For each unit. They may be narrower than the sums at the port."""
     sums: Callable[[Clock, Pipeline, Beat, Sequence[Signed]], Logic]
     """A block that takes each beat, and gives the totals after `sum_stages`."""
+    narrow_totals: Callable[[Machine], list[Signed]] | None = None
+    """A signal for each unit's sum, if these weights need fewer bits than the port has."""
 
 
 @module
@@ -59,8 +59,8 @@ def frozen_datapath(
     clock, sample = Clock(io.clk, io.rst), io.sample
     beat, at_end = Beat(machine, sample), bit()
     complete, summed = bit("a sample's last beat is on offer"), bit("a sample's sums are complete")
-    narrow_totals = weights.total_signals(machine)
-    totals = [signed(machine.sum_format.bits) for _ in narrow_totals]
+    totals = [signed(machine.sum_format.bits, "a unit's sum") for _ in range(machine.units)]
+    narrow_totals = weights.narrow_totals(machine) if weights.narrow_totals else totals
     deciding, decided = Deciding(machine), Decided(False)
     decisions = [Decision(False) for _ in totals]
     answer = Answer(totals, decisions[0].fires, deciding.taken, decided.valid, decided.update)
@@ -76,7 +76,7 @@ def frozen_datapath(
         handshake,
         counter(clock.clk, clock.rst, beat.taken, machine.beats, beat.row, at_end),
         weights.sums(clock, pipeline, beat, narrow_totals),
-        wire(narrow_totals, totals),
+        wire(narrow_totals, totals) if weights.narrow_totals else [],
         flag_delay(clock, complete, summed, pipeline.sum_stages),
         flag_delay(clock, summed, decided.valid, 1),
         decide(clock, machine, narrow_totals, deciding, decisions),

@@ -48,8 +48,8 @@ def looked_up_sums(clock: Clock, pipeline: Pipeline, beat: Beat, totals: Sequenc
     """Looks up each beat of addresses as it comes, and adds up the weights."""
     machine, adding, first = pipeline.machine, Adding(), bit()
     bits = machine.feature_format.bits
-    addresses = [word(bits) for _ in range(machine.lane_count)]
-    lanes = [[signed(machine.weight_format.bits) for _ in totals] for _ in addresses]
+    features = [word(bits) for _ in range(machine.lane_count)]
+    lanes = [[signed(machine.weight_format.bits) for _ in totals] for _ in features]
 
     @always_comb
     def watch() -> None:
@@ -57,11 +57,11 @@ def looked_up_sums(clock: Clock, pipeline: Pipeline, beat: Beat, totals: Sequenc
 
     return (
         watch,
-        unpack(beat.data, addresses, bits),
+        unpack(beat.data, features, bits),
         [
             table_rom(clock, machine, pipeline.lookup_stages, contents, beat.row, address, lane)
             for contents, address, lane in zip(
-                initial_contents(machine), addresses, lanes, strict=True
+                initial_contents(machine), features, lanes, strict=True
             )
         ],
         flag_delay(clock, beat.valid, adding.valid, pipeline.tree_stages),
@@ -70,11 +70,8 @@ def looked_up_sums(clock: Clock, pipeline: Pipeline, beat: Beat, totals: Sequenc
             table_accumulator(clock, pipeline, [lane[unit] for lane in lanes], adding, total)
             for unit, total in enumerate(totals)
         ],
-        probes(adding=adding, features=addresses),
+        probes(adding=adding, features=features),
     )
 
 
-TABLE_ROMS = FixedWeights(
-    lambda machine: [signed(machine.sum_format.bits, "a unit's sum") for _ in range(machine.units)],
-    looked_up_sums,
-)
+TABLE_ROMS = FixedWeights(looked_up_sums)
