@@ -15,6 +15,10 @@ _COUNTER = re.compile(
     r"#|no|nr|index|idx|row|record|serial|"
     r"(row|record|serial|sample|case|s|sl|sr) ?(#|no|nr|num|number|index)"
 )
+_INDIVIDUALS = {
+    *("patient", "subject", "person", "participant", "user", "customer", "client", "student"),
+    *("session", "recording", "trial", "run", "case", "sample"),
+}
 IDENTIFIER = "seems to be an identifier"
 _ENOUGH_ROWS = 10
 """The fewest rows from which values alone show that a column is a row counter."""
@@ -27,7 +31,7 @@ def select_features(table: Table, choice: Choice, *, keep_text: bool, keep_numbe
         if column.lists_values:
             categorical.append(column)
         elif not column.declared and _holds_text(table, column):
-            if not keep_text and (reason := _unusable_text(_values(table, column))):
+            if not keep_text and (reason := _unusable_text(column, _values(table, column))):
                 left_out[column] = reason
             else:
                 categorical.append(column)
@@ -80,7 +84,9 @@ def _holds_text(table: Table, column: Column) -> bool:
     return bool(values) and not any(map(is_quantity, values))
 
 
-def _unusable_text(values: list[str]) -> str | None:
+def _unusable_text(column: Column, values: list[str]) -> str | None:
+    if names_individuals(column):
+        return IDENTIFIER
     folded = list(map(fold_word, values))
     if all(map(is_time, folded)):
         return "holds dates or times"
@@ -108,7 +114,13 @@ def _is_identifier(table: Table, column: Column) -> bool:
         return False
     if not column.named_as_id:
         return all(a < b for a, b in pairwise(numbers))
-    return _mostly_differ(values) and not is_a_current(column, table.columns)
+    unique = _mostly_differ(values) and not is_a_current(column, table.columns)
+    return unique or names_individuals(column)
+
+
+def names_individuals(column: Column) -> bool:
+    """Later data comes from other patients or sessions, so their numbers are of no use."""
+    return column.named_as_id and not _INDIVIDUALS.isdisjoint(column.words)
 
 
 def is_a_current(column: Column, columns: list[Column]) -> bool:

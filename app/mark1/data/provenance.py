@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.data.columns import Choice, Column
-from mark1.data.kinds import IDENTIFIER, is_a_current, leaving_out
+from mark1.data.kinds import IDENTIFIER, is_a_current, leaving_out, names_individuals
 from mark1.data.samples import Samples
 from mark1.data.spellings import Spellings
 
@@ -25,11 +25,6 @@ _QUALIFIERS = {
     *("sample", "log", "system", "device", "sensor", "event", "local", "gps", "arrival"),
     *("creation", "at", "in", "start", "end", "rel", "relative", "abs", "absolute", "step"),
 }
-_INDIVIDUALS = {
-    *("patient", "subject", "person", "participant", "user", "customer", "client", "student"),
-    *("session", "recording", "trial", "run", "case", "sample"),
-}
-"""Later data comes from other ones of these."""
 _ENOUGH_ROWS = 20
 """In fewer, rising values may be a setting that was stepped through."""
 _SINCE_1970 = 1e9
@@ -100,7 +95,7 @@ def _may_be_codes(values: NDArray[Any]) -> bool:
 def _is_category(column: Column, codes: NDArray[Any], labels: NDArray[Any]) -> bool:
     """Whether later rows can be expected to have the same values."""
     count = int(codes.max()) + 1
-    if _INDIVIDUALS.intersection(column.words) or count > min(_MOST_VALUES, len(codes) / 2):
+    if names_individuals(column) or count > min(_MOST_VALUES, len(codes) / 2):
         return False
     runs = 1 + np.count_nonzero(codes[1:] != codes[:-1])
     if runs >= 3 * count:

@@ -39,7 +39,7 @@ def test_damage_to_any_field_is_refused(tmp_path, junk):
     path = tmp_path / "model.json"
     mark1.train("and", out=path)
     whole = json.loads(path.read_text())
-    damaged = [whole | {key: junk} for key in whole]
+    damaged = [whole | {key: junk} for key in whole if whole[key] != junk]
     damaged += [whole | {"scaling": whole["scaling"] | {key: junk}} for key in whole["scaling"]]
     for stored in damaged:
         path.write_text(json.dumps(stored))

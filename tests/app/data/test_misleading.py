@@ -22,6 +22,8 @@ def table(name, values, other="size"):
         ("uuid", [f"{n}f-{n}a" for n in GAPS]),
         ("patient_id", [n // 100 for n in range(2000)]),
         ("patient_id", [n % 12 for n in range(240)]),
+        ("patient_id", [1, 1, "", 2] * 3),
+        ("subject_id", [f"S{n % 4}" for n in range(24)]),
         ("machine_id", [n // 6 for n in range(24)]),
         ("machine_id", [f"M{n // 100}" for n in range(2000)]),
         ("timestamp", GAPS),
@@ -37,7 +39,7 @@ def test_an_identifier_or_a_time_is_left_out_unless_asked_for(save, name, values
     assert data.columns == ("size",)
     assert data.notes[0].startswith("left out column 1")
     assert load_like(path, data.layout, need_labels=True).features.shape[1] == 1
-    assert load(path, columns="1-2").columns[0].startswith(name)
+    assert load(path, columns="1-2", skip_missing=True).columns[0].startswith(name)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,8 @@ from mark1_golden import Raw
 
 LEVELS = 256
 LEVELS_PER_UNIT = LEVELS // (2 * REACH)
+LEVELS_PER_COUNT = 4
+"""Whole numbers that are this many levels apart lose next to nothing by rounding."""
 TOLERANCE = 0.005
 """The share of the rows that a scaling may lose."""
 PARTS = 16
@@ -59,6 +61,9 @@ class Columns:
 
     def needs_finer_steps(self, scaling: Scaling) -> bool:
         """Whether rounding merges classes, in a crowded column or between correlated ones."""
+        fine = scaling.scale.min() * LEVELS_PER_UNIT >= LEVELS_PER_COUNT
+        if fine and (np.rint(self._sorted) == self._sorted).all():
+            return False
         levels = np.diff(self._quantiles, axis=0) * scaling.scale * LEVELS_PER_UNIT
         crowded = np.flatnonzero(((levels > 0) & (levels < 1)).any(axis=0))
         merging = self._merging_classes(scaling, crowded, clipped=False)
