@@ -83,9 +83,9 @@ def _is_time(column: Column, values: NDArray[Any]) -> bool:
 
 def _runs_one_way(values: NDArray[Any]) -> bool:
     """A clock may repeat a value, and may start again for each recording."""
-    rises = np.count_nonzero(values[1:] > values[:-1])
-    falls = np.count_nonzero(values[1:] < values[:-1])
-    return bool(max(rises, falls) >= max(_FEW_VALUES, 9 * min(rises, falls)))
+    rises = int(np.count_nonzero(values[1:] > values[:-1]))
+    falls = int(np.count_nonzero(values[1:] < values[:-1]))
+    return max(rises, falls) >= max(_FEW_VALUES, 9 * min(rises, falls))
 
 
 def _may_be_codes(values: NDArray[Any]) -> bool:

@@ -88,7 +88,7 @@ class Columns:
         )
         # Few values are clipped, so weaker evidence has to do.
         noise = (1.5 if clipped else 3) * np.sqrt(changes + by_chance)
-        return columns[by_chance - changes > np.maximum(TOLERANCE * len(labels), noise)]
+        return columns.compress(by_chance - changes > np.maximum(TOLERANCE * len(labels), noise))
 
 
 def _distinct_quantiles(columns: Reals) -> Reals:
@@ -122,7 +122,7 @@ def _rounds_away_differences(features: NDArray[Any], labels: Raw, scaling: Scali
         squared_distances = products.diagonal() + products.diagonal()[:, None] - 2 * products
         np.fill_diagonal(squared_distances, np.inf)
         nearest = squared_distances.min(axis=1).clip(0)
-        return float(sizes @ [math.erfc(math.sqrt(each / 8)) / 2 for each in nearest]) / count
+        return float(sizes @ [math.erfc(math.sqrt(each / 8)) / 2 for each in nearest] / count)
 
     step = 1 / LEVELS_PER_UNIT
     return error_rate(step) - error_rate(step / LEVELS) > TOLERANCE
