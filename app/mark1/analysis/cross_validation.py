@@ -5,10 +5,10 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mark1.analysis.baseline import logistic_regression
 from mark1.common.progress import progress
@@ -16,7 +16,14 @@ from mark1.common.threads import side_by_side
 from mark1.common.wording import counted, listing
 from mark1.data import Dataset
 from mark1.data.scaling import Reals
-from mark1.design.folds import Split, folds_by_group, folds_by_stretch, has_enough_runs, splits_of
+from mark1.design.folds import (
+    Split,
+    cuts_between_like_rows,
+    folds_by_group,
+    has_enough_runs,
+    splits_by_stretch,
+    splits_of,
+)
 from mark1.design.job import Job
 from mark1.design.prepare import prepare
 from mark1.model.learning import classify
@@ -29,9 +36,6 @@ MOST_ROWS, MOST_WIDE_ROWS = 20_000, 5_000
 MOST_PRODUCTS = 20_000_000
 """Rows times inputs times classes. Wider data is cut further, but not below MOST_WIDE_ROWS."""
 KEPT_OF_A_CLASS = 25
-LATER_ROW = 25
-ALIKE = 0.1
-"""How much more often the next row is nearer than the later one, in rows that are alike."""
 
 Learner = Callable[[Dataset, Dataset], Raw]
 """Learns the first samples, and answers the second."""
@@ -72,10 +76,12 @@ class Folds:
         if sample.groups is not None:
             return cls(sample, sizes, _splits_by_group(sample, sample.groups), 1)
         repeats = min(math.ceil(STEADY_ANSWERS / len(rows)), MOST_REPEATS if repeated else 1)
-        cuts = (folds_by_stretch(data.known_labels, n / repeats) for n in range(repeats))
-        return cls(
-            sample, sizes, [split for cut in cuts for split in splits_of(cut[rows])], repeats
+        gaps = cuts_between_like_rows(sample.features, sample.known_labels)
+        rounds = (
+            splits_by_stretch(data.known_labels, rows, n / repeats, gaps=gaps)
+            for n in range(repeats)
         )
+        return cls(sample, sizes, list(chain(*rounds)), repeats)
 
     @property
     def rows(self) -> int:
@@ -93,22 +99,19 @@ class Folds:
     @property
     def notes(self) -> list[str]:
         """What these folds cannot show."""
-        classes, notes = np.array(self.sample.classes, object), []
-        if self.sample.groups is not None:
-            if lone := classes[(self.scored > 0).sum(axis=0) == 1].tolist():
-                notes.append(
-                    f"all rows of class {listing(lone)} are held out together, so they score 0: "
-                    "a class must occur in several groups"
-                )
-            return notes
-        unbroken = np.flatnonzero(~has_enough_runs(self.labels))
-        if _neighbours_are_alike(self.sample.features[np.isin(self.labels, unbroken)]):
-            notes.append(
-                f"class {listing(classes[unbroken].tolist())} comes in one long run of rows that "
-                "resemble their neighbours. Parts of that run are learned and parts held out, so "
-                "expect less of another recording. If the run has several sources, give --group."
-            )
-        return notes
+        sample, classes = self.sample, np.array(self.sample.classes, object)
+        if sample.groups is not None:
+            lone = classes[np.count_nonzero(self.scored, axis=0) == 1].tolist()
+            note = f"all rows of class {listing(lone)} are held out together, so they score 0"
+            return [f"{note}: a class must occur in several groups"] if lone else []
+        if not cuts_between_like_rows(sample.features, self.labels):
+            return []
+        unbroken = classes[np.flatnonzero(~has_enough_runs(self.labels))].tolist()
+        return [
+            f"there is one long run of class {listing(unbroken)}, whose rows resemble their "
+            "neighbours. It had to be cut, so expect less accuracy on another recording. If it "
+            "comes from several people or machines, give --group."
+        ]
 
     def scores(self, learners: Sequence[Learner], *, balance: bool = False) -> list[Score]:
         from sklearn.exceptions import ConvergenceWarning
@@ -212,16 +215,6 @@ def _standard_error(hits: Raw, scored: Raw, shares: Reals, repeats: int) -> floa
     # One more right answer and one more wrong one keep a perfect score from looking certain.
     rates = (right + 1) / (rows + 2)
     return math.sqrt(max(between_folds, np.sum(shares**2 * rates * (1 - rates) / rows)))
-
-
-def _neighbours_are_alike(features: NDArray[Any]) -> bool:
-    """Whether a row's values tend to be nearer to the next row's than to those of a later one."""
-    if len(features) < 2 * LATER_ROW:
-        return False
-    values = features.astype(np.float64) / 2  # so that no difference overflows
-    here = values[:-LATER_ROW]
-    near, far = abs(values[1 : 1 - LATER_ROW] - here), abs(values[LATER_ROW:] - here)
-    return bool(np.sign(far - near).mean() > ALIKE + 1 / math.sqrt(len(here)))
 
 
 def _sampled_rows(data: Dataset, sizes: Raw, seed: int) -> Raw:

@@ -4,10 +4,12 @@ A log's rows are not independent: neighbours overlap, or come from one person or
 out at random leave their neighbours to be learned, and the score flatters. So whole stretches are.
 """
 
+import math
 import warnings
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mark1_golden import Raw
 from mark1_golden.fixed import Flags
@@ -15,6 +17,9 @@ from mark1_golden.fixed import Flags
 FOLDS = 5
 LONGEST_RUN = 2 / 3
 """As a share of its class. Holding out a longer run would leave too little to learn from."""
+LATER_ROW = 25
+ALIKE = 0.1
+"""Rows are alike if the next one is the nearer this much more often than the later one is."""
 
 
 class Split(NamedTuple):
@@ -53,6 +58,35 @@ def folds_by_group(labels: Raw, groups: Raw) -> Raw:
 def splits_of(folds: Raw) -> list[Split]:
     """The row numbers for each fold that has any."""
     return [Split(np.flatnonzero(folds != n), np.flatnonzero(folds == n)) for n in np.unique(folds)]
+
+
+def splits_by_stretch(labels: Raw, rows: Raw, shift: float, *, gaps: bool) -> list[Split]:
+    """Of these `rows` alone. With `gaps`, where a run has to be cut, the half fold on either side
+    of the held-out rows is not learned."""
+    folds = folds_by_stretch(labels, shift)[rows]
+    splits = splits_of(folds)
+    if not gaps:
+        return splits
+    is_cut = ~has_enough_runs(labels)[labels[rows]]
+    ahead, behind = (folds_by_stretch(labels, shift + FOLDS + by)[rows] for by in (0.5, -0.5))
+    beside = (is_cut & ((ahead == fold) | (behind == fold)) for fold in np.unique(folds))
+    return [
+        Split(learned[~near[learned]], held_out)
+        for (learned, held_out), near in zip(splits, beside, strict=True)
+    ]
+
+
+def cuts_between_like_rows(features: NDArray[Any], labels: Raw) -> bool:
+    """Whether, in the runs that have to be cut, a row is nearer to the next than to a later one."""
+    is_cut = np.flatnonzero(~has_enough_runs(labels)[labels])
+    rows = is_cut[labels[is_cut].argsort(kind="stable")]
+    firsts = np.flatnonzero(labels[rows[:-LATER_ROW]] == labels[rows[LATER_ROW:]])
+    if not len(firsts):
+        return False
+    # Halved, so that no difference overflows.
+    here, following, later = (features[rows[firsts + by]] / 2 for by in (0, 1, LATER_ROW))
+    lead = np.sign(abs(later - here) - abs(following - here)).mean()
+    return bool(lead > ALIKE + 1 / math.sqrt(len(firsts)))
 
 
 def has_enough_runs(labels: Raw) -> Flags:

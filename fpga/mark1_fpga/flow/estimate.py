@@ -44,7 +44,7 @@ class Parts(NamedTuple):
     """The sums that pass through a bus."""
 
 
-LUTS_EACH = Parts(580, 9.5, 5.7, 6.8, 1.0, 11.8, 2.2, 1.0, 1.0, 400, 5.0)
+LUTS_EACH = Parts(580, 9.5, 5.7, 6.8, 1.0, 11.8, 2.2, 1.3, 1.4, 700, 3.0)
 
 
 class Estimate(NamedTuple):
@@ -75,20 +75,21 @@ def parts_of(machine: Machine, target: Target) -> Parts:
     bits = sum(width for _, width in _weight_shapes(machine))
     bits_read = machine.lane_count * machine.units * bits
     sum_bits = machine.units * machine.sum_format.bits
+    is_adders = not (machine.learns or tables)
     in_logic = [(depth, width) for depth, width, blocks in _roms(machine, target) if not blocks]
     small = [(depth, width) for depth, width, blocks in _memories(machine, target) if not blocks]
     lut_rams = sum(lut_rams_holding(*shape) for shape in small)
     multiplier = storage.format.bits * machine.input_format.bits
     return Parts(
         rate_controls=machine.rule.SETS_RATE,
-        sum_bits=sum_bits,
+        sum_bits=0 if is_adders else sum_bits,
         weight_bits=0 if tables else bits_read,
         table_bits=bits_read if tables else 0,
         layer_luts=layer_cost(machine, target.dsp_bits).luts,
         lut_rams=lut_rams if target.block_ram.worth_in_lut_rams else 0,
         multiplier_bits=0 if target.dsps else multipliers_of(machine) * multiplier,
         rom_luts=sum(width * -(-depth // LUT_RAM_ROWS) for depth, width in in_logic),
-        adder_luts=0 if machine.learns or tables else constant_sums(machine).cost(),
+        adder_luts=constant_sums(machine).cost() if is_adders else 0,
         buses=machine.has_bus,
         bus_sum_bits=machine.has_bus * sum_bits,
     )

@@ -24,7 +24,9 @@ class BlockRam(NamedTuple):
 
     def chosen_for(self, depth: int, width: int) -> int:
         blocks, lut_rams = self.holding(depth, width), lut_rams_holding(depth, width)
-        return 0 if lut_rams < blocks * self.worth_in_lut_rams else blocks
+        # Synthesis counts each multiplexer between LUT RAMs as an eighth of one.
+        multiplexers = (depth - 1) // LUT_RAM_ROWS * width
+        return 0 if lut_rams + multiplexers / 8 < blocks * self.worth_in_lut_rams else blocks
 
     def chosen_for_rom(self, depth: int, width: int) -> int:
         blocks = self.holding(depth, width)

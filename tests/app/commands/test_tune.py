@@ -70,6 +70,14 @@ def test_nothing_is_learned_from_subjects_that_come_one_after_another():
     assert not found.beats_chance
 
 
+def test_subjects_sorted_by_class_are_not_both_learned_and_held_out():
+    subject, x = subjects(22, 15)
+    folds = Folds.of(from_arrays(x, subject // 11), seed=0)
+    for learned, held_out in folds.splits:
+        assert set(subject[learned]).isdisjoint(subject[held_out])
+        assert len(learned) > 0.55 * len(subject)
+
+
 def test_subjects_whose_rows_are_mixed_are_held_out_by_group(cli_json):
     subject, x = subjects(20, 15)
     spellings = "p", "P", " p"
@@ -96,7 +104,8 @@ def test_a_class_in_one_group_scores_nothing_and_is_named():
 def test_one_run_of_a_class_is_doubted_only_if_its_rows_resemble_their_neighbours():
     labels = np.repeat([0, 1], 100)
     steady, wandering = (
-        Folds.of(from_arrays(x, labels), seed=0) for x in (points(200), points(200).cumsum(axis=0))
+        Folds.of(from_arrays(x + 9 * labels[:, None], labels), seed=0)
+        for x in (points(200), points(200).cumsum(axis=0))
     )
     assert (len(steady.notes), len(wandering.notes)) == (0, 1)
 
