@@ -119,7 +119,7 @@ def _narrowest(candidates: list[Candidate], hits: Callable[[Candidate], Flags]) 
 
     def will_do(candidate: Candidate) -> bool:
         lost = np.count_nonzero(best) - np.count_nonzero(hits(candidate))
-        by_chance = 2.5 * np.count_nonzero(best != hits(candidate)) ** 0.5
+        by_chance = 3 * np.count_nonzero(best != hits(candidate)) ** 0.5
         return bool(lost <= max(TOLERANCE * len(best), by_chance))
 
     return next(filter(will_do, candidates))
