@@ -44,7 +44,7 @@ def index(value: int) -> int:
     return value & sys.maxsize
 
 
-def narrow(weights: Raw, value: int) -> int:
+def narrow(weights: Raw | None, value: int) -> int:
     """A value that fits 32 bits if the weights' type has 16.
 
     numba widens every result to 64 bits. Told this, it keeps twice as many in a vector register.
@@ -52,7 +52,7 @@ def narrow(weights: Raw, value: int) -> int:
     return value
 
 
-def narrow_shift(weights: Raw, value: int, places: int) -> int:
+def narrow_shift(weights: Raw | None, value: int, places: int) -> int:
     """`value >> places`, for a value that is `narrow`."""
     return value >> places
 

@@ -53,8 +53,11 @@ def needs_update(k: Constants, s: int, d: bool) -> bool:
 
 
 @inlined
-def step(k: Constants, w: Raw, x: int, shift: int = 0) -> int:
-    """rate * x / 2**shift in the weights' format, rounded to nearest with ties away from zero."""
+def step(k: Constants, x: int, shift: int = 0, w: Raw | None = None) -> int:
+    """rate * x / 2**shift in the weights' format, rounded to nearest with ties away from zero.
+
+    `w` only tells numba how narrow the arithmetic can be.
+    """
     places = k.gain_frac + shift
     magnitude = narrow_shift(w, abs(narrow(w, x * k.gain)) + (1 << places >> 1), places)
     return -magnitude if x < 0 else magnitude
@@ -65,7 +68,7 @@ def update(k: Constants, w: Raw, x: Raw, up: bool, tally: Raw, shift: int = 0) -
     """Move each weight by its step. The tally counts saturations, and keeps the largest weight."""
     saturations, peak = _move(k, w, len(x), k.bias_step >> shift, up)
     for i in range(len(x)):
-        saturated, size = _move(k, w, i, step(k, w, int(x[i]), shift), up)
+        saturated, size = _move(k, w, i, step(k, int(x[i]), shift, w), up)
         saturations, peak = narrow(w, saturations + saturated), max(peak, size)
     tally[SATURATIONS] += saturations
     tally[PEAK] = max(tally[PEAK], peak)

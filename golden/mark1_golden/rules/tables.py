@@ -87,7 +87,7 @@ def _classic(k: Constants, memory: Memory, batch: Batch) -> None:
     for n in range(index(batch.delay), len(batch.inputs)):
         _add_up(memory, batch, n)
         decide_updates(k, batch, n, len(memory.weights))
-        _apply_update(k, memory, batch, index(n - batch.delay), step(k, memory.weights, 1))
+        _apply_update(k, memory, batch, index(n - batch.delay), step(k, 1, 0, memory.weights))
 
 
 @Loop
