@@ -1,6 +1,6 @@
 """The learning rules. Each file has a rule's description and its model.
 
-To add one, copy classic.py and its judge in `mark1_hdl.fast.judge`, and check it with
+To add one, copy classic.py and its circuit in `mark1_hdl.fast.decision`, and check it with
 `mark1 verify and --rule NAME`.
 
 - Extend `Rosenblatt` only if the working weights learn as classic's do. Otherwise extend `Rule`.
@@ -8,8 +8,8 @@ To add one, copy classic.py and its judge in `mark1_hdl.fast.judge`, and check i
   estimator's signature too.
 - The model's `_loop` fills a `Batch`'s `sums`, `moves` and `updated`, and calls `apply_update`.
   Numba compiles it, so it may not allocate.
-- The circuit's judge drives each unit's `Verdict`. A unit moves if that has `up` or `down` while
-  `judged.wrong` is high.
+- The circuit's decision logic drives each unit's `Decision`. A unit moves if that has `up` or
+  `down` while `deciding.wrong` is high. `Needs` tells the pipeline of any clocks that this takes.
 """
 
 from typing import Any
