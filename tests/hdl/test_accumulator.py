@@ -8,7 +8,7 @@ from mark1_golden import Format
 from mark1_hdl import pipeline_of
 from mark1_hdl.fast.accumulator import accumulator
 from mark1_hdl.fast.context import Context
-from mark1_hdl.parts.signals import between, signed
+from mark1_hdl.parts.signals import between, fixed, signed
 from mark1_hdl.ports import CorePorts
 
 
@@ -19,7 +19,7 @@ def totals(core, rows):
     weights, bias = [signed(w.bits), signed(w.bits)], signed(w.bits)
     features = [between(x.lowest, x.highest) for _ in weights]
     adding, total = context.flow.adding, signed(core.sum_format.bits)
-    block = accumulator(context, weights, features, bias, total)
+    block = accumulator(context, weights, features, bias, total, fixed(total))
     signals = [*weights, *features, bias, adding.valid, adding.first]
     inputs = dict(zip(["w0", "w1", "x0", "x1", "b", "valid", "first"], signals, strict=True))
     return [value for (value,) in simulate(block, inputs, {"s": total}, rows, context.clock)]

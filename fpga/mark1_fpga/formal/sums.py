@@ -11,6 +11,7 @@ from typing import NamedTuple
 from mark1_fpga.formal.taps import Block, Tap
 from mark1_golden import Machine
 from mark1_hdl import pipeline_of
+from mark1_hdl.fast.early_bias import two_halves
 from mark1_hdl.fast.frozen.constant_sums import constant_sums
 from mark1_hdl.parts.adder_graph import AdderGraph, Node, tree
 
@@ -108,18 +109,41 @@ def _unit_sum(machine: Machine, core: Block, accumulator: Block, result: Tap) ->
         )
         for product, weight, feature in zip(accumulator["products"], weights, features, strict=True)
     ]
-    sources, cuts = [product.result for product in products], pipeline.tree_cuts[in_cell:]
-    waits = pipeline.tree_stages - pipeline.lookup_stages if pipeline.delays_updates else 0
+    sources, waits = [product.result for product in products], pipeline.bias_stages
     stored = [Value(held, w.lowest, w.highest) for held in accumulator["late_bias"].history(waits)]
     bias = Value(accumulator["aligned_bias"], w.lowest << x.frac, w.highest << x.frac)
     total = Value(result, machine.inputs * low + bias.low, machine.inputs * high + bias.high)
-    network = _Network(accumulator["adder_network"], tree(len(sources), low, high), sources, cuts)
-    (beat,) = network.outputs([accumulator["beat_sum"]])
-    of_a_beat = Sum(network.steps, network.partials)
-    found = _totalled(machine, accumulator, of_a_beat, total, bias, beat)
+    if pipeline.bias_first:
+        found = _from_bias(machine, accumulator, sources, total, bias)
+    else:
+        graph, cuts = tree(len(sources), low, high), pipeline.adder_cuts
+        network = _Network(accumulator["adder_network"], graph, sources, cuts)
+        (beat,) = network.outputs([accumulator["beat_sum"]])
+        of_a_beat = Sum(network.steps, network.partials)
+        found = _totalled(machine, accumulator, of_a_beat, total, bias, beat)
     waiting = [Step(later, [(earlier, 1)], registered=True) for earlier, later in pairwise(stored)]
     steps = [*waiting, Step(bias, [(stored[-1], 1 << x.frac)]), *found.steps]
     return Sum(steps, _after_products(found.partials, sources, in_cell), products, found.running)
+
+
+def _from_bias(
+    machine: Machine, accumulator: Block, products: list[Value], total: Value, bias: Value
+) -> Sum:
+    """The bias is the tree's last source. A 1 that is taken off it comes back at the end."""
+    pipeline = pipeline_of(machine)
+    one = int(pipeline.tests_sign_early)
+    start = Value(accumulator["start"], bias.low - one, bias.high - one)
+    graph = two_halves(len(products), products[0][1:], start[1:])
+    network = _Network(accumulator["adder_network"], graph, [*products, start], pipeline.adder_cuts)
+    halves = [(half, 1) for half in network.outputs(accumulator["halves"])]
+    whole = total._replace(signal=accumulator["whole"])
+    steps = [
+        Step(start, [(bias, 1)], offset=-one),
+        *network.steps,
+        Step(whole, halves, offset=one),
+        Step(total, [(whole, 1)], bool(pipeline.total_stages)),
+    ]
+    return Sum(steps, network.partials)
 
 
 def _after_products(partials: list[Partial], products: list[Value], held: bool) -> list[Partial]:

@@ -6,6 +6,7 @@ from myhdl import always, always_comb, block
 
 from mark1_golden import Format
 from mark1_hdl.fast.context import Context
+from mark1_hdl.fast.early_bias import summation_from_bias
 from mark1_hdl.fast.multiplier import registered_multiplier
 from mark1_hdl.fast.pipelines.flow import Adding
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
@@ -25,6 +26,7 @@ def accumulator(
     features: Sequence[Signed],
     bias: Signed,
     total: Signed,
+    positive: Signed,
 ) -> Logic:
     """The accumulator: the bias plus each weight times its input, exactly.
 
@@ -34,6 +36,7 @@ def accumulator(
     features: the input that the weight of the same number multiplies
     bias: the unit's bias
     total: the sample's weighted sum
+    positive: 1 if that is above zero, and else 0
     products: a weight times its input
     beat_sum: the sum of one beat's products
     so_far: the bias, and the sums of the sample's earlier beats
@@ -45,8 +48,7 @@ def accumulator(
     operands, inputs = [like(weight, "") for weight in weights], list(features)
     products = [between(*limits) for _ in weights]
     aligned_bias = between(bias.min << x.frac, bias.max - 1 << x.frac)
-    # The bias is delayed only if it can change under a sample whose result will be used.
-    late_bias, to_bias = like(bias, ""), pipeline.tree_stages - pipeline.lookup_stages
+    late_bias = like(bias, "")
     is_binary = x == Format(1, x.frac, signed=False)
 
     @always_comb
@@ -64,9 +66,11 @@ def accumulator(
         multipliers = [delay(clock, weights, operands, pipeline.operand_stages), multiply]
     return (
         multipliers,
-        delay(clock, bias, late_bias, to_bias if pipeline.delays_updates else 0),
+        delay(clock, bias, late_bias, pipeline.bias_stages),
         shifter(late_bias, x.frac, aligned_bias),
-        summation(clock, pipeline, products, limits, aligned_bias, context.flow.adding, total),
+        summation_from_bias(context, products, limits, aligned_bias, total, positive)
+        if pipeline.bias_first
+        else summation(clock, pipeline, products, limits, aligned_bias, context.flow.adding, total),
         probes(operands=operands, products=products, aligned_bias=aligned_bias),
         probes(late_bias=late_bias),
     )
@@ -86,11 +90,10 @@ def summation(
 
     A fixed `start` is zero.
     """
-    # A DSP holds the first of the tree's registers.
-    graph, cuts = tree(len(terms), *limits), pipeline.tree_cuts[bool(pipeline.multiplier_cell) :]
+    graph = tree(len(terms), *limits)
     beat_sum = between(graph.outputs[0].node.low, graph.outputs[0].node.high)
     logic = [
-        adder_network(clock, graph, terms, [beat_sum], cuts),
+        adder_network(clock, graph, terms, [beat_sum], pipeline.adder_cuts),
         probes(beat_sum=beat_sum),
     ]
     if pipeline.beats == 1:

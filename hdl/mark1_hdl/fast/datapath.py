@@ -45,12 +45,13 @@ def datapath(
 
     columns = columns_with_bias(machine.initial_weights, lanes)
     units = [
-        Unit(machine, initial[start : start + lanes + 1], load)
+        Unit(pipeline, initial[start : start + lanes + 1], load)
         for initial in [initial_signals(columns, machine.weight_format.bits)]
         for start in range(0, len(columns), lanes + 1)
     ]
     decisions = [Decision(machine.rule.LEARNS_FROM_STREAM) for _ in units]
     totals, moves = [unit.total for unit in units], [unit.move for unit in units]
+    compared = [unit.positive for unit in units] if pipeline.tests_sign_early else totals
     store = kind_of_store(context, totals, decisions[0].fires)
     initial_values = [lane.initial_value for unit in units for lane in unit.memories]
 
@@ -63,7 +64,7 @@ def datapath(
         else [],
         step_circuit(context, features, update_inputs, steps),
         [output_unit(context, operands, steps, load, unit) for unit in units],
-        decide(clock, machine, totals, flow.deciding, decisions),
+        decide(clock, machine, compared, flow.deciding, decisions),
         store.circuit(context, load, units, decisions, store),
         outputs(context, store, load, units),
         restore(

@@ -9,6 +9,7 @@ from mark1_golden.state import word_format
 from mark1_hdl.fast.accumulator import accumulator
 from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.pipelines.flow import Direction
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.step import step_frac
 from mark1_hdl.fast.update_unit import update_unit
 from mark1_hdl.fast.weight_memory import Lane, weight_memory
@@ -51,9 +52,11 @@ class Load(Bundle):
 class Unit(Bundle):
     """What a unit shows the rest of the core. A list runs over its lanes and then its bias."""
 
-    def __init__(self, machine: Machine, initial: Sequence[Signed], load: Load) -> None:
+    def __init__(self, pipeline: Pipeline, initial: Sequence[Signed], load: Load) -> None:
+        machine = pipeline.machine
         learns, (vectors, form) = machine.rule.LEARNS_FROM_STREAM, machine.storage
         self.total = signed(machine.sum_format.bits, "the sample's weighted sum")
+        self.positive = only_if(pipeline.tests_sign_early, signed(2, "1 if the sum is above zero"))
         self.move = Direction(learns)
         self.selected = bit("1: the weight port loads one of this unit's weights")
         *self.lanes, self.bias = (Lane(value, load.value) for value in initial)
@@ -141,7 +144,7 @@ def output_unit(
             for depth, lane in zip(rows, memories, strict=True)
         ],
         operand_mux(context, io.is_empty, working, io.stored, operands) if io.stored else [],
-        accumulator(context, operands[:-1], features, operands[-1], io.total),
+        accumulator(context, operands[:-1], features, operands[-1], io.total, io.positive),
         move_bias,
         [
             update_unit(
@@ -172,21 +175,16 @@ def operand_mux(
     operands: list[Signed],
 ) -> Logic:
     """A sample that learns is summed with the working weights, and any other with the stored."""
-    pipeline = context.pipeline
-    learning = context.flow.learning
-    late = [named_after(each, "_d1", like(each)) for each in (learning, *working)]
-    learns = late[0] if pipeline.delays_updates else learning
-    early_bias, use_working = like(operands[-1]), bit()
+    learning, use_working = context.flow.learning, bit()
+    waiting = []
+    if context.pipeline.delays_updates:  # The stored vector comes a clock after the working one.
+        late = [named_after(each, "_d1", like(each)) for each in working]
+        late_learning = named_after(learning, "_d1", like(learning))
+        waiting = delay(context.clock, [learning, working], [late_learning, late], 1)
+        learning, working = late_learning, late
 
     @always_comb
     def choose() -> None:
-        use_working.next = learns or is_empty
+        use_working.next = learning or is_empty
 
-    if pipeline.delays_updates:  # Then the stored vector comes a clock after the working one.
-        waiting = delay(context.clock, [learning, working], late, 1)
-        return waiting, choose, mux(use_working, late[1:], stored, operands)
-    return (
-        choose,
-        mux(use_working, working, stored, [*operands[:-1], early_bias]),
-        delay(context.clock, early_bias, operands[-1], pipeline.tree_stages),
-    )
+    return waiting, choose, mux(use_working, working, stored, operands)

@@ -1,4 +1,4 @@
-"""Plans of two-input adders that form sums of shifted values. No signals here, only arithmetic."""
+"""Plans of adders that form sums of shifted values. No signals here, only arithmetic."""
 
 import heapq
 from collections import Counter
@@ -49,11 +49,14 @@ class AdderGraph:
         shifts = (node.operands[1].shift for node in self.adders)
         return sum(widths) - sum(shifts) + 3 * len(self.adders)
 
-    def add(self, a: Term, b: Term) -> Term:
-        """One adder or subtractor. A shift or sign that both terms have stays outside it."""
-        a, b = sorted((a, b), key=lambda t: (0 if self._keep_signs else t.shift, -t.sign))
-        shift, sign = min(a.shift, b.shift), a.sign
-        operands = tuple(Term(t.node, t.shift - shift, t.sign * sign) for t in (a, b))
+    def add(self, *terms: Term) -> Term:
+        """One adder or subtractor. A shift or sign that both terms have stays outside it.
+
+        It can take a third term if none is shifted or negated.
+        """
+        ordered = sorted(terms, key=lambda t: (0 if self._keep_signs else t.shift, -t.sign))
+        shift, sign = min(term.shift for term in terms), ordered[0].sign
+        operands = tuple(Term(t.node, t.shift - shift, t.sign * sign) for t in ordered)
         coefficients: Counter[int] = Counter()
         for term in operands:
             for source, factor in term.node.coefficients.items():
@@ -61,7 +64,7 @@ class AdderGraph:
         ends = [
             (self.sources[i].low * c, self.sources[i].high * c) for i, c in coefficients.items()
         ]
-        depth = 1 + max(a.node.depth, b.node.depth)
+        depth = 1 + max(term.node.depth for term in terms)
         node = Node(coefficients, sum(map(min, ends)), sum(map(max, ends)), depth, operands)
         self.adders.append(node)
         return Term(node, shift, sign)

@@ -36,6 +36,16 @@ def adder(
 
 
 @block
+def adder_of_three(a: Sig, b: Sig, c: Sig, total: Signed) -> Logic:
+    @always_comb
+    def add() -> None:
+        """As one expression, this takes a row of full adders and only one carry chain."""
+        total.next = wrapped(a + b + c)
+
+    return add
+
+
+@block
 def shifter(value: Sig, by: int, shifted: Sig) -> Logic:
     """`shifted` is known to hold the result."""
 
@@ -75,9 +85,11 @@ def adder_network(
 
     logic = []
     for node, total in zip(graph.adders, sums, strict=True):
-        a, b = (value(term.node, stage(node.depth)) for term in node.operands)
-        shifts = [term.shift for term in node.operands]
-        logic.append(adder(a, b, total, node.operands[1].sign < 0, shifts))
+        a, b, *c = (value(term.node, stage(node.depth)) for term in node.operands)
+        shifts, subtracts = [term.shift for term in node.operands], node.operands[1].sign < 0
+        logic.append(
+            adder_of_three(a, b, c[0], total) if c else adder(a, b, total, subtracts, shifts)
+        )
     results = [value(term.node, len(cuts)) for term in graph.outputs]
     earlier = [signal for chain in chains.values() for signal in chain[:-1]]
     later = [signal for chain in chains.values() for signal in chain[1:]]

@@ -47,6 +47,8 @@ class Pipeline:
     """Those of the weights and of the waiting samples."""
     multiplier_cell: str = ""
     """The vendor's DSP that holds the registers of the operands and the product, if one does."""
+    bias_first: bool = False
+    """The accumulator adds the bias within its tree, and so has one level of adders less."""
     early_write: bool = False
     """An update is written right after its decision, with no second pass over its sample."""
 
@@ -63,9 +65,12 @@ class Pipeline:
 
     @classmethod
     def for_weights(cls, machine: Machine, needs: Needs) -> Self:
+        return cls._along(SumPath(machine), needs)
+
+    @classmethod
+    def _along(cls, path: SumPath, needs: Needs) -> Self:
         """With its registers placed along the multipliers and the adder tree."""
-        family, path = family_of(machine), SumPath(machine)
-        cuts = path.cuts()
+        machine, family, cuts = path.machine, family_of(path.machine), path.cuts()
         in_cell = path.fits_multiplier_cell and cuts[:2] == (0, 1)
         ram_stages = int(path.has_quick_rams and in_cell)
         return cls(
@@ -78,6 +83,7 @@ class Pipeline:
             tree_cuts=tuple(cut - 1 for cut in cuts if 1 <= cut < path.total_cut),
             total_stages=int(machine.beats > 1 or path.total_cut in cuts),
             step_stages=ram_stages + _step_stages(machine, path.reads_slowly) if cuts else 0,
+            bias_first=path.bias_first,
             winner_stages=winner_stages(machine, cuts),
             multiplier_cell=family.multiplier_cell if in_cell else "",
         )
@@ -133,6 +139,25 @@ class Pipeline:
         """Registers on the inputs' way to the multipliers, apart from a DSP's own."""
         waiting = self.lookup_stages - self.ram_stages
         return waiting + (0 if self.multiplier_cell else self.operand_stages)
+
+    @property
+    def adder_cuts(self) -> tuple[int, ...]:
+        """The tree's own registers. A multiplier cell brings those of the products."""
+        return self.tree_cuts[bool(self.multiplier_cell) :]
+
+    @property
+    def bias_stages(self) -> int:
+        """Registers on the bias's way to its adder. It needs none unless it can differ between
+        two samples that are both in flight and both count."""
+        if not (self.delays_updates or self.has_store):
+            return 0
+        to_products = self.operand_stages + bool(self.multiplier_cell)
+        return to_products + (0 if self.bias_first else len(self.adder_cuts))
+
+    @property
+    def tests_sign_early(self) -> bool:
+        """The accumulator also says whether its sum is above zero, for the decision to use."""
+        return False
 
     @property
     def tree_stages(self) -> int:

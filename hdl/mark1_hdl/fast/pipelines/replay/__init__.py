@@ -3,7 +3,10 @@
 from dataclasses import replace
 from typing import Self
 
+from mark1_golden import Machine
+from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.placement import SumPath
 from mark1_hdl.fast.pipelines.replay.circuit import replay_pipeline
 
 
@@ -11,6 +14,16 @@ class Replay(Pipeline):
     invariants = "replay"
     buffered = True
     circuit = staticmethod(replay_pipeline)
+
+    @classmethod
+    def for_weights(cls, machine: Machine, needs: Needs) -> Self:
+        """Where an update takes no second pass, each stage is a large part of its cost."""
+        if machine.units == machine.beats == 1 and machine.lane_count > 1:
+            by_sign = needs.moves_towards_label and machine.rule.margin is None
+            short = cls._along(SumPath(machine, bias_first=True, by_sign=by_sign), needs)
+            if short.stages and needs.can_write_early(short):
+                return short
+        return super().for_weights(machine, needs)
 
     def writing_early(self) -> Self:
         """With one beat to a sample, it makes an update two clocks cheaper or more."""
@@ -20,6 +33,13 @@ class Replay(Pipeline):
     def prepares_updates(self) -> bool:
         """The label says which way the only unit would move, ahead of the decision."""
         return self.early_write and self.needs.moves_towards_label and self.machine.units == 1
+
+    @property
+    def tests_sign_early(self) -> bool:
+        tests_for_zero = self.machine.fire == "gt" and self.machine.rule.margin is None
+        return (
+            self.bias_first and self.prepares_updates and tests_for_zero and not self.total_stages
+        )
 
     @property
     def has_skid_buffer(self) -> bool:
