@@ -25,10 +25,12 @@ RESCALED = machine(
     weight_format=Format(4),
     conditioning=SCALING,
 )
+WIDE_GAINS = Conditioning(format=Format(5), gains=(3, 40000, 6), offsets=(7, -20, 1), frac=14)
+ONE_DSP = machine(3, serial=True, conditioning=WIDE_GAINS)
 TABLES = table_machine(3, 2, sensors=3, form=Format(3), lanes=2)
 
 
-@pytest.mark.parametrize("core", [ALPHA, RESCALED], ids=["alpha", "rescaled"])
+@pytest.mark.parametrize("core", [ALPHA, RESCALED, ONE_DSP], ids=["alpha", "rescaled", "one DSP"])
 def test_the_arithmetic_is_proved(core):
     assert_proved(core, "arithmetic")
 

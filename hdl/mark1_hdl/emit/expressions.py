@@ -97,7 +97,9 @@ class Speller:
             f"    {i}: {place} {arrow} {literal(v, bits)};\n"
             for i, v in [*rows, ("default", usual)]
         )
-        return f"case ({self.value(value.slice, width).text})\n{''.join(cases)}endcase"
+        in_block_ram = getattr(source_of(target), "is_from_block_ram", False)
+        style = '(* rom_style = "block" *) ' if in_block_ram else ""
+        return f"{style}case ({self.value(value.slice, width).text})\n{''.join(cases)}endcase"
 
     def condition(self, node: ast.expr) -> Text:
         match node:

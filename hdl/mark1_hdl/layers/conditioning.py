@@ -5,9 +5,9 @@ from myhdl import always_comb, block
 from mark1_golden import Conditioning, Format
 from mark1_hdl.layers.beat_pipeline import ORDER_PROOF, Beat, beat_pipeline
 from mark1_hdl.layers.circuit import Cost, LayerCircuit, dsps_for
+from mark1_hdl.layers.gain import added_bits, times_fixed_gain, times_gain
 from mark1_hdl.layers.rescaling import Rewrite, clip_counter, rewritable_table, scaling_port
-from mark1_hdl.parts.adder_graph import times_constant
-from mark1_hdl.parts.adder_network import adder, adder_network, shifter
+from mark1_hdl.parts.adder_network import adder
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
@@ -32,32 +32,17 @@ from mark1_hdl.ports import CorePorts
 STAGES = 5
 """They look up the gain, multiply, subtract the offset, round and clip."""
 ROM_BITS_PER_LUT = 20
+FEWEST_ROWS_IN_BLOCK_RAM = 16
 
 
-@block
-def times_gain(clock: Clock, raw: Format, reading: Signed, gain: Signed, product: Signed) -> Logic:
-    """In two stages. A constant gain needs no multiplier, and any other comes a stage late."""
-    if gain.is_fixed:
-        graph = times_constant(raw.lowest, raw.highest, int(gain))
-        node, shift, _ = graph.outputs[0]
-        partial = between(node.low, node.high)
-        return (
-            adder_network(clock, graph, [reading], [partial], [graph.depth // 2, graph.depth + 1]),
-            shifter(partial, shift, product),
-            probes(partial=partial, shift=shift),
-        )
-    held, multiplied = like(reading, ""), like(product)
+def _has_roms_in_block_ram(circuit: LayerCircuit[Conditioning]) -> bool:
+    """Synthesis would build these ROMs from LUTs, of which a serial core is to take few."""
+    return circuit.machine.serial and circuit.beats_in >= FEWEST_ROWS_IN_BLOCK_RAM
 
-    @always_comb
-    def multiply() -> None:
-        multiplied.next = held * gain
 
-    return (
-        delay(clock, reading, held, 1),
-        multiply,
-        delay(clock, multiplied, product, 1),
-        probes(held=held),
-    )
+def _added_bits(circuit: LayerCircuit[Conditioning], largest_gain: int) -> range:
+    """A serial core's clock is slow enough for adders after the multiplier."""
+    return added_bits(largest_gain.bit_length()) if circuit.machine.serial else range(0)
 
 
 @block
@@ -86,7 +71,7 @@ def clipper(value: Signed, to: Format, clipped: Sig, clips: Bit) -> Logic:
 @module
 def conditioner_lane(
     clock: Clock,
-    scaling: Conditioning,
+    circuit: LayerCircuit[Conditioning],
     inputs: list[int],
     gain_row: Word,
     offset_row: Word,
@@ -104,6 +89,7 @@ def conditioner_lane(
     scaled: the core's input, five stages later
     was_clipped: 1: `scaled` was clipped
     """
+    scaling, in_block_ram = circuit.layer, _has_roms_in_block_ram(circuit)
     gains, offsets = (tuple(table[i] for i in inputs) for table in (scaling.gains, scaling.offsets))
     raw, is_rewritable = scaling.format, not is_named.is_fixed
     most = scaling.gain_format.highest if is_rewritable else max(gains)
@@ -112,8 +98,10 @@ def conditioner_lane(
         offset = signed(scaling.offset_format.bits)
         centred = signed(max(len(product), len(offset)) + 1)
         tables = [
-            rewritable_table(clock, gains, new, is_named, new.gain, gain_row, gain),
-            rewritable_table(clock, offsets, new, is_named, new.offset, offset_row, offset),
+            rewritable_table(clock, gains, new, is_named, new.gain, gain_row, gain, in_block_ram),
+            rewritable_table(
+                clock, offsets, new, is_named, new.offset, offset_row, offset, in_block_ram
+            ),
         ]
     else:
         offset, centred = between(min(offsets), max(offsets)), between(*scaling.product_range)
@@ -121,14 +109,16 @@ def conditioner_lane(
             gain, offset, tables = fixed(gain, gains[0]), fixed(offset, offsets[0]), []
         else:
             tables = [
-                rom(clock.clk, gains, clock.advance, gain_row, gain),
-                rom(clock.clk, offsets, clock.advance, offset_row, offset),
+                rom(clock.clk, gains, clock.advance, gain_row, gain, in_block_ram),
+                rom(clock.clk, offsets, clock.advance, offset_row, offset, in_block_ram),
             ]
     exact, clipped, clips = like(centred), like(scaled), bit()
     rounding, rounded = (signed(max(len(exact) - scaling.frac, 1) + 1) for _ in range(2))
     return (
         tables,
-        times_gain(clock, raw, reading, gain, product),
+        times_fixed_gain(clock, raw, reading, gains[0], product)
+        if gain.is_fixed
+        else times_gain(clock, reading, gain, _added_bits(circuit, most), product),
         adder(product, offset, centred, subtract=True),
         delay(clock, centred, exact, 1),
         rounder(exact, scaling.frac, rounding),
@@ -158,7 +148,7 @@ def conditioner(circuit: LayerCircuit[Conditioning], io: CorePorts, core: CorePo
     ]
     for i, own in enumerate(zip(named, beat.values, beat.results, clips, strict=True)):
         logic.append(
-            conditioner_lane(clock, scaling, inputs[i::lanes], beat.number, offset_row, new, *own)
+            conditioner_lane(clock, circuit, inputs[i::lanes], beat.number, offset_row, new, *own)
         )
     if can_rescale:
         logic.append(scaling_port(circuit, io, beat.none_inside, new, named))
@@ -177,13 +167,18 @@ class Circuit(LayerCircuit[Conditioning]):
 
     def cost(self, dsp_bits: int) -> Cost:
         """A gain that cannot be rewritten may take fewer DSPs."""
-        gain, offset = self.layer.gain_format.bits, self.layer.offset_format.bits
-        lanes, rows = self.lanes_in, self.beats_in
-        luts = 3 * offset + (rows - 1) * (gain + offset) // ROM_BITS_PER_LUT
-        if not self.machine.can_rescale:
-            return Cost(luts=lanes * luts, dsps=lanes * 2)
-        return Cost(
-            luts=lanes * (luts + gain + offset) + self.machine.counter_bits,
-            dsps=lanes * dsps_for(dsp_bits, self.layer.format.bits, gain + 1),
-            memories=((rows, gain + 1), (rows, offset + 1)) * lanes if rows > 1 else (),
-        )
+        scaling, lanes, rows = self.layer, self.lanes_in, self.beats_in
+        gain, offset = scaling.gain_format.bits, scaling.offset_format.bits
+        added = len(_added_bits(self, scaling.gain_format.highest))
+        dsps = dsps_for(dsp_bits, scaling.format.bits, gain + 1 - added)
+        luts = 3 * offset + 2 * added * scaling.format.bits
+        roms = (rows, gain), (rows, offset)
+        if not (in_block_ram := _has_roms_in_block_ram(self)):
+            luts += (rows - 1) * (gain + offset) // ROM_BITS_PER_LUT
+        memories = roms * in_block_ram
+        if self.machine.can_rescale:
+            luts += gain + offset
+            memories += ((rows, gain + 1), (rows, offset + 1)) * (rows > 1)
+        elif not self.machine.serial:
+            dsps = 2
+        return Cost(lanes * luts, lanes * dsps, memories * lanes)

@@ -91,6 +91,7 @@ def rewritable_table(
     new_value: Word,
     row: Word,
     value: Signed,
+    rom_in_block_ram: bool,
 ) -> Logic:
     """`value` is that of `row`, one stage later."""
     bits = len(new_value)
@@ -128,7 +129,7 @@ def rewritable_table(
         unpack(fetched, [from_ram], bits, is_signed),
         fields(fetched, [is_marked], [(bits, bits + 1)]),
         delay(clock, new.marks_count, mark_counts, 1),
-        rom(clock.clk, generated, clock.advance, row, from_rom),
+        rom(clock.clk, generated, clock.advance, row, from_rom, rom_in_block_ram),
     )
 
 

@@ -52,8 +52,16 @@ def ram(
 
 
 @block
-def rom(clk: Bit, contents: tuple[int, ...], read: Bit, address: Word, data: Sig) -> Logic:
+def rom(
+    clk: Bit,
+    contents: tuple[int, ...],
+    read: Bit,
+    address: Word,
+    data: Sig,
+    in_block_ram: bool = False,
+) -> Logic:
     """A case statement, which needs no `initial` block and which synthesis still maps to RAM."""
+    data.is_from_block_ram = in_block_ram
 
     @always(clk.posedge)
     def look_up() -> None:
