@@ -40,7 +40,7 @@ FAULTS = {
         RESCALED, "arithmetic", r"(clips = )too_high \|\| ", r"\1", "reports",
     ),
     "a unit that needs more than its threshold": Fault(
-        ALPHA, "arithmetic", r"(reached = )(.*);", r"\1excess > 0;", "fires",
+        ALPHA, "arithmetic", r"(reached = )(.*);", r"\1sum_less_threshold > 0;", "fires",
     ),
     "a comparison that takes equals": Fault(
         TABLES, "arithmetic", r"(above_0 = .*) > ", r"\1 >= ", "comparisons",

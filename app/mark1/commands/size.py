@@ -165,7 +165,7 @@ def size(
 def _folds_for(job: Job) -> Folds | None:
     """None where other rows are scored, nothing is learned from these, or they are too few."""
     options, data = job.options, job.training.data
-    weights_are_given = options.frozen and options.init is not None
+    weights_are_given = not job.machine.learns and options.init is not None
     if job.test or weights_are_given or (data.groups is None and not can_hold_out(data)):
         return None
     return Folds.of(data, options.seed)

@@ -9,8 +9,8 @@ from mark1_golden import Machine
 
 
 def rule_of(design: Design) -> str:
-    """The rule that learns, or that learned the frozen weights. Given ones are just "frozen"."""
-    trained_first = design.options.frozen and design.basis.start.weights is None
+    """The rule that learns, or that learned the built-in weights, unless those were given."""
+    trained_first = not design.machine.learns and design.basis.start.weights is None
     return design.options.learner.NAME if trained_first else design.machine.rule.NAME
 
 

@@ -62,7 +62,7 @@ class Stream:
                 basis = self._relearned(batch, options)
         elif due and warming:
             basis = self._relearned(batch, options)
-        elif due and not options.frozen:
+        elif due and options.core_rule.LEARNS:
             # The draw may have missed the one value in which a feature first differs.
             data = _joined(sample, batch) if newly_varying.any() else sample
             basis = replace(basis, scaling=_rescaled(basis, data, options, newly_varying))
@@ -70,7 +70,7 @@ class Stream:
 
     def _relearned(self, batch: Dataset, options: MachineOptions) -> Basis:
         basis = basis_for(options, _joined(self.sample, batch))
-        if options.frozen:
+        if not options.core_rule.LEARNS:
             return basis
         earlier = job_for(replace(options, on_chip=False, memory=None), basis, self.sample, None)
         trained = earlier.trainer.trained(earlier.machine)

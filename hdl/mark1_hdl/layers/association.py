@@ -40,7 +40,7 @@ class Fill(Bundle):
         self.data = data
 
 
-def _excess(layer: Association) -> AdderGraph:
+def _adders(layer: Association) -> AdderGraph:
     """Excitatory inputs, less inhibitory ones, less the threshold, which is the last source."""
     x, thresholds = layer.format, layer.thresholds
     ranges = [(x.lowest, x.highest)] * layer.connections
@@ -52,7 +52,7 @@ def _excess(layer: Association) -> AdderGraph:
 
 
 def _cuts(layer: Association) -> range:
-    return range(0, _excess(layer).depth, 2)
+    return range(0, _adders(layer).depth, 2)
 
 
 def layer_stages(layer: Association) -> int:
@@ -105,12 +105,12 @@ def association_unit(
     row: which of this lane's units
     fired: the unit's output, at the end of the pipeline
     """
-    graph, x, sensor_bits = _excess(layer), layer.format, index_bits(layer.sensors)
+    graph, x, sensor_bits = _adders(layer), layer.format, index_bits(layer.sensors)
     sensors = [word(sensor_bits) for _ in range(layer.connections)]
     values = [between(x.lowest, x.highest) for _ in sensors]
     levels, total = graph.sources[-1], graph.outputs[0].node
     fetched_threshold, threshold = (between(levels.low, levels.high) for _ in range(2))
-    excess, reached = between(total.low, total.high), bit()
+    sum_less_threshold, reached = between(total.low, total.high), bit()
     wiring_bits = sensor_bits * layer.connections
     entry = word(wiring_bits + len(threshold), "the threshold, and then each sensor's number")
     entries = tuple(
@@ -122,18 +122,22 @@ def association_unit(
 
     @always_comb
     def compare() -> None:
-        reached.next = excess >= 0
+        reached.next = sum_less_threshold >= 0
 
     return (
         unpack(entry, sensors, sensor_bits),
         fields(entry, [fetched_threshold], [(wiring_bits, len(entry))], signed=True),
         delay(clock, fetched_threshold, threshold, 1),
         [connection(clock, x, fill, bank, *pair) for pair in zip(sensors, values, strict=True)],
-        adder_network(clock, graph, [*values, threshold], [excess], _cuts(layer)),
+        adder_network(clock, graph, [*values, threshold], [sum_less_threshold], _cuts(layer)),
         compare,
         delay(clock, reached, fired, 1),
         rom(clock.clk, entries, clock.advance, row, entry),
-        probes(fetched_threshold=fetched_threshold, threshold=threshold, excess=excess),
+        probes(
+            fetched_threshold=fetched_threshold,
+            threshold=threshold,
+            sum_less_threshold=sum_less_threshold,
+        ),
     )
 
 

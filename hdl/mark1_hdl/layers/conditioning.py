@@ -141,7 +141,7 @@ def conditioner(circuit: LayerCircuit[Conditioning], io: CorePorts, core: CorePo
     clips = [bit() for _ in beat.values]
     # The spare lanes of the last beat repeat the last input.
     inputs = [min(i, scaling.sensors - 1) for i in range(circuit.beats_in * lanes)]
-    logic = [
+    logic: list[Logic] = [
         beat_pipeline(circuit, clock, io, core, beat),
         [] if offset_row.is_fixed else delay(clock, beat.number, offset_row, 1),
         probes(offset_row=offset_row, new=new),

@@ -1,4 +1,4 @@
-"""How a stage that holds samples keeps them in order with weight accesses and training runs."""
+"""Keeps the samples that a layer holds in order with weight accesses and training runs."""
 
 import copy
 
@@ -10,6 +10,7 @@ from mark1_hdl.ports import CorePorts
 
 
 def inner_ports(io: CorePorts, lanes: int, form: Format) -> CorePorts:
+    """The ports behind a layer. Those that it leaves alone are shared with its outer ones."""
     core = copy.copy(io)
     core.sample = bundle_like(io.sample)
     core.sample.carry(lanes, form)
@@ -20,13 +21,14 @@ def inner_ports(io: CorePorts, lanes: int, form: Format) -> CorePorts:
 
 @block
 def front(io: CorePorts, core: CorePorts, has_room: Bit, column: Word, drained: Bit) -> Logic:
-    """`column` counts the beats of the sample that is entering."""
+    """`column` counts the beats of the sample that is entering. The layer `has_room` if it can take
+    a beat, and is `drained` if it holds no whole sample."""
     empty = bit()
 
     @always_comb
     def admit() -> None:
         """A request closes the sample port between two samples, and goes on to the core once this
-        stage is empty."""
+        layer is empty."""
         io.sample.ready.next = has_room and not (
             (io.weight.valid or io.train.valid) and column == 0
         )

@@ -174,7 +174,7 @@ class GivenWeights:
 
 def needs_no_scaling(options: MachineOptions, tables: list[NDArray[Any]]) -> bool:
     """Scaling only helps learning, and frozen weights are exact on unscaled whole numbers."""
-    if not options.frozen or options.given_weights() is None or options.a_units:
+    if options.core_rule.LEARNS or options.given_weights() is None or options.a_units:
         return False
     extent = reduce(or_, map(Extent.of, tables))
     fits = extent.format_with(0).bits <= (options.input_bits or EXACT_BITS)
