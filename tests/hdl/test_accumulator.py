@@ -1,4 +1,5 @@
 from itertools import product
+from operator import mul
 
 import pytest
 
@@ -52,3 +53,18 @@ def test_beats_add_up_from_the_bias_and_a_gap_adds_nothing():
     rows = [(1, 2, 3, 4, 100, 1, 1), (9, 9, 9, 9, 100, 0, 0), (-5, 1, 2, 2, 100, 1, 0)]
     rows += [(1, 1, 1, 1, -7, 1, 1), (0, 0, 0, 0, 0, 0, 0)]
     assert totals(machine(4, lanes=2, pipeline=0), rows)[1:] == [111, 111, 103, -5]
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_with_the_bias_in_the_tree_every_sum_and_its_sign_are_right(count):
+    core = machine(count, input_format=Format(2), weight_format=Format(2), pipeline=1)
+    context = Context(pipeline_of(core), CorePorts(core))
+    assert context.pipeline.tests_sign_early
+    weights, features = ([signed(2) for _ in range(count)] for _ in range(2))
+    bias, outputs = signed(2), {"s": signed(core.sum_format.bits), "positive": signed(2)}
+    inputs = {f"in{i}": signal for i, signal in enumerate([bias, *weights, *features])}
+    rows = list(product(values(Format(2)), repeat=len(inputs)))
+    block = accumulator(context, weights, features, bias, *outputs.values())
+    sums = [b + sum(map(mul, rest[:count], rest[count:])) for b, *rest in rows]
+    one_clock_later = simulate(block, inputs, outputs, [*rows, rows[0]], context.clock)[1:]
+    assert one_clock_later == [(s, s > 0) for s in sums]

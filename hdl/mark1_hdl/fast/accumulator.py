@@ -1,4 +1,4 @@
-"""The accumulator: total = bias + sum(weight * feature), exactly."""
+"""The accumulator of core/accumulator.py, as a pipelined tree that takes a beat in each clock."""
 
 from collections.abc import Sequence
 

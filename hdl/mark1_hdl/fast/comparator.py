@@ -1,4 +1,4 @@
-"""The threshold comparator: does the unit fire, and which way should its weights move?"""
+"""The comparator of core/comparator.py, which also says which way the weights should move."""
 
 from myhdl import always_comb, block
 

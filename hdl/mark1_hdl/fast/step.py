@@ -105,22 +105,22 @@ def shifted_step(
     feature: a lane's input
     shift: how often to halve the step, aligned with the shifter
     halves: the step, in halves of a weight's lowest bit
-    biased: the input times the odd part of the rate, less one if it is negative
-    held: `biased`, aligned with the shifter
+    less_one: the input times the odd part of the rate, less one if it is negative
+    held: `less_one`, aligned with the shifter
     nudged: 2v, less one if it is negative
     """
     graph = scaling_graph(machine)
     node, gained, _ = graph.outputs[0]
     drop, useful = machine.gain.denominator.bit_length() - 1, shifted_step_stages(machine)
     delayed, scaled = like(feature, ""), between(node.low, node.high)
-    biased, held = (between(node.low - 1, node.high) for _ in range(2))
+    less_one, held = (between(node.low - 1, node.high) for _ in range(2))
     nudged, unshifted, divided = signed(len(held) + gained + 1), like(halves, ""), like(halves, "")
     cuts = [graph.depth] if min(stages, useful) > 2 else []
     sign, doubling, ones = len(scaled) - 1, gained + 1, (2 << gained) - 1
 
     @always_comb
-    def bias_negatives() -> None:
-        biased.next = wrapped(scaled + (scaled >> sign))
+    def take_one_off() -> None:
+        less_one.next = wrapped(scaled + (scaled >> sign))
 
     @always_comb
     def nudge() -> None:
@@ -137,8 +137,8 @@ def shifted_step(
     return (
         delay(clock, feature, delayed, max(0, stages - useful)),
         adder_network(clock, graph, [delayed], [scaled], cuts),
-        bias_negatives,
-        delay(clock, biased, held, int(stages > 1)),
+        take_one_off,
+        delay(clock, less_one, held, int(stages > 1)),
         nudge,
         scale_down,
         divide,

@@ -1,4 +1,4 @@
-"""The update unit: one weight, one step up or down, never wrapping."""
+"""The update unit of core/update_unit.py, shaped for 4-input LUTs."""
 
 from myhdl import always_comb, concat
 
@@ -23,13 +23,14 @@ def update_unit(
 ) -> Logic:
     """The update unit: moves one weight one step up or down, and saturates where it would wrap.
 
-    One adder both adds and subtracts, and each bit then needs only one 4-input LUT.
-    - Minus step is ~step + 1. The 1 is the carry out of an extra bit below both operands.
-    - With its sign bit flipped, a weight counts up from zero. Any bit above it in the total then
-      means out of range.
+    It gives the results of `weight + step` or `weight - step`, limited to the weight's range, in a
+    third of the LUTs. It has one adder and no comparator:
+    - To subtract, it adds ~step + 1. The 1 is the carry out of an extra bit below both operands.
+    - With its sign bit flipped, a weight counts up from zero. So a total is out of range exactly
+      if it has a bit set above the weight's.
     If the unit has a clock, `step`, `up` and `down` come one pipeline stage before `weight`.
 
-    enable: 0, with neither up nor down: `updated` is zero, so that a memory can OR in a load
+    enable: 0 makes `updated` zero, so that a loaded value can be ORed in. Hold up and down low too
     weight: the weight before the update
     step: the rate times the input
     up: add the step
@@ -39,7 +40,7 @@ def update_unit(
     next_change: step, ~step or zero
     next_limit: the end of the range that the change points to
     left: the weight with its sign bit flipped, and the extra bit
-    next_idle: sets a bit above the weight, so that the result is the limit, which is then zero
+    next_idle: not enabled. It forces the total out of range, and the limit is then zero
     right: the change, and the extra bit
     """
     lowest, highest = weight.min, weight.max - 1

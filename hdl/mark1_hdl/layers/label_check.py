@@ -12,8 +12,11 @@ from mark1_hdl.ports import CorePorts
 
 
 def _is_needed(machine: Machine) -> bool:
-    """A bus checks its whole byte of label, so only a bare port with spare values needs this."""
-    return not machine.has_bus and machine.label_values > machine.classes
+    """A bus checks its whole byte of label, so only a bare port with spare values needs this.
+
+    A minimal core has no flag to clear, and tests the label where it learns.
+    """
+    return not (machine.has_bus or machine.minimal) and machine.label_values > machine.classes
 
 
 def _inner_ports(machine: Machine, io: CorePorts) -> CorePorts:

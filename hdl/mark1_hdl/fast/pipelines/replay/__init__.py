@@ -26,7 +26,6 @@ class Replay(Pipeline):
         return super().for_weights(machine, needs)
 
     def writing_early(self) -> Self:
-        """With one beat to a sample, it makes an update two clocks cheaper or more."""
         return replace(self, step_stages=0, early_write=True) if self.beats == 1 else self
 
     @property
