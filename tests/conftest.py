@@ -10,6 +10,8 @@ from hypothesis import HealthCheck, settings
 from mark1_golden import MissingToolError
 from mark1_sim.bench.job import job_of
 
+pytest.register_assert_rewrite("proving")
+
 os.environ["SCIPY_ARRAY_API"] = "1"  # or one of scikit-learn's estimator checks skips itself
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each simulation compiles mark1 again
 os.environ["OMP_NUM_THREADS"] = "1"  # pytest's workers use every core already

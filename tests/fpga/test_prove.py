@@ -49,7 +49,8 @@ def test_the_command_says_what_it_proved_and_of_what():
     assert ran.exit_code == 0, ran.output
     answer = json.loads(ran.stdout)
     assert answer["proved"] is True
-    proved = ["overflow", "saturation", "weights", "order", "data", "streams", "equivalence"]
+    proved = ["overflow", "saturation", "weights", "order", "data", "streams"]
+    proved += ["blocks", "equivalence", "steps"]
     assert {p["name"]: p["outcome"] for p in answer["properties"]} == {
         **dict.fromkeys(proved, "proved"),
         **dict.fromkeys(["axi", "axi-lite", "wishbone"], "does not apply"),
@@ -114,6 +115,16 @@ def test_the_last_line_says_how_much_was_proved(monkeypatch):
     assert CliRunner().invoke(main, ["prove", "and"]).stdout.splitlines()[-1] == (
         "Of 7 properties: 2 proved on this very core, 1 on a scale model, 4 not at all."
     )
+
+
+def test_only_json_lists_the_properties_that_do_not_apply(monkeypatch):
+    found = [
+        Finding(o.name.lower(), "claim", o, "") for o in (Outcome.NOT_APPLICABLE, Outcome.PROVED)
+    ]
+    monkeypatch.setattr("mark1_fpga.formal.findings", lambda *_, **__: found)
+    proofs = mark1.prove("and")
+    assert [p["name"] for p in proofs.to_json()["properties"]] == ["not_applicable", "proved"]
+    assert re.findall(r"^(\w+) .*: claim$", str(proofs), re.MULTILINE) == ["proved"]
 
 
 def swapped_sides(instance):

@@ -3,9 +3,8 @@
 import pytest
 
 from machines import machine
-from mark1_fpga.formal import Outcome, findings
 from mark1_golden import Format
-from proving import PATIENCE, Fault, cases
+from proving import Fault, cases, outcomes
 from table_machines import table_machine
 
 FOLDED = machine(2, lanes=1, delay=2, input_format=Format(2), weight_format=Format(3))
@@ -13,10 +12,9 @@ TABLES = table_machine(1, 1, sensors=2, form=Format(2), delay=4)
 
 
 def test_a_delayed_core_is_proved():
-    outcomes = {f.name: f.outcome for f in findings(FOLDED, PATIENCE)}
-    for name in "overflow", "saturation", "weights", "order", "data", "streams", "delay":
-        assert outcomes[name] is Outcome.PROVED, name
-    assert outcomes["equivalence"] is Outcome.NOT_APPLICABLE
+    names = ["overflow", "saturation", "weights", "order", "data", "streams", "delay"]
+    names += ["blocks", "equivalence", "steps"]
+    assert outcomes(FOLDED) == dict.fromkeys(names, "proved")
 
 
 FAULTS = {

@@ -3,9 +3,8 @@
 import pytest
 
 from machines import machine
-from mark1_fpga.formal import Outcome, findings
 from mark1_golden import Format, Hinge
-from proving import PATIENCE, Fault, assert_proved, cases
+from proving import Fault, assert_proved, cases, outcomes
 
 SMALL = {"input_format": Format(3, 1), "weight_format": Format(5, 3)}
 ONE_UNIT = machine(1, rule=Hinge(balance=True, class_counts=(3, 1)), **SMALL)
@@ -16,12 +15,10 @@ def test_the_decision_of_one_unit_is_proved():
     assert_proved(ONE_UNIT, "judge")
 
 
-def test_all_but_the_size_of_a_step_is_proved():
-    outcomes = {f.name: f.outcome for f in findings(THREE_UNITS, PATIENCE)}
-    for name in "overflow", "saturation", "weights", "order", "data", "streams", "judge", "labels":
-        assert outcomes[name] is Outcome.PROVED, name
-    assert outcomes["steps"] is Outcome.NOT_CHECKED
-    assert outcomes["equivalence"] is Outcome.NOT_APPLICABLE
+def test_every_property_is_proved():
+    names = ["overflow", "saturation", "weights", "order", "data", "streams", "judge", "labels"]
+    names += ["blocks", "equivalence", "steps"]
+    assert outcomes(THREE_UNITS) == dict.fromkeys(names, "proved")
 
 
 FAULTS = {

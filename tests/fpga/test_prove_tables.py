@@ -1,4 +1,4 @@
-"""What is proved of a core with tables, and what is said not to be."""
+"""What is proved of a core with tables."""
 
 import pytest
 
@@ -10,28 +10,26 @@ SMALL = {"sensors": 3, "form": Format(2)}
 FOLDED = table_machine(3, 1, lanes=2, **SMALL)
 LAYERS = {"layers", "arithmetic"}
 LEARNING = {"overflow", "saturation", "weights", "order", "data", "streams", *LAYERS}
+LEARNING |= {"blocks", "equivalence", "steps"}
 
 
 @pytest.mark.parametrize(
-    ("core", "proved", "unchecked"),
+    ("core", "proved"),
     [
-        (FOLDED, LEARNING, {"steps"}),
+        (FOLDED, LEARNING),
         (
             table_machine(2, 1, lanes=2, classes=3, rule="hinge", **SMALL),
             LEARNING | {"judge", "labels"},
-            {"steps"},
         ),
         (
             table_machine(3, 1, lanes=2, frozen=True, **SMALL),
             {"overflow", "order", "data", "streams", *LAYERS},
-            set(),
         ),
     ],
     ids=["folded", "hinge, all at once", "frozen"],
 )
-def test_each_property_is_proved_or_called_unchecked(core, proved, unchecked):
-    expected = dict.fromkeys(proved, "proved") | dict.fromkeys(unchecked, "not checked")
-    assert outcomes(core) == expected
+def test_each_property_is_proved(core, proved):
+    assert outcomes(core) == dict.fromkeys(proved, "proved")
 
 
 FAULTS = {

@@ -44,12 +44,16 @@ class Proofs(common.DesignResult):
             lines = [f"{found.outcome}: {found.claim}", *(f"  {r}" for r in remarks if r)]
             return found.name, "\n".join(lines)
 
-        rows = [*formats_summary(self.design), *map(row, self.properties)]
+        rows = [*formats_summary(self.design), *map(row, self._claims)]
         return f"{table(rows)}\n\n{self._tally()}"
+
+    @property
+    def _claims(self) -> list["Finding"]:
+        return [found for found in self.properties if found.outcome != "does not apply"]
 
     def _tally(self) -> str:
         """Whatever failed, timed out or is only bounded is not proved either."""
-        claims = [found for found in self.properties if found.outcome != "does not apply"]
+        claims = self._claims
         proved = [found for found in claims if found.outcome == "proved"]
         on_a_model = sum(found.is_on_a_model for found in proved)
         return (

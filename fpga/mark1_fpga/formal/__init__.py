@@ -3,7 +3,8 @@
 Most templates say what every register holds on the way, so that one step of induction proves them
 all together. The rest are left to property-directed reachability, which finds its own invariants.
 `weights`, `data`, `delay` and `equivalence` first prove the assertions of `order`, and then assume
-them.
+them. Logic with no loop needs no such invariants: see `alone`. The templates in `blocks/` and
+`steps/` compare it with hdl's plain blocks, which `plain` converts.
 
 A template names a signal by the role that its block publishes with `probes`:
 `core.sequencer.pause` is the signal, and `core.sequencer.pause.cut` is what its readers get once it
@@ -18,7 +19,8 @@ brings its own templates:
 - `Bus.properties` names files in `buses/`.
 - A layer's `Circuit` names a file in `layers/` and one in `arithmetic/`.
 
-A new subject of proofs is a function that yields `claims.Property`, listed in `properties`.
+A new datapath is a file in `datapaths/`. Any other new subject of proofs is a function that yields
+`claims.Property`, listed in `properties`.
 """
 
 from mark1_fpga.formal.prover import Finding, Outcome, findings

@@ -45,7 +45,11 @@ def _cover_within(depth: int) -> Question:
     return Question("cover", f"dc2; addflop; bmc3 -F {depth}")
 
 
-INDUCTION = Question("proof", "orpos; ind -F 2")
+def _induction(clocks: int) -> Question:
+    """Over several clocks no state may repeat, or a stall would hide how a pipeline filled."""
+    return Question("proof", f"orpos; ind -F {clocks + 1}" + " -u" * (clocks > 1))
+
+
 NEAR_FAULT = Question("proof", f"dc2; bmc3 -F {NEAR} -C {CONFLICTS}")
 REACHABILITY = Question("proof", "dc2; scorr; dc2; write_aiger left.aig; pdr")
 FAR_COVERS = (
@@ -127,25 +131,26 @@ class Checker:
             "design -reset",
         ]
 
-    def prove(self, inductive: bool) -> Violation | None:
+    def prove(self, induction: int) -> Violation | None:
         """For all time, by property-directed reachability.
 
-        Assertions that are meant to be `inductive` first try what is far quicker: that they
-        hold at the start, and that all of them in one clock imply all of them in the next.
+        With `induction`, it first tries what is far quicker: that the assertions hold at the
+        start, and that all of them in so many clocks imply all of them in the next.
         """
-        if inductive:
-            if self._ask(INDUCTION, _fault_within(2), _cover_within(NEAR))[0] == "snl_UNSAT":
-                return self.search(2)
-            decision, *found = self._ask(NEAR_FAULT)
-            if decision == "snl_SAT":
+        if induction:
+            at_first = _fault_within(induction + 1)
+            if self._ask(_induction(induction), at_first, _cover_within(NEAR))[0] == "snl_UNSAT":
+                return self.search(induction + 1)
+            verdict, *found = self._ask(NEAR_FAULT)
+            if verdict == "snl_SAT":
                 return self._violation(found)
-        decision, *found = self._ask(REACHABILITY, _cover_within(NEAR))
-        if decision == "snl_SAT":
+        verdict, *found = self._ask(REACHABILITY, _cover_within(NEAR))
+        if verdict == "snl_SAT":
             return self._violation(found)
-        # `pdr` has no decision on a graph in which induction left nothing to prove.
-        if decision == "snl_UNK":
-            decision = self._ask(Question("left", "dprove", timed=False))[0]
-        if decision == "snl_UNSAT":
+        # `pdr` has no verdict on a graph in which induction left nothing to prove.
+        if verdict == "snl_UNK":
+            verdict = self._ask(Question("left", "dprove", timed=False))[0]
+        if verdict == "snl_UNSAT":
             return None
         if broken := self.search(FAR):
             return broken
@@ -153,10 +158,10 @@ class Checker:
 
     def search(self, depth: int) -> Violation | None:
         """Only through the first `depth` clocks."""
-        decision, *found = self._ask(_fault_within(depth))
-        if decision == "snl_UNK" and int(found[0]) < depth - 1:
+        verdict, *found = self._ask(_fault_within(depth))
+        if verdict == "snl_UNK" and int(found[0]) < depth - 1:
             raise OutOfTimeError
-        return self._violation(found) if decision == "snl_SAT" else None
+        return self._violation(found) if verdict == "snl_SAT" else None
 
     def cover(self, depth: int | None) -> bool:
         """Whether the cover can hold: within `depth` clocks, or at all."""
@@ -164,10 +169,10 @@ class Checker:
         if any(self._ask(search)[0] == "snl_SAT" for search in searches):
             return True
         # Only a proof can show that a cover never holds.
-        decision = "snl_UNSAT" if depth else self._ask(Question("cover", "dprove", timed=False))[0]
-        if decision == "snl_UNK":
+        verdict = "snl_UNSAT" if depth else self._ask(Question("cover", "dprove", timed=False))[0]
+        if verdict == "snl_UNK":
             raise OutOfTimeError
-        return decision == "snl_SAT"
+        return verdict == "snl_SAT"
 
     def _flatten(self, module: str, verilog: str) -> None:
         """Instances share their modules, so a signal has a wire of its own only after this."""
@@ -216,7 +221,7 @@ class Checker:
         self._loading = []
         for question, status in zip(questions, statuses, strict=True):
             if not (status.exists() and status.stat().st_size):
-                raise ToolError("ABC, the model checker in yosys, ended without a decision")
+                raise ToolError("ABC, the model checker in yosys, ended without a verdict")
             self._answers[question] = status.read_text().splitlines()[0].split()
 
     def _write(self, name: str, *lines: str) -> None:

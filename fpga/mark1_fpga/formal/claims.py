@@ -1,9 +1,26 @@
 """A claim about a machine, and the ways to settle it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mark1_golden import Machine
+
+CLAIMS = {
+    "overflow": "no sum can overflow",
+    "saturation": "weights saturate and never wrap",
+    "weights": "weights change only on an update or a load, never in the middle of a sample",
+    "order": "no sample is lost, repeated or reordered",
+    "data": "each beat counts once, in the result of its own sample",
+    "streams": "a result stays on offer, unchanged, until it is taken",
+    "delay": "each update is applied once, exactly --delay samples late or before a weight access",
+    "judge": "only the label's unit and its best rival move, and only if the margin is missed",
+    "labels": "a sample whose label is no class changes nothing",
+    "blocks": "the tuned accumulator, comparator and update unit equal the plain ones",
+    "equivalence": "the results are those of the one-clock core",
+    "steps": "each step has the size that the rule gives it",
+}
+"""What may be claimed of a core, whatever its datapath."""
 
 
 class Check(NamedTuple):
@@ -30,3 +47,14 @@ class Property:
     """As against the layers around it."""
     scope: str = ""
     """What is examined, if it is one part of the user's core."""
+
+
+def about(machine: Machine, name: str, *templates: str, absent: str = "") -> Property:
+    """One of `CLAIMS`, at the user's own size. With no template, it is reported as not checked."""
+    return Property(name, CLAIMS[name], (Check(machine, templates),) if templates else (), absent)
+
+
+def about_labels(machine: Machine, *templates: str) -> Iterator[Property]:
+    """Only where a port can carry a label that is no class."""
+    if machine.learns and (machine.has_bus or machine.label_values > machine.classes):
+        yield replace(about(machine, "labels", *templates), of_the_core=False)

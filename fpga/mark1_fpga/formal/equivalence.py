@@ -1,10 +1,9 @@
 """The claim that a pipelined core gives the results of the one-clock core."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from mark1_fpga.formal.claims import Check, Property
+from mark1_fpga.formal.claims import Check, Property, about
 from mark1_golden import Classic, Format, Machine
 from mark1_hdl import pipeline_of
 
@@ -14,30 +13,14 @@ MOST_PRODUCTS, MOST_WORK = 9, 48
 """Of a core whose own equivalence is tried. The solver's time doubles with every few bits."""
 
 
-def equivalence_properties(machine: Machine) -> Iterator[Property]:
-    """Only this proof examines the size of a step, so a core without it is told so."""
-    claim = "the results are those of the one-clock core"
-    if absent := _why_not(machine):
-        yield Property("equivalence", claim, absent=absent)
-        if machine.rule.LEARNS_FROM_STREAM:
-            yield Property("steps", "each step has the size that the rule gives it")
-        return
+def one_clock_equivalence(machine: Machine) -> Property:
+    if machine.beats == 1 and not pipeline_of(machine).stages:
+        return about(machine, "equivalence", absent="this is the one-clock core")
     model = scale_model(machine)
     proved = dict.fromkeys([machine, model] if _is_small(machine) else [model])
     checks = [Check(core, ("order", "equivalence")) for core in proved]
     bounded = Check(model, ("order", "bounded_equivalence"), _clocks(model))
-    yield Property("equivalence", claim, (*checks, bounded))
-
-
-def _why_not(machine: Machine) -> str:
-    pipeline = pipeline_of(machine)
-    if pipeline.has_store or machine.rule.SETS_RATE:
-        return f"{machine.rule} has no one-clock core"
-    if machine.tables:
-        return "tables have no one-clock core"
-    if machine.delay:
-        return "the one-clock core has no delay"
-    return "" if machine.beats > 1 or pipeline.stages else "this is the one-clock core"
+    return replace(about(machine, "equivalence"), checks=(*checks, bounded))
 
 
 def one_clock(machine: Machine) -> Machine:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from mark1_fpga.formal.plain import PlainBlocks
 from mark1_fpga.formal.stages import Stages
 from mark1_fpga.formal.sums import Value, sums_of, total_of
 from mark1_fpga.formal.taps import Block, Taps, free, taps_in
 from mark1_golden import Machine
+from mark1_golden.rules import judge
 from mark1_hdl import converted, pipeline_of
 from mark1_hdl.emit.convert import Converted
 from mark1_hdl.layers import layer_circuits
@@ -30,8 +32,8 @@ class Harness:
     severed: list[str]
     arrays: list[str]
     """These three are names in the flattened modules, as yosys selects them."""
-    inductive: bool
-    """The template says that its assertions in one clock imply them in the next."""
+    induction: int
+    """The template says that its assertions in so many clocks imply them in the next, or else 0."""
 
 
 def harness(
@@ -51,7 +53,7 @@ def harness(
         designs["reference"] = second.verilog
         modules.append(Taps(reference, "reference", "reference_"))
         reference_core = Block(second.scope, modules[1])[datapath]
-    core = top[datapath]
+    core, plain = top[datapath], PlainBlocks(machine)
     context = {
         "machine": machine,
         "pipeline": pipeline,
@@ -65,6 +67,8 @@ def harness(
         "store_file": f"stores/{circuit.store.invariants}.v.j2",
         "decision_file": f"decisions/{circuit.decide.__name__}.v.j2",
         "program": circuit.program.__name__,
+        "plain": plain,
+        "hinge": judge,
         "sums": lambda: sums_of(machine, core),
         "Value": Value,
         "total_of": total_of,
@@ -78,9 +82,9 @@ def harness(
     body = _TEMPLATES.get_template(f"{template}.v.j2").make_module(context)
     return Harness(
         designs,
-        _TEMPLATES.get_template("harness.v.j2").render(modules=modules, body=body),
+        _TEMPLATES.get_template("harness.v.j2").render(modules=modules, body=body, plain=plain),
         [f"{taps.module}/{name}" for taps in modules for name in taps.watched],
         [f"{taps.module}/{name}" for taps in modules for name in taps.severed],
         [f"{taps.module}/{name}" for taps in modules for name in sorted(taps.arrays)],
-        getattr(body, "inductive", False),
+        getattr(body, "induction", int(getattr(body, "inductive", False))),
     )

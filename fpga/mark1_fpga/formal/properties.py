@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from mark1_fpga.formal.claims import Check, Property
-from mark1_fpga.formal.core import core_properties
-from mark1_fpga.formal.equivalence import equivalence_properties
+from mark1_fpga.formal.datapaths import core_properties
 from mark1_fpga.formal.outer_parts import LAYERS, layer_properties, trainer_properties
 from mark1_golden import Machine
 from mark1_golden.machine import BUSES
@@ -13,13 +12,7 @@ from mark1_hdl.layers import layer_circuits
 
 
 def properties(machine: Machine) -> list[Property]:
-    subjects = (
-        core_properties,
-        equivalence_properties,
-        _bus_properties,
-        layer_properties,
-        trainer_properties,
-    )
+    subjects = core_properties, _bus_properties, layer_properties, trainer_properties
     return [claim for subject in subjects for claim in subject(machine)]
 
 

@@ -112,7 +112,7 @@ class _Prover:
         checker, reference = self._checker, one_clock(machine) if template in COMPARING else None
         wrapped = harness(machine, self._design(machine), template, reference)
         checker.load(wrapped)
-        if broken := checker.search(depth) if depth else checker.prove(wrapped.inductive):
+        if broken := checker.search(depth) if depth else checker.prove(wrapped.induction):
             return f"{broken.assertion} is false in clock {broken.clock}"
         return "" if checker.cover(depth) else f"the cover of {template} is never reached"
 
