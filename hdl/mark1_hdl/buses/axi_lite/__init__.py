@@ -3,8 +3,14 @@
 from mark1_golden import Machine
 from mark1_hdl.buses.axi_lite.subordinate import Lite, axi_lite
 from mark1_hdl.buses.bus import Bus, BusProperty
-from mark1_hdl.buses.mapped.circuit import POSTED, THROUGH_DATA, mapped_peripheral
-from mark1_hdl.buses.mapped.registers import DATA_SHEET, facts, registers, sample_layout
+from mark1_hdl.buses.mapped.circuit import THROUGH_DATA, mapped_peripheral
+from mark1_hdl.buses.mapped.registers import (
+    DATA_SHEET,
+    POSTED_PAIR,
+    facts,
+    registers,
+    sample_layout,
+)
 from mark1_hdl.buses.peripheral import BusPorts, interrupt_line
 from mark1_hdl.buses.register_file import RegisterAccess
 from mark1_hdl.buses.timing import longest_wait
@@ -25,7 +31,7 @@ def axi_lite_bus(machine: Machine, io: AxiLitePorts, core: CorePorts) -> Logic:
     """The bus: AXI4-Lite, for samples and results too. Every output comes from a register."""
     host = RegisterAccess()
     return (
-        axi_lite(io, io.s_axil, host, POSTED),
+        axi_lite(io, io.s_axil, host, POSTED_PAIR),
         mapped_peripheral(machine, io, core, host),
         probes(core=core, host=host),
     )

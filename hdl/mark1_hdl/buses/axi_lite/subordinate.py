@@ -35,7 +35,7 @@ class Lite(Bundle):
 
 
 @module
-def axi_lite(io: Clocked, lite: Lite, access: RegisterAccess, posted: range = range(0)) -> Logic:
+def axi_lite(io: Clocked, lite: Lite, access: RegisterAccess, posted_pair: int = 0) -> Logic:
     """An AXI4-Lite subordinate that does one register access at a time.
 
     Each of AW, W and AR has a register of its own, so they may come in any order. A write goes
@@ -47,8 +47,7 @@ def axi_lite(io: Clocked, lite: Lite, access: RegisterAccess, posted: range = ra
     have_read: a read's address is held
     working: an access to the registers is under way
     """
-    first_posted, past_posted, posts = posted.start, posted.stop, bool(posted)
-    is_posted = only_if(posts, bit("the write is answered as it begins"))
+    is_posted = only_if(posted_pair > 0, bit("the write is answered as it begins"))
     write_index, read_index = like(access.index, ""), like(access.index, "")
     have_address, have_data, have_read, working = (bit() for _ in range(4))
     can_write, can_read, write_done, read_done = (bit() for _ in range(4))
@@ -61,7 +60,7 @@ def axi_lite(io: Clocked, lite: Lite, access: RegisterAccess, posted: range = ra
         lite.bresp.next = OKAY
         lite.rresp.next = OKAY
         lite.rdata.next = access.rdata
-        is_posted.next = write_index >= first_posted and write_index < past_posted
+        is_posted.next = write_index >> 1 == posted_pair
         can_write.next = have_address and have_data and not lite.bvalid
         can_read.next = have_read and not lite.rvalid
         write_done.next = access.done and access.write

@@ -6,7 +6,6 @@ from myhdl import block
 
 from mark1_golden import Machine
 from mark1_hdl.buses.bus import BusProperty
-from mark1_hdl.buses.mapped.registers import DATA, START
 from mark1_hdl.buses.mapped.result_port import Latest, result_port
 from mark1_hdl.buses.mapped.sample_port import Progress, sample_port
 from mark1_hdl.buses.peripheral import BusPorts, peripheral
@@ -15,9 +14,6 @@ from mark1_hdl.buses.sample_queue import Intake
 from mark1_hdl.parts.signals import Logic, like
 from mark1_hdl.ports import CorePorts
 
-POSTED = range(START // 4, DATA // 4 + 1)
-"""The registers, by index, whose writes are posted: answered at once, and carried out afterwards.
-The host's next access waits until they are done."""
 THROUGH_DATA = BusProperty(
     "registers",
     "every sample passes once, and in order, through DATA, or is reported as dropped",

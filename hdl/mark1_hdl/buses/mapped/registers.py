@@ -19,6 +19,9 @@ from mark1_hdl.parts.signals import index_bits
 
 START, DATA, RESULT, SUM_UNIT, SUM, SUM_HIGH = range(0x80, 0x98, 4)
 FLAGS_AT = 8
+POSTED_PAIR = START // 8
+"""Writes to START and DATA, which share these 8 bytes, are posted: answered at once, and carried
+out afterwards. The host's next access waits until they are done."""
 DATA_SHEET = files(__package__).joinpath("data_sheet.md").read_text("utf-8")
 
 

@@ -2,8 +2,14 @@
 
 from mark1_golden import Machine
 from mark1_hdl.buses.bus import Bus, BusProperty
-from mark1_hdl.buses.mapped.circuit import POSTED, THROUGH_DATA, mapped_peripheral
-from mark1_hdl.buses.mapped.registers import DATA_SHEET, facts, registers, sample_layout
+from mark1_hdl.buses.mapped.circuit import THROUGH_DATA, mapped_peripheral
+from mark1_hdl.buses.mapped.registers import (
+    DATA_SHEET,
+    POSTED_PAIR,
+    facts,
+    registers,
+    sample_layout,
+)
 from mark1_hdl.buses.peripheral import BusPorts, interrupt_line
 from mark1_hdl.buses.register_file import RegisterAccess
 from mark1_hdl.buses.timing import longest_wait
@@ -30,7 +36,7 @@ def wishbone_bus(machine: Machine, io: WishbonePorts, core: CorePorts) -> Logic:
     """The bus: Wishbone B4, for samples and results too."""
     host = RegisterAccess()
     return (
-        wishbone(io, io.wb, host, POSTED),
+        wishbone(io, io.wb, host, POSTED_PAIR),
         mapped_peripheral(machine, io, core, host),
         probes(core=core, host=host),
     )

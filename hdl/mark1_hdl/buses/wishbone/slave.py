@@ -22,7 +22,7 @@ class Wishbone(Bundle):
 
 
 @module
-def wishbone(io: Clocked, wb: Wishbone, access: RegisterAccess, posted: range) -> Logic:
+def wishbone(io: Clocked, wb: Wishbone, access: RegisterAccess, posted_pair: int) -> Logic:
     """A Wishbone B4 slave for classic cycles. It acknowledges a write of a sample at once.
 
     A transfer that the master abandons is still carried out, and is not acknowledged.
@@ -32,13 +32,12 @@ def wishbone(io: Clocked, wb: Wishbone, access: RegisterAccess, posted: range) -
     answered: the transfer on offer is over
     """
     offered, taking, is_posted, working, wanted, answered = (bit() for _ in range(6))
-    first_posted, past_posted = posted.start, posted.stop
 
     @always_comb
     def steer() -> None:
         offered.next = wb.cyc and wb.stb
         taking.next = wb.cyc and wb.stb and not (working or answered)
-        is_posted.next = wb.we and wb.adr >= first_posted and wb.adr < past_posted
+        is_posted.next = wb.we and wb.adr >> 1 == posted_pair
         wb.ack.next = wb.cyc and wb.stb and answered
         wb.dat_r.next = access.rdata
 
