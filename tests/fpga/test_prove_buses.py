@@ -9,6 +9,7 @@ from proving import Fault, assert_proved, cases
 SMALL = {"input_format": Format(3), "weight_format": Format(4)}
 AXI_LITE = machine(3, lanes=2, bus="axi-lite", **SMALL)
 WISHBONE = machine(3, lanes=2, bus="wishbone", **SMALL)
+STREAMS = machine(3, lanes=2, bus="axi", stream_bits=16, **SMALL)
 
 FAULTS = {
     "a write answered twice": Fault(
@@ -25,6 +26,12 @@ FAULTS = {
     "an ACK of an abandoned transfer": Fault(
         WISHBONE, "wishbone", r"wanted && offered && !", "wanted && !",
         "no_ack_without|carried_out_once|its_own_data",
+    ),
+    "a null byte that passes as data": Fault(
+        STREAMS, "layers", r"(assign has_null = ).*;", r"\1!s_axis_tkeep[1];", "only_data_bytes",
+    ),
+    "a write with no strobes that counts": Fault(
+        WISHBONE, "registers", r" && host_strobes != 4'd0", "", "tags_are_those|spoil|drop",
     ),
 }  # fmt: skip
 

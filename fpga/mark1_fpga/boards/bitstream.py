@@ -36,7 +36,7 @@ def bitstream(
     with scratch_folder() as folder:
         (folder / "board.v").write_text(verilog)
         yosys(
-            ["read_verilog board.v", f"{target.synthesis} -top {MODULE} -json netlist.json"], folder
+            ["read_verilog board.v", f"{tools.synthesis} -top {MODULE} -json netlist.json"], folder
         )
         step()
         (folder / "pins").write_text(board.pin_file(target))

@@ -15,7 +15,7 @@ def gate_level(verilog: str, module: str) -> str:
     with scratch_folder() as folder:
         (folder / "source.v").write_text(verilog)
         # Memories start at zero, as they do when a bitstream is loaded.
-        script = [f"{TARGET.synthesis} -top {module}", "setundef -zero -params", "splitnets"]
+        script = [f"{TARGET.tools.synthesis} -top {module}", "setundef -zero -params", "splitnets"]
         # Another family's cells, which stand where SYNTHESIS is defined, are left to plain logic.
         read = "read_verilog -nosynthesis source.v"
         yosys([read, *script, "write_verilog -noattr netlist.v"], folder)

@@ -35,7 +35,7 @@ def measure(
             "proc; rename -hide w:* t:$dff %co:+[Q] w:* %i %d",
             # Otherwise the harness's registers would be merged with the core's, and miscounted.
             f"setattr -mod -set keep_hierarchy 1 {module}",
-            f"{target.synthesis} -top {TOP} -json netlist.json",
+            f"{target.tools.synthesis} -top {TOP} -json netlist.json",
         ]
         yosys(script, folder)
         synthesised()

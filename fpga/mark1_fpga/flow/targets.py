@@ -33,14 +33,6 @@ class Target:
         return self._family.tools
 
     @property
-    def synthesis(self) -> str:
-        return self.tools.synthesis
-
-    @property
-    def usable_luts(self) -> int:
-        return int(round(self._family.usable_luts * self.luts, -1))
-
-    @property
     def dsp_bits(self) -> int:
         return self._family.dsp_bits
 

@@ -21,7 +21,7 @@ REGISTERED = {
 def test_each_dsp_holds_its_registers(part, tmp_path):
     target, (kind, settings) = TARGETS[part], REGISTERED[part]
     (tmp_path / "core.v").write_text(to_verilog(fitted(machine(2), target)))
-    yosys(["read_verilog core.v", f"{target.synthesis} -top mark1 -json core.json"], tmp_path)
+    yosys(["read_verilog core.v", f"{target.tools.synthesis} -top mark1 -json core.json"], tmp_path)
     cells = json.loads((tmp_path / "core.json").read_text())["modules"]["mark1"]["cells"].values()
     dsps = [cell["parameters"] for cell in cells if cell["type"] == kind]
     assert [{name: dsp[name] for name in settings} for dsp in dsps] == [settings] * 2

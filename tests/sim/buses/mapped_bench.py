@@ -78,3 +78,15 @@ async def the_reset_register_forgets_half_a_sample(top):
         record.results[:, 3:], model_of(CORE).present(INPUTS[1:4], LABELS[1:4]).sums
     )
     assert await link.read("dropped_count") == 0
+
+
+@cocotb.test(**LIMIT)
+async def a_write_with_no_strobes_changes_nothing(top):
+    link, (start, *data) = await fresh(top), WORDS[0]
+    for offset, word in (START, start), *((DATA, word) for word in data):
+        await link.write_word(offset, word)
+        for neighbour in START, DATA, RESULT:
+            await link.write_word(neighbour, 0xFFFFFFFF, strobes=0)
+    trace = model_of(CORE).present(INPUTS[:1], LABELS[:1])
+    assert await link.read_word(RESULT) == trace.classes[0] | int(trace.updated[0]) << 8
+    assert (await link.read("dropped"), await link.read("refused")) == (0, 0)
