@@ -11,7 +11,7 @@ from machines import machine, random_weights
 from mark1_golden import RULES, Association, Conditioning, Format, Hinge, InputError
 from mark1_golden.layers.association import FIRING
 from mark1_golden.machine import STREAM_BITS
-from mark1_golden.rules.judge import LEVEL_AGES, PACE_BITS, Pace
+from mark1_golden.rules.rate_control import SHIFT_AGES, STATE_BITS, RateState
 from mark1_hdl import pipeline_of
 from mark1_hdl.families import FAMILIES
 from table_machines import random_tables, without_bias
@@ -97,14 +97,15 @@ def _conditioning(random, sensors):
 
 def _hinge(random, form, classes):
     """From any state of its registers, with the age often just short of a new level."""
-    age = random.choice([LEVEL_AGES[0], *(age - 2 for age in LEVEL_AGES[1:])])
+    age = random.choice([SHIFT_AGES[0], *(age - 2 for age in SHIFT_AGES[1:])])
     balance = _sometimes(random, 2)
     return Hinge(
         margin=random.choice([None, None, 0, 5, 2**33]),
         balance=balance,
         class_counts=tuple(random.choices(range(1, 6), k=classes)) if balance else (),
         input_exponent=random.randint(0, form.bits) - form.frac,
-        registers=Pace(*map(random.getrandbits, PACE_BITS))._replace(age=age),
+        spare_classes=random.choice([0, random.randint(0, classes - 2)]),
+        registers=RateState(*map(random.getrandbits, STATE_BITS))._replace(age=age),
     )
 
 

@@ -111,7 +111,7 @@ def as_built(
     elif differing:
         raise InputError(
             "the board's core has another rule, or other settings of it, or another delay, layer "
-            f"or on-chip scaling. {advice}"
+            f"or on-chip scaling, or an earlier mark1 built it. {advice}"
         )
     return built
 

@@ -8,9 +8,13 @@ from mark1_golden.machine import Machine
 
 
 def fingerprint(machine: Machine) -> int:
-    """Built boards hold this value, so it may never change: a field at its default is left out."""
-    start = {"init": machine.initial_weights, "kept": machine.initial_kept}
-    return _checksum(machine, machine.rule.fingerprinted() | start)
+    """Boards hold this, so it changes only if results do: a field at its default is left out."""
+    return _checksum(machine, machine.rule.fingerprinted() | _start(machine))
+
+
+def earlier_fingerprint(machine: Machine) -> int:
+    """That of the same core under its rule's earlier revision. Its saved states begin with this."""
+    return _checksum(machine, machine.rule.fingerprinted_earlier() | _start(machine))
 
 
 def settings_fingerprint(machine: Machine) -> int:
@@ -18,6 +22,10 @@ def settings_fingerprint(machine: Machine) -> int:
     if not machine.learns:
         return fingerprint(machine)
     return _checksum(machine, machine.rule.built_in(machine) | {"init": None})
+
+
+def _start(machine: Machine) -> dict[str, Any]:
+    return {"init": machine.initial_weights, "kept": machine.initial_kept}
 
 
 def _checksum(machine: Machine, more: dict[str, Any]) -> int:

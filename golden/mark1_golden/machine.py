@@ -118,12 +118,7 @@ class Machine(Network):
 
     @cached_property
     def sum_format(self) -> Format:
-        """Just wide enough for the extreme weights times the extreme inputs, plus the bias."""
-        x, w = self.input_format, self.storage.format
-        products = [a * b for a in (x.lowest, x.highest) for b in (w.lowest, w.highest)]
-        low = self.features * min(products) + self.has_bias * (w.lowest << x.frac)
-        high = self.features * max(products) + self.has_bias * (w.highest << x.frac)
-        return Format.holding(low, high, x.frac + w.frac)
+        return self.sum_format_for(self.storage.format)
 
     @cached_property
     def result_format(self) -> Format:

@@ -122,6 +122,14 @@ class Network:
     def initial_weights(self) -> Rows:
         return self.init or ((0,) * (self.inputs + 1),) * self.units
 
+    def sum_format_for(self, weights: Format) -> Format:
+        """Just wide enough for the extreme weights times the extreme inputs, plus the bias."""
+        x, w = self.input_format, weights
+        products = [a * b for a in (x.lowest, x.highest) for b in (w.lowest, w.highest)]
+        low = self.features * min(products) + self.has_bias * (w.lowest << x.frac)
+        high = self.features * max(products) + self.has_bias * (w.highest << x.frac)
+        return Format.holding(low, high, x.frac + w.frac)
+
     def features_of(self, samples: Raw) -> Raw:
         """What the output units see of raw samples."""
         return through(self.layers, samples)

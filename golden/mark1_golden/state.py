@@ -32,6 +32,8 @@ class Block(NamedTuple):
     vectors: int
     units: int
     indices: int
+    added: bool = False
+    """A state that was saved under the rule's earlier revision lacks these words."""
 
     @property
     def size(self) -> int:
@@ -57,8 +59,8 @@ def blocks_of(machine: Machine) -> list[Block]:
 def _register_blocks(machine: Machine) -> list[Block]:
     """Each register is a vector of its own, after the kept ones."""
     return [
-        Block(register.name, vector, 1, machine.units if register.in_each_unit else 1, 1)
-        for vector, register in enumerate(machine.rule.register_map, machine.storage.vectors + 1)
+        Block(each.name, vector, 1, machine.units if each.in_each_unit else 1, 1, each.added)
+        for vector, each in enumerate(machine.rule.register_map, machine.storage.vectors + 1)
     ]
 
 

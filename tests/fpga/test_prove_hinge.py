@@ -25,6 +25,12 @@ FAULTS = {
     "a label that is its own rival": Fault(
         THREE_UNITS, "judge", r"other_1 = .*;", "other_1 = 1;", "is_fair",
     ),
+    "noise that is subtracted": Fault(
+        THREE_UNITS, "judge", r"(noisy += coarse) \+", r"\1 -", "draw0_",
+    ),
+    "a run that never ends": Fault(
+        THREE_UNITS, "judge", r"(exhausted += ).*;", r"\g<1>0;", "only_a_missed_margin",
+    ),
     "a third unit that moves": Fault(
         THREE_UNITS, "judge", r"(decision_2_down = ).*;", r"\1!decision_2_up;", "only_the_rival",
     ),

@@ -7,16 +7,16 @@ import pytest
 
 from machines import machine, noise
 from mark1_golden import Format, Hinge, InputError, compiled, model_of, train
-from mark1_golden.rules.judge import Pace
+from mark1_golden.rules.rate_control import AGE, OLDEST, RateState
 
 STANDARD = {"input_format": Format(8, 5), "weight_format": Format(16, 11)}
 
-# Classes, their counts for balance, the registers, the updates, and unit 0's weights and bias.
+# Classes, their counts for balance, the registers, and unit 0's weights and bias.
 KNOWN = [
-    (2, (), Pace(16, 3454, 13, 275, 0), 2573, [10350, -9892, -259, -533, 7040]),
-    (2, (4, 1), Pace(102, 6601, 22, 205, 192), 1507, [6949, -7332, -664, 54, 7936]),
-    (3, (), Pace(29, 4749, 17, 302, 0), 3164, [-3567, -3969, 7025, -309, -2448]),
-    (3, (4, 1, 1), Pace(102, 7154, 26, 239, 192), 2070, [-2012, -3587, 5069, -86, -2952]),
+    (2, (), RateState(418, 4291, 16, 76, 1, 16), [6786, -5666, -1418, -856, 6848]),
+    (2, (4, 1), RateState(723, 9579, 36, 76, 1, 16), [2170, -2555, -2880, -666, 7380]),
+    (3, (4, 1, 1), RateState(791, 8659, 33, 76, 2, 16), [578, -2263, 2523, 2027, -3772]),
+    (4, (), RateState(666, 6880, 26, 76, 3, 16), [392, -3554, -1943, 3494, -4400]),
 ]
 
 
@@ -27,8 +27,8 @@ def samples(classes):
 
 
 @pytest.mark.parametrize("patience", [0, 10**9], ids=["compiled", "plain"])
-@pytest.mark.parametrize(("classes", "counts", "registers", "updates", "weights"), KNOWN)
-def test_known_answers(monkeypatch, patience, classes, counts, registers, updates, weights):
+@pytest.mark.parametrize(("classes", "counts", "registers", "weights"), KNOWN)
+def test_known_answers(monkeypatch, patience, classes, counts, registers, weights):
     monkeypatch.setattr(compiled, "PATIENCE", patience)
     rule = Hinge(balance=bool(counts), class_counts=counts)
     model, (inputs, labels) = (
@@ -37,8 +37,37 @@ def test_known_answers(monkeypatch, patience, classes, counts, registers, update
     )
     train(model, inputs, labels, 10)
     model.present(inputs, (labels + 1) % classes)
-    assert Pace(*model.registers) == registers
-    assert (model.updates, model.weights[0].tolist()) == (updates, weights)
+    by_label = labels.argsort(kind="stable")
+    model.present(inputs[by_label], labels[by_label])
+    assert RateState(*model.registers) == registers
+    assert model.weights[0].tolist() == weights
+
+
+def test_a_label_updates_16_times_in_a_row_and_again_after_another():
+    model, labels = model_of(machine(1, Hinge(), **STANDARD)), np.array([1] * 20 + [0, 1])
+    updated = model.present(np.zeros((22, 1), np.int8), labels).updated
+    assert updated.tolist() == [True] * 16 + [False] * 4 + [True] * 2
+
+
+@pytest.mark.parametrize(("margin", "rival"), [(None, 2), (0, 1)])
+def test_noise_of_up_to_the_margin_lets_the_second_best_be_the_rival(margin, rival):
+    init = ((0, 0), (0, 2048), (0, 30))  # The last sum is 30 << 5, whose noise is 15 quarters.
+    model = model_of(machine(1, Hinge(margin=margin), classes=3, init=init, **STANDARD))
+    model.present(np.zeros((1, 1), np.int8), np.array([0]))
+    assert np.flatnonzero(model.weights[:, 1] < np.array(init)[:, 1]).tolist() == [rival]
+
+
+def test_a_spare_class_is_neither_answer_nor_rival_until_it_is_taught():
+    init = ((0, 0, 0, 0, -9000),) * 3 + ((0,) * 5,) * 2
+    core = machine(4, Hinge(spare_classes=2), classes=5, init=init, **STANDARD)
+    model, (inputs, labels) = model_of(core), samples(3)
+    assert model.present(inputs, labels).classes.max() == 2
+    assert not model.weights[3:].any()
+
+    model.registers[AGE], corner = OLDEST, np.full((16, 4), -100, np.int8)
+    model.present(corner, np.full(16, 4))
+    assert model.infer(corner[:1]).classes == [4]
+    assert not model.weights[3].any()
 
 
 def test_a_sample_that_does_not_learn_changes_no_register():
@@ -46,7 +75,7 @@ def test_a_sample_that_does_not_learn_changes_no_register():
     model = model_of(core)
     model.present(*noise(core, 50), learn=False)
     model.present(noise(core, 2)[0], np.array([3, -1]))
-    assert Pace(*model.registers) == Pace()
+    assert RateState(*model.registers) == RateState()
 
 
 def test_a_balanced_run_never_stops_early_or_converges():
@@ -76,11 +105,12 @@ def test_the_rate_shift_stops_at_the_lowest_rate(shift, weights):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"registers": Pace(age=63)}, "age holds 64 to"),
-        ({"registers": Pace(fast=1024)}, "fast holds 0 to 1,023"),
+        ({"registers": RateState(age=63)}, "age holds 64 to"),
+        ({"registers": RateState(fast=1024)}, "fast holds 0 to 1,023"),
         ({"balance": True}, "how common each class is"),
         ({"balance": True, "class_counts": (0, 0)}, "how common each class is"),
         ({"input_exponent": 10**9}, "exponent"),
+        ({"spare_classes": 1}, "spare classes"),
         ({"margin": -1}, "negative"),
     ],
 )

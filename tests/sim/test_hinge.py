@@ -5,7 +5,7 @@ import pytest
 
 from machines import machine, noise
 from mark1_golden import Format, Hinge
-from mark1_golden.rules.judge import LATE_STATES, LEVEL_AGES, Pace
+from mark1_golden.rules.rate_control import LATE_STATES, SHIFT_AGES, RateState
 from mark1_sim import verify
 
 STANDARD = {"input_format": Format(8, 5), "weight_format": Format(16, 11)}
@@ -41,10 +41,21 @@ def test_the_verilog_equals_the_model(shape):
     assert verify(core, *mixed_samples(core), epochs=4).failure is None
 
 
-@pytest.mark.parametrize("age", LEVEL_AGES[1:-1])
+@pytest.mark.parametrize("age", SHIFT_AGES[1:-1])
 def test_the_rate_halves_at_each_level(age):
-    core = hinge(rule=Hinge(registers=Pace(age=age - 5)))
+    core = hinge(rule=Hinge(registers=RateState(age=age - 5)))
     assert verify(core, *mixed_samples(core), epochs=1).failure is None
+
+
+@pytest.mark.parametrize("shape", [{}, {"delay": 8}], ids=str)
+def test_spare_classes_wait_for_their_first_label(shape):
+    core = hinge(classes=5, rule=Hinge(spare_classes=2), **shape)
+    inputs, labels = mixed_samples(core)
+    labels[:30] %= 3
+    labels[30:] = np.where(labels[30:] == 3, 4, labels[30:])
+    verdict = verify(core, inputs, labels, epochs=2)
+    assert verdict.failure is None
+    assert 3 not in verdict.train_classes
 
 
 def test_late_states_are_reached_on_a_copy_or_named():

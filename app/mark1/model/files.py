@@ -35,10 +35,18 @@ def _with_age_of_votes(stored: dict[str, Any]) -> dict[str, Any]:
     return stored
 
 
+def _with_run_counter(stored: dict[str, Any]) -> dict[str, Any]:
+    """Hinge gained two registers before its last, and room for classes to come."""
+    registers = stored.get("registers")
+    if stored.get("rule") == "hinge" and isinstance(registers, list):
+        return stored | {"registers": [*registers[:4], 0, 0, *registers[4:]], "spare_classes": 0}
+    return stored
+
+
 _UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda stored: stored | {"seen": None, "forget": None, "registers": []},
     2: _with_age_of_votes,
-    3: lambda stored: stored | {"guessed_scales": None},
+    3: lambda stored: _with_run_counter(stored) | {"guessed_scales": None},
 }
 """From each earlier version to the next."""
 

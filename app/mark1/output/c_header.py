@@ -2,6 +2,7 @@
 
 from mark1.common.wording import printable
 from mark1.design.design import Design
+from mark1_golden.fingerprint import earlier_fingerprint
 from mark1_golden.state import blocks_of
 from mark1_hdl.buses import bus_of, layout
 from mark1_hdl.buses.registers import MEMORY_MAP_MAGIC, Register, commands_of
@@ -39,6 +40,7 @@ def c_header(design: Design, name: str) -> str:
         class_names=[_string_literal(str(label)) for label in classes],
         mapped=_in_address_space(bus.registers(machine)),
         blocks=blocks_of(machine),
+        earlier_fingerprint=earlier_fingerprint(machine),
         unrolled_words=UNROLLED_WORDS,
     )
 

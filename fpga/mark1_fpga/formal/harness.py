@@ -7,7 +7,7 @@ from mark1_fpga.formal.stages import Stages
 from mark1_fpga.formal.sums import Value, sums_of, total_of
 from mark1_fpga.formal.taps import Block, Taps, free, taps_in
 from mark1_golden import Machine
-from mark1_golden.rules import judge
+from mark1_golden.rules import rate_control
 from mark1_hdl import converted, pipeline_of
 from mark1_hdl.emit.convert import Converted
 from mark1_hdl.layers import layer_circuits
@@ -68,7 +68,7 @@ def harness(
         "decision_file": f"decisions/{circuit.decide.__name__}.v.j2",
         "program": circuit.program.__name__,
         "plain": plain,
-        "hinge": judge,
+        "hinge": rate_control,
         "sums": lambda: sums_of(machine, core),
         "Value": Value,
         "total_of": total_of,

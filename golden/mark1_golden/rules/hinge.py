@@ -1,32 +1,33 @@
-"""The hinge rule: a margin, a joint update of the label's unit and its best rival, and a rate that
-sets itself. It is stochastic gradient descent on the multiclass hinge loss (Crammer and Singer,
-2001), with every rate a power of two.
+"""The hinge rule: a margin, a joint update of the label's unit and a rival's, and a rate that sets
+itself. It is stochastic gradient descent on the multiclass hinge loss (Crammer and Singer, 2001),
+with a rival that is drawn from the leaders, and with every rate a power of two.
 """
 
+from collections import namedtuple
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from mark1_golden.compiled import Loop, index, inlined, narrow
 from mark1_golden.errors import InputError, require_range
 from mark1_golden.fixed import Format, Raw, Rows
 from mark1_golden.limits import MAX_BITS
 from mark1_golden.network import Network
-from mark1_golden.neuron import Constants, weighted_sum
-from mark1_golden.rules.judge import (
-    ERROR,
+from mark1_golden.neuron import Constants
+from mark1_golden.rules.model import Batch, RuleModel, apply_update, sum_units
+from mark1_golden.rules.rate_control import (
     GRADUAL_RISE,
     NO_UPDATE,
     OLDEST,
-    PACE_BITS,
+    SLOW_ERROR,
+    STATE_BITS,
     WHOLE_SHARE,
-    Judge,
-    Pace,
-    find_gap,
-    judge,
-    new_judge,
+    RateControl,
+    RateState,
+    new_rate_control,
+    step_shift,
 )
-from mark1_golden.rules.model import Batch, RuleModel, apply_update
+from mark1_golden.rules.rivals import Draw, draw_rival, find_gap
 from mark1_golden.rules.rule import STATE, Register, Rule, Task
 
 MARGIN, MANY_INPUTS = 4, 32
@@ -34,6 +35,10 @@ MARGIN, MANY_INPUTS = 4, 32
 MOST_SHIFT = 9
 WEIGHT_FRAC, WEIGHT_WHOLE = 11, 3
 """For inputs of about 1: the bits that the smallest steps need, and those of a trained weight."""
+REVISION = 2
+"""Of the rule's arithmetic. It is in the fingerprints, so that a host refuses an earlier core."""
+ADDED_REGISTERS = ("last_label", "repeats")
+"""Those that the first revision lacked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +57,8 @@ class Hinge(Rule):
     """A typical input is about 2 to this power. Sizing finds it."""
     class_counts: tuple[int, ...] = field(default=(), metadata=STATE)
     """With `balance`: how many of the training samples so far were of each class."""
-    registers: Pace = field(default=Pace(), metadata=STATE)
+    spare_classes: int = field(default=0, metadata=STATE)
+    registers: RateState = field(default=RateState(), metadata=STATE)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -71,6 +77,7 @@ class Hinge(Rule):
                 "--balance needs to know how common each class is, which only training counts: "
                 "run mark1 train DATA --balance --out FILE, and use that model"
             )
+        require_range("spare classes", self.spare_classes, 0, network.classes - 2)
         widest = max(self.margin_on(network), self.gain(network).denominator << MOST_SHIFT)
         require_range("bits in the margin or in a step", widest.bit_length(), 1, MAX_BITS - 1)
 
@@ -82,7 +89,10 @@ class Hinge(Rule):
     @property
     def register_map(self) -> tuple[Register, ...]:
         """Only balance has a credit, which comes last."""
-        every = tuple(map(Register, Pace._fields, PACE_BITS))
+        every = tuple(
+            Register(name, bits, added=name in ADDED_REGISTERS)
+            for name, bits in STATE_BITS._asdict().items()
+        )
         return every if self.balance else every[:-1]
 
     def margin_on(self, network: Network) -> int:
@@ -93,6 +103,9 @@ class Hinge(Rule):
         frac = network.input_format.frac + network.weight_format.frac
         return usual << frac if self.margin is None else self.margin
 
+    def draw_on(self, network: Network) -> Draw:
+        return Draw.for_margin(self.margin_on(network))
+
     def shares(self, network: Network) -> tuple[int, ...]:
         """By class: the 256ths of its margin violations that update."""
         if not self.balance:
@@ -100,6 +113,15 @@ class Hinge(Rule):
         fewest = min(filter(None, self.class_counts))
         counts = (max(count, fewest) for count in self.class_counts)
         return tuple(max(1, (WHOLE_SHARE * fewest + count // 2) // count) for count in counts)
+
+    def fingerprinted(self) -> dict[str, Any]:
+        return super().fingerprinted() | {"revision": REVISION}
+
+    def fingerprinted_earlier(self) -> dict[str, Any]:
+        """A fingerprint covers the registers' names, and that of their tuple, as they were."""
+        kept = {k: v for k, v in self.registers._asdict().items() if k not in ADDED_REGISTERS}
+        earlier = namedtuple("Pace", kept)  # type: ignore[misc]
+        return super().fingerprinted() | {"registers": earlier(**kept)}
 
     def built_in(self, network: Network) -> dict[str, Any]:
         return super().built_in(network) | {"class_counts": self.shares(network)}
@@ -136,7 +158,7 @@ class Hinge(Rule):
         return replace(self, input_exponent=exponent, class_counts=counts)
 
     def keeping(self, weights: Raw, kept: Raw, registers: Raw) -> Self:
-        return replace(self, registers=Pace(*registers.tolist()))
+        return replace(self, registers=RateState(*registers.tolist()))
 
     def resuming(self, earlier: Rule, added_frac: int) -> Self:
         if not isinstance(earlier, Hinge):
@@ -144,44 +166,63 @@ class Hinge(Rule):
         counts = self.class_counts
         if self.balance and earlier.balance:
             counts = tuple(map(sum, zip(counts, earlier.class_counts, strict=True)))
-        return replace(self, registers=earlier.registers, class_counts=counts)
+        spare = earlier.spare_classes
+        return replace(self, registers=earlier.registers, class_counts=counts, spare_classes=spare)
 
     def near_limits(self, network: Network) -> tuple[Rows, Self]:
-        """Two updates from the lowest rate, and six wrong answers from a gradual alarm."""
-        slow = (GRADUAL_RISE + 1 << 8) - 5 * ERROR
+        """Two updates from the lowest rate, and about six wrong answers from a gradual alarm."""
+        best = 32
+        slow = (best + best // 4 + GRADUAL_RISE + 1 << 8) - 4 * SLOW_ERROR
         zeros = ((0,) * (network.inputs + 1),) * network.units
-        return zeros, replace(self, registers=Pace(slow=slow, best=0, age=OLDEST - 2))
+        return zeros, replace(self, registers=RateState(slow=slow, best=best, age=OLDEST - 2))
+
+
+class Contest(NamedTuple):
+    """How the units' sums compete, in a form that a compiled loop can read."""
+
+    draw: Draw
+    first_spare: int
+    untaught_sum: int
+    """What a spare class gives in place of a sum of zero: the lowest that the format holds."""
 
 
 @inlined
-def judge_sample(j: Judge, batch: Batch, n: int) -> int:
-    """Sets the moves of sample `n`. Returns how often the judge halves its step, or NO_UPDATE."""
+def decide_update(contest: Contest, control: RateControl, batch: Batch, n: int) -> int:
+    """Sets the moves of sample `n`. Returns how often its step is halved, or NO_UPDATE."""
+    sums, label = batch.sums[n], batch.labels[n]
+    for unit in range(contest.first_spare, len(sums)):
+        if sums[unit] == 0:
+            sums[unit] = contest.untaught_sum
     if not batch.learn[n]:
         return NO_UPDATE
-    label = batch.labels[n]
-    gap, rival = find_gap(batch.sums[n], label)
-    shift = judge(j, gap, label)
+    untaught = label >= contest.first_spare and sums[label] == contest.untaught_sum
+    shift = step_shift(control, find_gap(sums, label), label, untaught)
     if shift != NO_UPDATE:
         batch.updated[n] = True
-        if batch.sums.shape[1] == 1:
+        if len(sums) == 1:
             batch.moves[n, 0] = 1 if label else -1
         else:
-            batch.moves[n, label], batch.moves[n, rival] = 1, -1
+            batch.moves[n, label], batch.moves[n, draw_rival(contest.draw, sums, label)] = 1, -1
     return shift
 
 
 @Loop
 def _hinge(
-    k: Constants, weights: Raw, batch: Batch, j: Judge, large_bit: int, least: int, most: int
+    k: Constants,
+    weights: Raw,
+    batch: Batch,
+    contest: Contest,
+    control: RateControl,
+    large_bit: int,
+    least: int,
+    most: int,
 ) -> None:
     """`least` and `most` bound how often a step is halved."""
     for n in range(index(batch.delay), len(batch.inputs)):
-        x = batch.inputs[n]
-        for unit in range(len(weights)):
-            batch.sums[n, unit] = weighted_sum(k, weights[unit], x)
-        shift = judge_sample(j, batch, n)
+        sum_units(k, weights, batch, n)
+        shift = decide_update(contest, control, batch, n)
         if shift != NO_UPDATE:
-            seen = narrow(weights, 0)
+            x, seen = batch.inputs[n], narrow(weights, 0)
             for i in range(len(x)):
                 seen = narrow(weights, seen | (~int(x[i]) if x[i] < 0 else int(x[i])))
             batch.shifts[n] = min(least + shift + min(seen >> large_bit, 2), most)
@@ -191,17 +232,21 @@ def _hinge(
 class HingeModel(RuleModel[Hinge]):
     def __init__(self, rule: Hinge, network: Network) -> None:
         super().__init__(rule, network)
-        self.judge = new_judge(self.registers, rule.margin_on(network), rule.shares(network))
+        first_spare = network.classes - rule.spare_classes
+        lowest_sum = network.sum_format_for(network.weight_format).lowest
+        self.contest = Contest(rule.draw_on(network), first_spare, lowest_sum)
+        margin, shares = rule.margin_on(network), rule.shares(network)
+        self.control = new_rate_control(self.registers, margin, shares)
         self.most_shift = rule.most_shift(network)
 
     def shift_rate(self, shift: int) -> None:
-        """The shift adds to the judge's own, and so stops at the lowest rate too."""
+        """The shift adds to the rule's own, and so stops at the lowest rate too."""
         super().shift_rate(0)
         self.least_shift = shift
 
     def late_states(self) -> dict[str, bool]:
-        return self.judge.late_states()
+        return self.control.late_states()
 
     def _loop(self, batch: Batch) -> None:
         shifts = self.rule.large_bit(self.network), self.least_shift, self.most_shift
-        self._run(_hinge, batch, self.judge, *shifts, passes=2)
+        self._run(_hinge, batch, self.contest, self.control, *shifts, passes=2)

@@ -57,6 +57,8 @@ class Register(NamedTuple):
     name: str
     bits: int
     in_each_unit: bool = False
+    added: bool = False
+    """The rule's earlier revision lacked it, so a state that such a core saved sets it to 0."""
 
 
 COUNT_SCALE = 1 << 12
@@ -101,7 +103,7 @@ class Rule:
     SETTLES: ClassVar[bool] = True
     """On data that it has learned its updates stop, so a run that goes on has a cause to find."""
     SETS_RATE: ClassVar[bool] = False
-    """Its judge says how often each update's step is halved."""
+    """It says how often each update's step is halved."""
     VOTES: ClassVar[bool] = False
     """It answers by a vote of its kept vectors, so no one vector stands for it."""
     ADVISED_IF_INSEPARABLE: ClassVar[bool] = False
@@ -110,6 +112,9 @@ class Rule:
     rate: Fraction = Fraction(1)
     margin: int | None = None
     """Raw, in the sum's format. With None, only a wrong answer updates."""
+    spare_classes: int = 0
+    """The last classes, which start with no weights. While the sum of one is exactly zero, it is
+    replaced by the lowest possible, so the class is left out until it has been taught."""
     kept: Rows | None = None
     """By unit and then kept vector: the weights, the bias and the count."""
     registers: tuple[int, ...] = ()
@@ -152,6 +157,10 @@ class Rule:
             for each in fields(self)
             if (value := getattr(self, each.name)) != getattr(Rule, each.name, each.default)
         }
+
+    def fingerprinted_earlier(self) -> dict[str, Any]:
+        """The same for its earlier revision, if it has one, whose saved states still fit."""
+        return self.fingerprinted()
 
     def built_in(self, network: Network) -> dict[str, Any]:
         """As much of that as no load can change."""

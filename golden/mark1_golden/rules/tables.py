@@ -9,9 +9,9 @@ from mark1_golden.fixed import Raw
 from mark1_golden.limits import MAX_BITS
 from mark1_golden.neuron import PEAK, SATURATIONS, UPDATES, Constants, step
 from mark1_golden.rules.classic import decide_updates
-from mark1_golden.rules.hinge import Hinge, HingeModel, judge_sample
-from mark1_golden.rules.judge import NO_UPDATE, Judge
+from mark1_golden.rules.hinge import Contest, Hinge, HingeModel, decide_update
 from mark1_golden.rules.model import Batch, RuleModel
+from mark1_golden.rules.rate_control import NO_UPDATE, RateControl
 from mark1_golden.rules.rule import Rule
 
 R = TypeVar("R", bound=Rule, covariant=True)
@@ -91,11 +91,19 @@ def _classic(k: Constants, memory: Memory, batch: Batch) -> None:
 
 
 @Loop
-def _hinge(k: Constants, j: Judge, least: int, most: int, memory: Memory, batch: Batch) -> None:
+def _hinge(
+    k: Constants,
+    contest: Contest,
+    control: RateControl,
+    least: int,
+    most: int,
+    memory: Memory,
+    batch: Batch,
+) -> None:
     """`least` and `most` bound how often a step is halved."""
     for n in range(index(batch.delay), len(batch.inputs)):
         _add_up(memory, batch, n)
-        shift = judge_sample(j, batch, n)
+        shift = decide_update(contest, control, batch, n)
         if shift != NO_UPDATE:
             batch.shifts[n] = min(least + shift, most)
         _apply_update(k, memory, batch, index(n - batch.delay), k.gain)
@@ -123,4 +131,5 @@ class TablesModel(RuleModel[R]):
 class HingeTablesModel(TablesModel[Hinge], HingeModel):
     def _loop(self, batch: Batch) -> None:
         loop = _hinge.sized(2 * batch.inputs.size * self.network.units)
-        loop(self.constants, self.judge, self.least_shift, self.most_shift, self._memory(), batch)
+        shifts = self.least_shift, self.most_shift
+        loop(self.constants, self.contest, self.control, *shifts, self._memory(), batch)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from mark1_golden import Machine
+from mark1_hdl.core.spare_class import ranked_signals, spare_classes
 from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.initial_weights import columns_with_bias, initial_signals, restore
@@ -51,8 +52,9 @@ def datapath(
     ]
     decisions = [Decision(machine.rule.LEARNS_FROM_STREAM) for _ in units]
     totals, moves = [unit.total for unit in units], [unit.move for unit in units]
-    compared = [unit.positive for unit in units] if pipeline.tests_sign_early else totals
-    store = kind_of_store(context, totals, decisions[0].fires)
+    ranked = ranked_signals(machine, totals)
+    compared = [unit.positive for unit in units] if pipeline.tests_sign_early else ranked
+    store = kind_of_store(context, ranked, decisions[0].fires)
     initial_values = [lane.initial_value for unit in units for lane in unit.memories]
 
     return (
@@ -64,9 +66,10 @@ def datapath(
         else [],
         step_circuit(context, features, update_inputs, steps),
         [output_unit(context, operands, steps, load, unit) for unit in units],
+        spare_classes(totals, ranked),
         decide(clock, machine, compared, flow.deciding, decisions),
         store.circuit(context, load, units, decisions, store),
-        outputs(context, store, load, units),
+        outputs(context, ranked, store, load, units),
         restore(
             clock, columns, flow.restoring, flow.read_row, pipeline.step_stages, initial_values
         ),

@@ -12,15 +12,21 @@ from mark1_hdl.fast.store import Store
 from mark1_hdl.fast.weight_port import Accessible, weight_port
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import probes
-from mark1_hdl.parts.signals import Logic
+from mark1_hdl.parts.signals import Logic, Signed
 from mark1_hdl.parts.wiring import pack
 
 
 @block
-def outputs(context: Context, store: Store, load: Load, units: Sequence[Accessible]) -> Logic:
+def outputs(
+    context: Context,
+    totals: Sequence[Signed],
+    store: Store,
+    load: Load,
+    units: Sequence[Accessible],
+) -> Logic:
     """The results, the weight port, the counters and the trace of written weights."""
     clock, pipeline, io, flow = context.clock, context.pipeline, context.io, context.flow
-    totals, waits = [unit.total for unit in units], pipeline.compare_stages
+    waits = pipeline.compare_stages
     return (
         delay(clock, totals, store.deciding_totals, waits) if waits else [],
         result_stage(clock, pipeline, store.answer, io.result),

@@ -61,6 +61,7 @@ class Bench:
             if job.near_limits:
                 await self.fill_counts()
                 await self.contradict()
+                await self.repeat_a_label()
                 return Verdict(simulator, not_checked=self.not_checked())
             if job.learn is not None:
                 before = await self.classify("answering with learning off", job.test_inputs)
@@ -181,6 +182,10 @@ class Bench:
 
     async def contradict(self) -> None:
         await self._play(("a run of wrong answers", s) for s in soak.contradicting(self._job))
+        self.note_late_states()
+
+    async def repeat_a_label(self) -> None:
+        await self._play(("a long run of one label", s) for s in soak.repeating(self._job))
         self.note_late_states()
 
     def note_late_states(self) -> None:

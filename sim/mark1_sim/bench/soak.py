@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mark1_golden import Machine, Raw, model_of
+from mark1_golden import Machine, Raw, model_of, state
+from mark1_golden.rules.rate_control import RUN_BEGINS, RUN_ENDS
 from mark1_hdl.buses import bus_of
 from mark1_hdl.ports import EPOCH_BITS
 from mark1_sim.bench.job import Job
@@ -56,6 +57,20 @@ def contradicting(job: Job) -> Iterator[Script]:
         labels[row] = (model.infer(inputs[row]).classes + 1) % machine.classes
         model.present(inputs[row], labels[row])
     yield _learning(inputs, labels)
+
+
+def repeating(job: Job) -> Iterator[Script]:
+    """For a rule that counts runs: a label whose run has ended, is about to, or is about to begin.
+    Another label then breaks the run."""
+    machine = job.machine
+    vectors = {block.name: block.first_vector for block in state.blocks_of(machine)}
+    if "repeats" not in vectors:
+        return
+    inputs, last = job.inputs[np.arange(5) % len(job.inputs)], machine.classes - 1
+    for repeats in RUN_ENDS, RUN_ENDS - 1, RUN_BEGINS - 1:
+        values = {"last_label": last, "repeats": repeats}
+        loads = tuple(Access(0, 0, 0, value, vectors[name]) for name, value in values.items())
+        yield replace(_learning(inputs, np.array([last, last, last, 0, last])), accesses=loads)
 
 
 def filling_the_trainer(job: Job) -> Iterator[Script]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
+from mark1_hdl.core.spare_class import ranked_signals, spare_classes
 from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.output_unit import Load
@@ -120,7 +121,8 @@ def table_datapath(
     totals = [signed(machine.sum_format.bits, "a unit's sum") for _ in range(machine.units)]
     units = [TableUnit(lanes, number, total) for number, total in enumerate(totals)]
     changes, decisions = [Change(machine) for _ in units], [Decision(True) for _ in units]
-    store = kind_of_store(context, totals, decisions[0].fires)
+    ranked = ranked_signals(machine, totals)
+    store = kind_of_store(context, ranked, decisions[0].fires)
     control.accepting = bit("the tables have been restored since the last reset")
 
     step = bias_step_signal(machine)
@@ -151,11 +153,12 @@ def table_datapath(
             table_accumulator(clock, pipeline, list(weights), flow.adding, total)
             for total, *weights in zip(totals, *(lane.sum_weights for lane in lanes), strict=True)
         ],
-        decide(clock, machine, totals, flow.deciding, decisions),
+        spare_classes(totals, ranked),
+        decide(clock, machine, ranked, flow.deciding, decisions),
         step_circuit(context, shift, step),
         spare_step(flow.write, machine.beats, step, short_step),
         write_control(flow.write, restore, load, selected, changes, [lane.store for lane in lanes]),
-        outputs(context, store, load, units),
+        outputs(context, ranked, store, load, units),
         table_restorer(
             io.clk, io.rst, machine, restore, [lane.initial for lane in lanes], control.accepting
         ),

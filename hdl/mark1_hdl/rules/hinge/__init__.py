@@ -1,4 +1,4 @@
-"""The hinge rule: it compares the label's sum with the best rival's, and sets the rate."""
+"""The hinge rule: it compares the label's sum with the others, and sets the rate."""
 
 from collections.abc import Sequence
 from functools import partial, update_wrapper
@@ -6,6 +6,7 @@ from functools import partial, update_wrapper
 from myhdl import block
 
 from mark1_golden import Machine
+from mark1_golden.rules.rate_control import RUN_ENDS
 from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.datapath import datapath
 from mark1_hdl.fast.pipelines.needs import Needs
@@ -30,8 +31,9 @@ def _facts(machine: Machine, pipeline: Pipeline) -> dict[str, str]:
     if machine.units > 1:
         when = (
             f"when the label's sum leads the best of the others by {margin} or less. Its unit "
-            "then moves up and that rival's down"
+            "then moves up, and that of a rival, drawn from the leaders, moves down"
         )
+    when += f". A label stops after {RUN_ENDS} updates in a row, until another label is seen"
     how = "hinge: the rate falls as updates add up, and rises when errors become more frequent"
     if machine.has_rate_shift:
         how += ". A rate shift lowers it further, but not below the rule's lowest rate"

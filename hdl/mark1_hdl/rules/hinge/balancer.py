@@ -2,7 +2,7 @@
 
 from myhdl import always_comb, always_seq
 
-from mark1_golden.rules.judge import CREDIT, WHOLE_SHARE
+from mark1_golden.rules.rate_control import CREDIT, WHOLE_SHARE
 from mark1_hdl.fast.pipelines.flow import Deciding
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.signals import Bit, Clock, Logic, Word, below, word

@@ -6,15 +6,16 @@ from myhdl import always_comb, block
 
 from mark1_golden import Machine
 from mark1_hdl.fast.comparator import at_least, firing_threshold
-from mark1_hdl.fast.pipelines.flow import Deciding, Decision
+from mark1_hdl.fast.pipelines.flow import Decision
 from mark1_hdl.fast.rival import rival_finder, rival_stages
-from mark1_hdl.parts.module import module, probes
-from mark1_hdl.parts.signals import Clock, Logic, Signed, bit, fixed, like, signals_in, signed
-from mark1_hdl.parts.wiring import tie_low, wire
-from mark1_hdl.rules.hinge.balancer import balancer
+from mark1_hdl.parts.delay import delay
+from mark1_hdl.parts.module import module
+from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, Word, bit, fixed, like, signed
+from mark1_hdl.parts.wiring import tie_low
 from mark1_hdl.rules.hinge.gap import Gap, gap_comparator
-from mark1_hdl.rules.hinge.rate_control import RateState, rate_control
+from mark1_hdl.rules.hinge.rival_draw import rival_draw
 from mark1_hdl.rules.hinge.settings import HingeDeciding, hinge_of, is_pipelined
+from mark1_hdl.rules.hinge.update_control import update_control
 
 
 def compare_stages(machine: Machine) -> int:
@@ -34,19 +35,8 @@ def hinge_decision(
 
     totals: a unit's sum
     """
-    rule, gap, due = hinge_of(machine), Gap(), bit("the sample learns, and violates the margin")
-    rate_state, wrong = RateState(rule.registers), [decision.wrong for decision in decisions]
+    gap, wrong = Gap(), [decision.wrong for decision in decisions]
     ups, downs = [v.up for v in decisions], [v.down for v in decisions]
-    shown = deciding.registers.values
-    allowed = bit("1: the sample may update") if rule.balance else fixed(bit(), True)
-
-    @always_comb
-    def check_margin() -> None:
-        due.next = deciding.learn and gap.violates
-
-    @always_comb
-    def decide() -> None:
-        deciding.wrong.next = due and allowed
 
     @always_comb
     def report() -> None:
@@ -57,15 +47,8 @@ def hinge_decision(
         (_several_units if totals[1:] else _one_unit)(
             clock, machine, totals, deciding, decisions, gap
         ),
-        check_margin,
-        balancer(clock, rule.shares(machine), deciding, due, rate_state.credit, allowed)
-        if rule.balance
-        else [],
-        decide,
+        update_control(clock, machine, deciding, gap),
         report,
-        rate_control(clock, rule.most_shift(machine), deciding, gap, rate_state),
-        wire(list(signals_in(rate_state))[: len(shown)], shown),
-        probes(gap=gap, rate_state=rate_state),
     )
 
 
@@ -74,7 +57,7 @@ def _one_unit(
     clock: Clock,
     machine: Machine,
     totals: Sequence[Signed],
-    deciding: Deciding,
+    deciding: HingeDeciding,
     decisions: Sequence[Decision],
     gap: Gap,
 ) -> Logic:
@@ -98,13 +81,14 @@ def _several_units(
     clock: Clock,
     machine: Machine,
     totals: Sequence[Signed],
-    deciding: Deciding,
+    deciding: HingeDeciding,
     decisions: Sequence[Decision],
     gap: Gap,
 ) -> Logic:
     pipelined = is_pipelined(machine)
-    lead = signed(len(totals[0]) + 1, "the label's sum minus the rival's")
-    rival = like(deciding.label, "the unit with the largest sum but for the label's")
+    lead = signed(len(totals[0]) + 1, "the label's sum minus the largest other")
+    runner_up = like(deciding.label, "the unit with that sum")
+    rival = like(deciding.label, "the unit that moves down")
     label = deciding.early_label if pipelined else deciding.label
     ups, downs = [v.up for v in decisions], [v.down for v in decisions]
 
@@ -116,8 +100,34 @@ def _several_units(
             downs[i].next = rival == i
 
     return (
-        rival_finder(clock, totals, label, pipelined, lead, rival),
+        rival_finder(clock, totals, label, pipelined, lead, runner_up),
+        rival_draw(clock, machine, totals, label, pipelined, rival),
+        _untaught_label(clock, machine, totals, label, deciding.untaught)
+        if machine.rule.spare_classes
+        else [],
         gap_comparator(hinge_of(machine).margin_on(machine), lead, fixed(bit()), gap),
         direct,
         tie_low([decision.fires for decision in decisions]),
     )
+
+
+@block
+def _untaught_label(
+    clock: Clock, machine: Machine, totals: Sequence[Signed], label: Word, untaught: Bit
+) -> Logic:
+    first, lowest = machine.units - machine.rule.spare_classes, machine.sum_format.lowest
+    spare = list(totals[first:])
+    first_lessons = [bit("this spare class is the label, and has not been taught") for _ in spare]
+    first_lesson = bit("that holds for one of them")
+
+    @always_comb
+    def find_untaught() -> None:
+        for i in range(len(spare)):
+            first_lessons[i].next = label == first + i and spare[i] == lowest
+
+    @always_comb
+    def join_classes() -> None:
+        first_lesson.next = any(first_lessons)
+
+    stages = compare_stages(machine)
+    return find_untaught, join_classes, delay(clock, first_lesson, untaught, stages)

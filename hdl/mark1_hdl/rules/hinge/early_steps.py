@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from myhdl import always_comb, block
 
-from mark1_golden.rules.judge import FAR_GRADE
+from mark1_golden.rules.rate_control import FAR_SHIFT
 from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.step import shifted_step
 from mark1_hdl.parts.delay import delay
@@ -90,7 +90,7 @@ def early_shift(
 
     @always_comb
     def find_room() -> None:
-        next_room.next = wrapped(FAR_GRADE if limited < most - FAR_GRADE else most - limited)
+        next_room.next = wrapped(FAR_SHIFT if limited < most - FAR_SHIFT else most - limited)
 
     registers = delay(
         clock, [limited, next_room, next_margin_shift], [shift, room, margin_shift], 1

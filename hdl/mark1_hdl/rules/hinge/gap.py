@@ -1,7 +1,8 @@
-"""The gap: how far the label's sum leads that of its best rival."""
+"""The gap: how far the label's sum leads the largest other."""
 
 from myhdl import always_comb
 
+from mark1_golden.rules.rate_control import NEAR_BITS
 from mark1_hdl.fast.comparator import at_least
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.signals import Bit, Bundle, Logic, Signed, bit
@@ -12,13 +13,13 @@ class Gap(Bundle):
 
     def __init__(self) -> None:
         self.wrong = bit("the gap is zero or negative")
-        self.near = bit("the gap is at most half the margin")
+        self.near = bit("the gap is at most an eighth of the margin")
         self.violates = bit("the gap is at most the margin")
 
 
 @module
 def gap_comparator(margin: int, lead: Signed, negate: Bit, gap: Gap) -> Logic:
-    """Compares the gap with zero, half the margin and the margin. It is combinational.
+    """Compares the gap with zero, an eighth of the margin and the margin. It is combinational.
 
     The gap is how far the label's sum leads the largest other sum. With a single unit, it is the
     sum for class 1, and minus the sum for class 0.
@@ -26,8 +27,8 @@ def gap_comparator(margin: int, lead: Signed, negate: Bit, gap: Gap) -> Logic:
     lead: the gap, or its negative
     negate: 1: the gap is minus `lead`
     """
-    limits, within = (0, margin >> 1, margin), [gap.wrong, gap.near, gap.violates]
-    over = [bit("`lead` is above a limit: zero, half the margin, the margin") for _ in limits]
+    limits, within = (0, margin >> NEAR_BITS, margin), [gap.wrong, gap.near, gap.violates]
+    over = [bit("`lead` is above one of the three limits") for _ in limits]
     not_under = [bit("minus `lead` is at most that limit") for _ in limits]
 
     @always_comb
