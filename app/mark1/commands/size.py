@@ -212,11 +212,10 @@ class Scorer:
     @property
     def class_sizes(self) -> Raw:
         """How many answers are scored in each class."""
-        classes = self.job.machine.classes
         if self.folds:
-            return np.bincount(self.folds.labels, minlength=classes) * self.folds.repeats
+            return np.asarray(self.folds.scored.sum(axis=0))
         scored = self.job.test or self.job.training
-        return np.bincount(scored.labels, minlength=classes)
+        return np.bincount(scored.labels, minlength=self.job.machine.classes)
 
     def trial(self, machine: Machine, in_folds: MachineOptions) -> Trial:
         job, x, w = self.job, machine.scaled_format, machine.weight_format
