@@ -14,10 +14,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from mark1.analysis.cross_validation import Folds, can_hold_out, trained_answers
+from mark1.analysis.cross_validation import Folds, is_judged_by_folds, trained_answers
 from mark1.analysis.scores import confusion_of
 from mark1.common.wording import counted, quote, share
-from mark1.data import Dataset
 from mark1.design.design import rounds_steps
 from mark1.design.job import Job, basis_for, job_for
 from mark1.design.options import LAYERS, TABLE_EPOCHS
@@ -222,7 +221,7 @@ class Adviser:
     def _confirmed(self, trial: Trial) -> Trial | None:
         """A layer must beat this run on rows that it has not learned, if there are any to come."""
         data = self._job.training.data
-        if trial.changes.keys().isdisjoint(LAYERS) or _is_complete(data) or not can_hold_out(data):
+        if trial.changes.keys().isdisjoint(LAYERS) or not is_judged_by_folds(data):
             return trial
         options = replace(self._job.options, preset=None, **trial.changes)
         folds, hits = Folds.of(data, options.seed, repeated=False), []
@@ -255,12 +254,6 @@ def wider_formats(form: Format) -> list[Format]:
         Format(min(form.bits + bits, MAX_BITS), form.frac + frac, form.signed)
         for bits, frac in MORE_INPUT_BITS
     ]
-
-
-def _is_complete(data: Dataset) -> bool:
-    """A truth table has every possible row, so to learn it by heart is to learn it."""
-    rows, inputs = data.features.shape
-    return bool(rows == 2**inputs and len(np.unique(data.features)) == 2)
 
 
 def _round_down(count: int) -> int:

@@ -65,7 +65,7 @@ class Folds:
 
     @classmethod
     def of(cls, data: Dataset, seed: int, *, repeated: bool = True) -> Self:
-        if not can_hold_out(data):
+        if not _can_hold_out(data):
             raise InputError(
                 f"{data.name} has too few samples to hold some out: that takes {FEWEST_ROWS}, "
                 "with two classes that occur more than once"
@@ -166,7 +166,14 @@ class Folds:
         return text if self.repeats == 1 else f"{text}, cut in {self.repeats} ways"
 
 
-def can_hold_out(data: Dataset) -> bool:
+def is_judged_by_folds(data: Dataset) -> bool:
+    """Tiny data is not, nor is a truth table: it has every possible row, and none is to come."""
+    rows, inputs = data.features.shape
+    is_truth_table = rows == 2**inputs and len(np.unique(data.features)) == 2
+    return _can_hold_out(data) and not is_truth_table
+
+
+def _can_hold_out(data: Dataset) -> bool:
     sizes = np.bincount(data.known_labels)
     return bool(sizes.sum() >= FEWEST_ROWS and np.count_nonzero(sizes > 1) >= 2)
 

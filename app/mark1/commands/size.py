@@ -9,12 +9,12 @@ from typing import Annotated, Any, Self
 import click
 import numpy as np
 
-from mark1.analysis.cross_validation import Folds, can_hold_out, trained_answers
+from mark1.analysis.cross_validation import Folds, is_judged_by_folds, trained_answers
 from mark1.analysis.scores import hidden_by_accuracy
 from mark1.commands import common
 from mark1.common.notebook import ShownAsText
 from mark1.common.progress import progress
-from mark1.common.schema import Between, check_fields
+from mark1.common.schema import Between, check_fields, checked
 from mark1.common.threads import side_by_side
 from mark1.common.validation import type_checked
 from mark1.common.wording import counted, wrapped
@@ -134,6 +134,7 @@ def size(
     if group is not None:
         if test is not None:
             raise InputError("--group cannot go with --test, whose rows are held out already")
+        options = checked(MachineOptions, options)
         data = read(data, without_column(take_reading(options), group), group)
     job = prepare_model(data, test=test, **options)
     given, machine, folds = job.options, job.machine, _folds_for(job)
@@ -163,10 +164,10 @@ def size(
 
 
 def _folds_for(job: Job) -> Folds | None:
-    """None where other rows are scored, nothing is learned from these, or they are too few."""
+    """None where other rows are scored, nothing is learned from these, or folds cannot judge."""
     options, data = job.options, job.training.data
     weights_are_given = not job.machine.learns and options.init is not None
-    if job.test or weights_are_given or (data.groups is None and not can_hold_out(data)):
+    if job.test or weights_are_given or (data.groups is None and not is_judged_by_folds(data)):
         return None
     return Folds.of(data, options.seed)
 

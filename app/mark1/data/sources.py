@@ -43,8 +43,8 @@ def without_column(reading: dict[str, Any], column: str | int | None) -> dict[st
     """The same options, but with this column dropped too."""
     if column is None:
         return reading
-    dropped = reading.get("drop", ())
-    return reading | {"drop": [*([dropped] if isinstance(dropped, str | int) else dropped), column]}
+    dropped = np.array(reading.get("drop", ()), object).ravel()
+    return reading | {"drop": [*dropped, column]}
 
 
 def read_like(

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from mark1_fpga.flow.block_rams import DEEP, fewest_blocks
-from mark1_fpga.flow.estimate import RESOURCES, estimated, shortages
+from mark1_fpga.flow.estimate import LUTS_EACH, RESOURCES, estimated, parts_of, shortages
 from mark1_fpga.flow.fit import multipliers_of, useful_lanes
 from mark1_fpga.flow.route import DoesNotFitError, does_not_fit
 from mark1_fpga.flow.targets import Target
@@ -18,6 +18,8 @@ WORTHWHILE = 0.9
 """Lanes that still would not fit are advised if they bring the cost below this share."""
 ADDERS_PER_BIT, ADDER_OVERHEAD = 0.2, 8
 """For each bit of a frozen weight. An adder takes a LUT for each input bit, and this many more."""
+AROUND_THE_CORE = ("layer_luts", "buses", "bus_sum_bits")
+"""The parts of the estimate that freezing leaves as they are."""
 
 
 @contextmanager
@@ -122,5 +124,7 @@ def _fits_frozen(machine: Machine, target: Target) -> bool:
     """Frozen, every weight has adders of its own. So only a small core shrinks."""
     if not machine.learns or machine.tables or machine.minimal or machine.rule.VOTES:
         return False
+    luts = zip(LUTS_EACH._fields, LUTS_EACH, parts_of(machine, target), strict=True)
+    around = sum(each * count for part, each, count in luts if part in AROUND_THE_CORE)
     adders = ADDERS_PER_BIT * machine.inputs * machine.units * machine.storage.format.bits
-    return adders * (machine.input_format.bits + ADDER_OVERHEAD) < target.usable_luts
+    return adders * (machine.input_format.bits + ADDER_OVERHEAD) + around < target.usable_luts

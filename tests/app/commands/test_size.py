@@ -55,6 +55,21 @@ def test_size_holds_out_the_rows_that_tune_does(monkeypatch, group):
     assert sweep.reference.accuracy == mark1.tune(data, group=group).trials[-1].accuracy
 
 
+def test_the_column_of_groups_is_no_feature(cli_json):
+    """It alone gives the labels away, which would score 100%."""
+    rows = np.arange(60)
+    table = np.c_[rows % 6, np.random.default_rng(0).normal(size=60), rows % 6 > 2]
+    np.savetxt("log.csv", table, "%g", ",")
+    sweep = cli_json("size log.csv --group 1 --input-bits 8 --weight-bits 16")
+    assert sweep["reference"]["accuracy"] < 0.7
+
+
+def test_a_truth_table_is_scored_on_its_own_rows():
+    bits = np.arange(16)[:, None] >> np.arange(4) & 1
+    sweep = mark1.size((bits, bits.sum(axis=1) > 2), scale="none", weight_bits=8)
+    assert (sweep.scored_on, sweep.smallest.accuracy) == ("training", 1)
+
+
 def test_groups_cannot_go_with_a_test_file():
     with pytest.raises(mark1.InputError, match="--group cannot go with --test"):
         mark1.size("iris", test="iris", group=1)

@@ -49,11 +49,13 @@ def test_generate_warns_of_a_core_that_is_estimated_not_to_fit(tmp_path):
     assert notes(int(re.search(r"--lanes (\d+)", warning)[1])) == []
 
 
-@pytest.mark.parametrize(("inputs", "classes", "helps"), [(2, 9, True), (32, 9, False)])
-def test_frozen_is_advised_only_where_it_fits(inputs, classes, helps):
-    model = trained(inputs, classes)
-    assert ("--frozen" in advised(core(model), "DSPs")) == helps
-    assert (warning_if_too_large(core(model, frozen=True), UP5K) is None) == helps
+@pytest.mark.parametrize(
+    ("inputs", "bus", "helps"), [(5, "none", True), (32, "none", False), (7, "wishbone", False)]
+)
+def test_frozen_is_advised_only_where_it_fits(inputs, bus, helps):
+    model = trained(inputs, 9)
+    assert ("--frozen" in advised(core(model, bus=bus), "DSPs")) == helps
+    assert (warning_if_too_large(core(model, bus=bus, frozen=True), UP5K) is None) == helps
 
 
 def test_narrower_numbers_are_advised_only_where_they_save_what_ran_out():
