@@ -38,7 +38,7 @@ def delay(clock: Clock, d: Wires, q: Wires, stages: int) -> Logic:
 
 @block
 def flag_delay(clock: Clock, d: Wires, q: Wires, stages: int, flush: Bit | None = None) -> Logic:
-    """Valid flags, `stages` steps later. Reset and `flush` clear every stage."""
+    """Valid flags, `stages` clocks later. Reset and `flush` clear every stage."""
     if not stages:
         return wire(d, q)
     sources, sinks = _chain(d, q, stages)

@@ -41,7 +41,7 @@ def beat_flags(
     context: Context, beat: Beat, first: Bit, summed: Bit, drop: Bit | None = None
 ) -> Logic:
     """Drives `first` for a sample's first beat, `summed` at its decision, and `flow.decided` in the
-    step after that. `drop` drops every sample that is on its way to a decision."""
+    clock after that. `drop` drops every sample that is on its way to a decision."""
     clock, pipeline, flow = context.clock, context.pipeline, context.flow
     adding, deciding, last, to_decision = (
         flow.adding,

@@ -139,7 +139,7 @@ class Direction(Bundle):
 
     def __init__(self, learns: bool) -> None:
         self.up = only_if(learns, bit("add the steps to the weights"))
-        self.down = only_if(learns, bit("subtract the clocks from the weights"))
+        self.down = only_if(learns, bit("subtract the steps from the weights"))
 
 
 class Control(Bundle):
