@@ -33,6 +33,10 @@ class Target:
         return self._family.tools
 
     @property
+    def usable_luts(self) -> int:
+        return int(round(self._family.usable_luts * self.luts, -1))
+
+    @property
     def dsp_bits(self) -> int:
         return self._family.dsp_bits
 
