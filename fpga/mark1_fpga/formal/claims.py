@@ -14,7 +14,7 @@ CLAIMS = {
     "data": "each beat counts once, in the result of its own sample",
     "streams": "a result stays on offer, unchanged, until it is taken",
     "delay": "each update is applied once, exactly --delay samples late or before a weight access",
-    "judge": "only the label's unit and its best rival move, and only if the margin is missed",
+    "judge": "only the label's unit and the drawn rival move, and only if the margin is missed",
     "labels": "a sample whose label is no class changes nothing",
     "blocks": "the tuned accumulator, comparator and update unit equal the plain ones",
     "equivalence": "the results are those of the one-clock core",
