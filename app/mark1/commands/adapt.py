@@ -154,6 +154,7 @@ def _simulated(modelled: Adaptation, sent: Presentation, simulator: str) -> Adap
 @click.option("--out", metavar="FILE", help="Write the model as it is after the last row.")
 @common.report_option
 @common.json_option
+@common.classes_option
 @common.options_from(MachineOptions, without=(*SETTLED_BY_A_MODEL, *FOR_TRAINING))
 @common.options_from(ReadOptions, without=SETTLED_BY_A_LAYOUT)
 def command(model: str, data: str, as_json: bool, **options: Any) -> None:

@@ -214,6 +214,7 @@ def _look(connection: Connection) -> BoardStatus:
 @click.option("--model", metavar="FILE", help="Load this model, unless --out is given.")
 @click.option("--out", metavar="FILE", help="Only save what the board has learned, as a model.")
 @common.json_option
+@common.classes_option
 @common.machine_options
 @common.reading_options
 def command(data: str | None, as_json: bool, **options: Any) -> None:

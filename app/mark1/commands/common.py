@@ -23,12 +23,12 @@ _TYPES = {int: (click.INT, "N"), float: (click.FLOAT, "X"), str: (click.STRING, 
 
 
 _HEADINGS = {
-    "Learning": "rule balance rate epochs fire margin init frozen shuffle reshuffle seed",
+    "Learning": "rule balance classes rate epochs fire margin init frozen shuffle reshuffle seed",
     "Number formats": "scale input_bits input_frac weight_bits weight_frac",
     "Circuit": "lanes pipeline delay target bus stream_bits minimal on_chip memory "
     "raw_inputs raw_bits",
     "Reading the data": " ".join(options_of(ReadOptions)),
-    "A core without data": " ".join(options_of(Shape)),
+    "A core without data": "inputs unsigned",
     "Settings of particular rules": " ".join(RULE_OPTIONS),
     "Association layer": "tables table_bits a_units retina window connections a_threshold preset",
 }
@@ -107,6 +107,7 @@ def _click_option(option: Option, text: str) -> Decorator:
 machine_options = options_from(MachineOptions)
 reading_options = options_from(ReadOptions)
 shape_options = options_from(Shape)
+classes_option = options_from(Shape, without=("inputs", "unsigned"))
 test_option = click.option("--test", metavar="FILE", help="Also score these held-out samples.")
 group_option = click.option(
     "--group",
@@ -126,7 +127,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """For a command that trains on DATA and returns a `Result`."""
     first_in_help = (report_option, test_option, model_option, json_option)
-    for decorate in reversed((*first_in_help, machine_options, reading_options)):
+    for decorate in reversed((*first_in_help, classes_option, machine_options, reading_options)):
         command = decorate(command)
     return command
 

@@ -1,7 +1,7 @@
 """`mark1.Device`: a running core, real or virtual, from Python."""
 
 import warnings
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -16,7 +16,7 @@ from mark1.common.outputs import PathLike, check_outputs
 from mark1.common.progress import progress
 from mark1.common.schema import given
 from mark1.common.validation import type_checked
-from mark1.data import Label
+from mark1.data import Label, Layout
 from mark1.data.labels import UNLABELLED
 from mark1.data.scaling import InputLossWarning
 from mark1.data.sources import Data, read_like
@@ -106,9 +106,10 @@ class Device:
     @type_checked
     def predict(self, data: Data | ArrayLike, **reading: Any) -> list[Label]:
         """The label that the core gives each row."""
-        inputs = self._samples(data, reading, labelled=False).inputs
-        nothing = np.zeros(len(inputs), np.int64)
-        return self._labels(self._present(inputs, nothing, nothing.astype(np.bool_)))
+        samples = self._samples(data, reading, self._layout, labelled=False)
+        self._warn_about(samples)
+        nothing = np.zeros(len(samples.inputs), np.int64)
+        return self._labels(self._present(samples.inputs, nothing, nothing.astype(np.bool_)))
 
     @type_checked
     def learn(self, data: Data, **reading: Any) -> list[Label]:
@@ -116,7 +117,13 @@ class Device:
         machine = self._core.machine
         if not machine.rule.LEARNS_FROM_STREAM:
             raise InputError(f"a {machine.rule} core does not learn a sample at a time")
-        log = self._samples(data, reading, labelled=True)
+        log = self._samples(data, reading, self._layout, labelled=True)
+        if log.data.layout != self._layout:
+            # A new label takes a spare class, and only the core knows which are still free.
+            log = self._samples(data, reading, self.read().layout, labelled=True)
+            basis = replace(self._design.basis, layout=log.data.layout)
+            self._design = replace(self._design, basis=basis)
+        self._warn_about(log)
         sent = presentation(machine, log, np.flatnonzero(log.labels != UNLABELLED))
         return self._labels(self._present(sent.inputs, sent.labels, sent.learn)[sent.answering])
 
@@ -137,12 +144,11 @@ class Device:
     def read(self) -> Model:
         """All that the core has learned."""
         machine, basis = self._design.machine, self._design.basis
-        assert basis.layout is not None
         if machine.learns:
             with progress("reading", len(state.addresses_of(machine)), "words") as bar:
                 words = self._run(self._core.read_state(bar.advance))
             machine = state.machine_with(machine, words)
-        return Model(machine, basis.scaling, basis.layout, basis.seen)
+        return Model(machine, basis.scaling, self._layout, basis.seen)
 
     @type_checked
     def save(self, path: PathLike) -> None:
@@ -163,16 +169,23 @@ class Device:
         basis = replace(design.basis, input_format=built.scaled_format)
         return replace(design, machine=built, basis=basis)
 
-    def _samples(self, data: Data | ArrayLike, reading: dict[str, Any], labelled: bool) -> Samples:
-        basis = self._design.basis
-        assert basis.layout is not None
-        rows = read_like(data, basis.layout, given(reading), need_labels=labelled, gaps=labelled)
+    def _samples(
+        self, data: Data | ArrayLike, reading: dict[str, Any], layout: Layout, labelled: bool
+    ) -> Samples:
+        rows = read_like(data, layout, given(reading), need_labels=labelled, gaps=labelled)
         if rows.labels is None:
             rows = replace(rows, labels=np.zeros(len(rows.features), np.int64))
-        samples = samples_for(basis, rows)
-        for note in notes_on(rows, samples.encoded, basis.scaling, basis.input_format):
+        return samples_for(self._design.basis, rows)
+
+    def _warn_about(self, samples: Samples) -> None:
+        basis = self._design.basis
+        for note in notes_on(samples.data, samples.encoded, basis.scaling, basis.input_format):
             warnings.warn(note, InputLossWarning, stacklevel=4)
-        return samples
+
+    @property
+    def _layout(self) -> Layout:
+        assert self._design.basis.layout is not None
+        return self._design.basis.layout
 
     def _present(self, inputs: Raw, labels: Raw, learn: Flags) -> Raw:
         answers = []
@@ -183,9 +196,7 @@ class Device:
         return np.array(answers, np.int64)
 
     def _labels(self, answers: Raw) -> list[Label]:
-        assert self._design.basis.layout is not None
-        classes: Sequence[Label] = self._design.basis.layout.classes
-        return [classes[number] for number in answers.tolist()]
+        return [self._layout.classes[number] for number in answers.tolist()]
 
     def _run(self, work: Coroutine[Any, Any, T]) -> T:
         if not self._is_open:

@@ -56,6 +56,8 @@ class Generated(common.DesignResult):
         """The state with which the C driver restores this core to a model."""
         options = self.design.options
         circuit = {name: getattr(options, name) for name in NOT_IN_A_MODEL}
+        if self.design.machine.rule.spare_classes:
+            circuit["classes"] = self.design.machine.classes
         return saved_state.state_of(describe(None, model=model, **circuit), self.design)
 
     def to_json(self) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """From a column's spellings to numbered classes or categories."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from mark1.common.wording import listing, quote
 from mark1.data.cells import is_missing, is_time
 from mark1.data.layout import Layout
 from mark1.data.limits import MAX_CATEGORIES
-from mark1.data.spellings import Label, Spellings, find, group, look_up, remarks_on
+from mark1.data.spellings import Label, Spellings, find, group, look_up, name_among, remarks_on
 from mark1_golden import InputError
 from mark1_golden.limits import MAX_CLASSES
 
@@ -78,6 +78,23 @@ def categorise(spellings: Spellings, *, match_case: bool) -> tuple[tuple[str, ..
     return tuple(map(str, names)), remarks_on(spellings, counts, names, members, "category")
 
 
+def with_new_labels(spellings: Spellings, layout: Layout) -> tuple[Layout, list[str]]:
+    """Each label that the model does not know takes its next spare class, while there is one."""
+    known = look_up(spellings, layout.classes)
+    new = [code for code, place in enumerate(known) if place is None]
+    classes, spare, notes = list(layout.classes), list(layout.spare), []
+    for code in sorted(new if spare else [], key=lambda code: np.argmax(spellings.codes == code)):
+        value = spellings.values[code]
+        if spare and not is_missing(str(value)) and find(value, classes) is None:
+            number = spare.pop(0)
+            classes[number] = name_among(value, layout.classes)
+            notes.append(
+                f"{spellings.where(code)}: the label {quote(value)} is new, "
+                f"and takes the spare class {number}"
+            )
+    return replace(layout, classes=tuple(classes), spare=tuple(spare)), notes
+
+
 def recognise(spellings: Spellings, layout: Layout, *, gaps: bool = False) -> NDArray[np.int64]:
     """The labels of a test file, as indices into a model's classes."""
     classes = layout.classes
@@ -102,7 +119,10 @@ def recognise(spellings: Spellings, layout: Layout, *, gaps: bool = False) -> ND
 
 def _known_labels(layout: Layout) -> str:
     if not layout.against_rest:
-        return f"Its classes are {listing(layout.classes)}."
+        return (
+            f"Its classes are {listing(layout.classes)}. To learn a new label, a hinge model needs "
+            f"a spare class: give adapt or train --classes {len(layout.classes) + 1} or more."
+        )
     negative, positive = map(quote, layout.classes)
     known = f"It learned {positive} against {listing(layout.rest)}."
     if not layout.rest:

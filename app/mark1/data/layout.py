@@ -24,6 +24,8 @@ class Layout:
     """The first of the two classes stands for several labels."""
     rest: tuple[Label, ...] = ()
     """Those labels. Model files before version 4 do not list them."""
+    spare: tuple[int, ...] = ()
+    """The numbers of the classes that are free for new labels."""
     categories: tuple[tuple[str, ...], ...] | None = None
     """For each feature column, its values, or none if it holds numbers. None if all do."""
 
@@ -47,7 +49,7 @@ class Layout:
 
     def to_json(self) -> dict[str, Any]:
         stored = asdict(self)
-        for optional in "categories", "rest":
+        for optional in "categories", "rest", "spare":
             if not stored[optional]:
                 del stored[optional]
         return stored
@@ -73,6 +75,7 @@ class Layout:
             "classes": len(classes) >= 2 and _distinct(classes) and finite,
             "against_rest": len(classes) == 2 or not self.against_rest,
             "rest": self.against_rest or not self.rest,
+            "spare": _distinct(self.spare) and all(2 <= n < len(classes) for n in self.spare),
             "categories": categories is None
             or (len(categories) == len(positions) and all(map(_distinct, categories))),
         }

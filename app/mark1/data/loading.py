@@ -15,7 +15,7 @@ from mark1.data.columns import Choice, Column, categorical, choose, match
 from mark1.data.dataset import Dataset
 from mark1.data.groups import read_with_groups
 from mark1.data.kinds import select_features
-from mark1.data.labels import number_classes, recognise
+from mark1.data.labels import number_classes, recognise, with_new_labels
 from mark1.data.layout import Layout
 from mark1.data.leaks import check_guessed_label, without_rest_of_label
 from mark1.data.opening import Source, open_data
@@ -56,6 +56,9 @@ def load_like(
         inputs, unseen = inputs_of(samples, choice, layout)
         labels = None
         if samples.labels is not None:
+            if need_labels:
+                layout, new = with_new_labels(samples.labels, layout)
+                notes += tuple(new)
             try:
                 labels = recognise(samples.labels, layout, gaps=gaps)
             except InputError:
@@ -106,9 +109,11 @@ def arrays_like(
         choice = Choice(columns, label, categorical=categorical(columns, layout))
     samples, numbers = table.read(choice, need_labels=labels is not None, gaps=gaps), None
     inputs, unseen = inputs_of(samples, choice, layout)
+    notes = [*samples.notes, *unseen]
     if samples.labels is not None:
-        numbers = recognise(samples.labels, layout, gaps=gaps)
-    return Dataset("arrays", inputs, numbers, "standard", layout, (*samples.notes, *unseen))
+        layout, new = with_new_labels(samples.labels, layout)
+        numbers, notes = recognise(samples.labels, layout, gaps=gaps), notes + new
+    return Dataset("arrays", inputs, numbers, "standard", layout, tuple(notes))
 
 
 def _features_among(

@@ -1,6 +1,7 @@
 """DATA as Python callers may give it: a built-in name, a file, or arrays."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +72,7 @@ def read_test(test: Data, layout: Layout, reading: dict[str, Any]) -> Dataset:
     if not isinstance(test, str | os.PathLike):
         own = reading.keys() - {"skip_missing"}
     shared = {name: value for name, value in reading.items() if name not in own}
-    return read_like(test, layout, shared, need_labels=True)
+    return read_like(test, replace(layout, spare=()), shared, need_labels=True)
 
 
 def take_reading(options: dict[str, Any]) -> dict[str, Any]:
@@ -84,7 +85,9 @@ def _arrays(data: Any, layout: Layout) -> tuple[ArrayLike, ArrayLike | None]:
         return data if isinstance(data, tuple) and len(data) == 2 else (data, None)
     if data.columns and layout.named and data.columns != layout.input_names:
         raise InputError(f"the model's columns are {listing(layout.input_names)}")
-    return data.features, None if data.labels is None else np.array(data.classes)[data.labels]
+    return data.features, None if data.labels is None else np.array(data.classes, object)[
+        data.labels
+    ]
 
 
 def _name_or_path(data: PathLike) -> str | Path:

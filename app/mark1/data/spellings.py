@@ -67,6 +67,12 @@ def find(label: Label, names: Sequence[Label]) -> int | None:
     return _Index(names).find(label)
 
 
+def name_among(label: Label, names: Sequence[Label]) -> Label:
+    """A new label's name: a number if the first of the others is one, and else tidy text."""
+    number = _number(label)
+    return tidy(str(label)) if number is None or isinstance(names[0], str) else number
+
+
 def group(
     spellings: Spellings, counts: NDArray[np.int64], match_case: bool
 ) -> tuple[list[Label], list[list[int]]]:

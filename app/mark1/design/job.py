@@ -16,6 +16,7 @@ from mark1.design.options import MachineOptions
 from mark1.design.sizing import Extent, Start, plain_format
 from mark1.design.sizing.given import GivenWeights, needs_no_scaling
 from mark1.design.sizing.standard import standard_inputs
+from mark1.design.spare_classes import data_without_room
 from mark1.model.learning import Outcome, Trainer
 from mark1.model.model import Model
 from mark1.model.seen import Seen
@@ -68,6 +69,8 @@ def basis_for(options: MachineOptions, data: Dataset, test: Dataset | None = Non
 
     `test` counts only for weights that were given, which must keep their answers on it too.
     """
+    layout, spare = data.layout, len(data.layout.spare)
+    data = data_without_room(data)
     tables = _tables(data, test)
     default = "none" if needs_no_scaling(options, tables) else data.default_scale
     scale = options.scale_for(default)
@@ -78,10 +81,10 @@ def basis_for(options: MachineOptions, data: Dataset, test: Dataset | None = Non
         scaling = Scaling.none(data.features.shape[1])
         input_format = plain_format(Extent.of(data.features), options)
     layers = layers_for(options, scaling, input_format, data)
-    start = Start.from_options(options, scaling, len(data.classes), layers)
+    start = Start.from_options(options, scaling, len(layout.classes), layers)
     if given := GivenWeights.on(tables, options, scaling, start):
         input_format, start = given.fit(input_format, start)
-    return Basis(scaling, input_format, start, data.layout)
+    return Basis(scaling, input_format, replace(start, spare_classes=spare), layout)
 
 
 def job_for(options: MachineOptions, basis: Basis, data: Dataset, test: Dataset | None) -> Job:

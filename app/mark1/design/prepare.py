@@ -1,6 +1,6 @@
 """The first step of every command: from DATA, a model or a shape, to a sized machine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from mark1.common.outputs import PathLike
@@ -31,9 +31,16 @@ from mark1.design.options import (
 )
 from mark1.design.sizing import Start
 from mark1.design.sizing.inputs import STANDARD_BITS
+from mark1.design.spare_classes import (
+    NEEDS_HINGE,
+    data_with_room,
+    model_with_room,
+    model_without_room,
+    options_for_room,
+)
 from mark1.model.files import load_model
 from mark1.model.model import Model
-from mark1_golden import Format, InputError
+from mark1_golden import Format, Hinge, InputError
 from mark1_golden.limits import MAX_CLASSES, MAX_INPUTS
 
 ModelSource = Model | PathLike
@@ -49,7 +56,7 @@ class Shape:
     inputs: Annotated[int | None, Between(1, MAX_INPUTS)] = None
     """The number of inputs, in place of DATA. They have 8 bits, or --input-bits."""
     classes: Annotated[int | None, Between(2, MAX_CLASSES)] = None
-    """With --inputs: the number of classes. Default: 2."""
+    """The number of classes. With DATA or a model, this leaves room for classes to come."""
     unsigned: bool = False
     """With --inputs: the inputs are never negative."""
 
@@ -63,13 +70,17 @@ def prepare(
     """Read, scale and order the samples, and size a machine for them."""
     options = checked(MachineOptions, options)
     reading, notes = take_reading(options), _take_learning(options, model)
+    classes = Shape(classes=options.pop("classes", None)).classes
     if model is None:
-        chosen = from_keywords(MachineOptions, options)
-        training, basis = read(data, reading), None
+        chosen, basis = from_keywords(MachineOptions, options), None
+        training = data_with_room(read(data, reading), classes)
+        if training.layout.spare:
+            chosen = options_for_room(chosen)
     else:
-        model = as_model(model)
+        model = _with_classes(model, classes, options)
         chosen, basis = continuing(model, options)
         training = read_like(data, model.layout, reading, need_labels=True)
+        basis = replace(basis, layout=training.layout)
     if test is None and isinstance(data, str) and f"{data}-test" in BUILT_IN:
         test = f"{data}-test"
     held_out = None if test is None else read_test(test, training.layout, reading)
@@ -95,17 +106,17 @@ def describe(data: Data | None, *, model: ModelSource | None = None, **options: 
     """Like `prepare`, for commands that need no samples: a model or a `Shape` may stand in."""
     options = checked(MachineOptions, options)
     shape = Shape(**{name: options.pop(name) for name in options_of(Shape) if name in options})
-    if shape != Shape() and (data is not None or model is not None):
-        raise InputError("--inputs, --classes and --unsigned cannot go with DATA or --model")
+    if (shape.inputs or shape.unsigned) and (data is not None or model is not None):
+        raise InputError("--inputs and --unsigned cannot go with DATA or --model")
     if "test" in options:
         raise InputError("--test is for commands that train and score")
     if data is not None:
-        return prepare(data, model=model, **options)
+        return prepare(data, model=model, classes=shape.classes, **options)
     if reading := take_reading(options):
         raise InputError(f"{flag_of(next(iter(reading)))} needs DATA")
     notes = _take_learning(options, model)
     if model is not None:
-        chosen, basis = continuing(as_model(model), options)
+        chosen, basis = continuing(_with_classes(model, shape.classes, options), options)
     else:
         chosen = from_keywords(MachineOptions, options)
         basis = _blank(shape, chosen)
@@ -115,6 +126,17 @@ def describe(data: Data | None, *, model: ModelSource | None = None, **options: 
 
 def as_model(model: ModelSource) -> Model:
     return model if isinstance(model, Model) else load_model(model)
+
+
+def _with_classes(source: ModelSource, classes: int | None, options: dict[str, Any]) -> Model:
+    """A core that is frozen, or learns by another rule, drops the classes that are still spare."""
+    model = model_with_room(as_model(source), classes)
+    if not options.get("frozen") and options.get("rule", Hinge.NAME) == Hinge.NAME:
+        return model
+    model = model_without_room(model)
+    if classes not in (None, model.machine.classes):
+        raise InputError(NEEDS_HINGE)
+    return model
 
 
 def _take_learning(options: dict[str, Any], model: ModelSource | None) -> tuple[str, ...]:

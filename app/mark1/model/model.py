@@ -23,6 +23,9 @@ class Model:
         if self.machine.conditioning or self.machine.minimal:
             plain = replace(self.machine, layers=self.machine.hidden_layers, minimal=False)
             object.__setattr__(self, "machine", plain)
+        # Firmware may have taught a spare class, which then keeps its name.
+        free = tuple(n for n in self.layout.spare if not any(self.machine.initial_weights[n]))
+        object.__setattr__(self, "layout", replace(self.layout, spare=free))
 
     @property
     def weights(self) -> Reals:

@@ -28,6 +28,8 @@ class Start:
     """The machine that they come from, which also holds its rule's stored vectors."""
     hidden_layers: tuple[Layer, ...] = ()
     conditioning: Conditioning | None = None
+    spare_classes: int = 0
+    """How many of the classes are to come later, unless `source` says."""
 
     @classmethod
     def from_options(

@@ -19,6 +19,7 @@ import numpy as np
 from mark1.design.options import MachineOptions
 from mark1.design.sizing.precision import faithful_frac, to_significant_bits
 from mark1.design.sizing.start import Start
+from mark1.design.spare_classes import rule_with_room
 from mark1.model.learning import Trainer
 from mark1.model.seen import Seen
 from mark1_golden import RULES, Format, InputError, Machine, Rule
@@ -52,6 +53,8 @@ def size_machine(
     rule, memory = _rule(options, start, rows), _memory(options, rows)
     labels = (trainer.labels, trainer.class_weights) if trainer else (np.empty(0, np.int64), ())
     rule = rule.suited_to(Task(input_format, standardised, start.classes, *labels))
+    if start.spare_classes:
+        rule = rule_with_room(rule, start.spare_classes)
     if trainer and 0 < memory < rows:
         others = sorted(name for name, each in RULES.items() if not each.NEEDS_MEMORY)
         raise InputError(
