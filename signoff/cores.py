@@ -52,6 +52,17 @@ CORES = {
     "tables": table_machine(
         form=Format(4), weight_format=Format(6, 3), rule=Hinge(), lanes=2, counter_bits=4
     ),
+    "serial, classic": _core(
+        serial=True, rule=Classic(rate=Fraction(3, 4)), init=((23, -13, 7, -9),)
+    ),
+    "serial, hinge": _core(
+        serial=True,
+        classes=4,
+        input_format=Format(5, 2),
+        weight_format=Format(13, 10),
+        rule=Hinge(),
+        family="ice40-ultraplus",
+    ),
     "averaged": _core(5, rule=Averaged(count_bits=3, margin=None), lanes=2),
     "voted": _core(2, rule=Voted(vectors=4, count_bits=2, margin=None)),
     "pocket": _core(2, rule=Pocket(), memory=ROWS),
@@ -84,5 +95,5 @@ CORES = {
     "AXI": axi_bench.CORE,
     "AXI-Lite": replace(mapped_bench.CORE, bus="axi-lite"),
     "Wishbone": mapped_bench.CORE,
-    "serial": uart_bench.CORE,
+    "UART": uart_bench.CORE,
 }

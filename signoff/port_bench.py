@@ -68,7 +68,9 @@ async def results_come_at_the_stated_pace(machine, top):
     inputs = random.integers(x.lowest, x.highest, (SAMPLES, machine.sensors), x.dtype)
     labels, learn = random.integers(machine.classes, size=SAMPLES), random.random(SAMPLES) < 0.7
     clocks, _, updated = (await link.play(Script(inputs, labels, learn))).results[:, :3].T
-    stated = pipeline.sample_clocks + pipeline.update_cost * updated[:-1]
+    # A serial core's update comes before its own result, and a pipeline's before the next one.
+    between = updated[1:] if machine.serial else updated[:-1]
+    stated = pipeline.sample_clocks + pipeline.update_cost * between
     assert np.array_equal(np.diff(clocks), stated)
 
 

@@ -15,7 +15,7 @@ from tasks import run_all
 MACHINES, TOGETHER, EPOCHS = 2000, 20, 3
 LEAST = {
     **dict.fromkeys([*RULES, "frozen", "tables", "association", "raw inputs", "trainer"], 100),
-    **dict.fromkeys(["balance", "delay", *(f"target {name}" for name in FAMILIES)], 100),
+    **dict.fromkeys(["balance", "delay", "serial", *(f"target {name}" for name in FAMILIES)], 100),
     **dict.fromkeys(["forget", "minimal", *(f"bus {name}" for name in BUSES)], 40),
     **{f"{bits}-bit streams": 5 for bits in STREAM_BITS},
     "behind a bus": MACHINES // 4,
@@ -34,6 +34,7 @@ def kinds_of(machine):
         "forget": getattr(machine.rule, "forget", None),
         "delay": machine.delay,
         "minimal": machine.minimal,
+        "serial": machine.serial,
         "behind a bus": machine.has_bus,
         f"target {machine.family}": machine.family,
         f"{machine.stream_bits}-bit streams": machine.stream_bits,

@@ -18,7 +18,7 @@ from table_machines import random_tables, without_bias
 
 BUS_TURNS = (*["axi", "wishbone", "axi-lite"] * 3, "uart")
 """Every fourth machine is behind the next of these. The serial port is slow to simulate."""
-MINIMAL_EVERY = 34
+MINIMAL_EVERY, SERIAL_EVERY = 34, 7
 USUAL_SIZE, USUAL_SIZE_ON_A_BUS = 10, 5
 """In sensors times units. A machine of N times this size is drawn N times as seldom."""
 
@@ -28,10 +28,12 @@ def random_machine(number):
     random = Random(number)
     bus = BUS_TURNS[number // 4 % len(BUS_TURNS)] if number % 4 == 3 else "none"
     while True:
-        with suppress(InputError):  # too wide for the model
+        with suppress(InputError):  # too wide for the model, or a rule that cannot be serial
             if bus == "none" and number % MINIMAL_EVERY == 2:
                 return _minimal(random)
             core = _any_machine(random, bus)
+            if number % SERIAL_EVERY == 1:
+                core = replace(core, serial=True, lanes=None, pipeline=None, delay=0)
             usual = USUAL_SIZE_ON_A_BUS if core.has_bus else USUAL_SIZE
             if random.random() * core.sensors * core.units <= usual:
                 return core

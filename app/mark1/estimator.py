@@ -103,6 +103,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         bus: str = MachineOptions.bus,
         stream_bits: int | None = None,
         minimal: bool = False,
+        serial: bool = False,
         balance: bool = False,
         class_weight: Literal["balanced"] | Mapping[Any, float] | None = None,
         goal: Literal["margin", "count"] | None = None,

@@ -146,6 +146,11 @@ class Machine(Network):
         return max(1, min(self.inputs, MULTIPLIER_BUDGET // self.units))
 
     @property
+    def units_at_once(self) -> int:
+        """The output units that have arithmetic of their own."""
+        return 1 if self.serial else self.units
+
+    @property
     def beats(self) -> int:
         """Clocks that the output units take over one sample."""
         return -(-self.features // self.lane_count)

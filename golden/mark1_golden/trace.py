@@ -26,6 +26,8 @@ class Trace:
     applied: Raw
     """Whose update each row of `history` is. A delayed one's sample may be before the first, 0."""
     fires_on_zero: bool
+    moves: Raw = field(default_factory=lambda: np.empty((0, 0), np.int8))
+    """By sample and unit: 1 if its weights move up, and -1 if they move down."""
 
     @property
     def classes(self) -> Raw:

@@ -12,7 +12,7 @@ from vcd.reader import TokenKind, VCDParseError, tokenize
 
 from mark1_golden import Machine
 from mark1_hdl import converted, top_ports
-from mark1_hdl.emit.probes import Probe
+from mark1_hdl.emit.probes import Probe, Scope
 from mark1_hdl.rules import circuit_of
 from mark1_tools.signature import SIGNATURE, is_ours
 
@@ -62,6 +62,8 @@ def _plain(name: str) -> str:
 def _published(machine: Machine) -> dict[str, list[Shown]]:
     """By their roles, since their names depend on the core."""
     core = converted(machine).scope.find(circuit_of(machine).datapath_name)[0]
+    if machine.serial:
+        return _of_serial(core)
     units = core.find("accumulator")[:MOST_UNITS]
     features = core["operands" if machine.learns else "features"]
     groups = {"inputs": list(_numbered(machine.feature_name, features[:MOST_LANES]))}
@@ -70,6 +72,26 @@ def _published(machine: Machine) -> dict[str, list[Shown]]:
         weights = _numbered("weight", unit["operands"][:MOST_LANES])
         groups[f"unit {number}"] = [*weights, Shown(unit["late_bias"].name, "bias", "signed")]
     return groups
+
+
+def _of_serial(core: Scope) -> dict[str, list[Shown]]:
+    control, memory = core["control"], core["memory"]
+    roles = {
+        "state": core.find("sequencer")[0]["state"],
+        "unit": control.unit,
+        "index": control.index,
+        "input": core["operand"],
+        "weight": memory.weight,
+        "sum": core["total"],
+        "write": memory.write,
+        "new_weight": memory.new_weight,
+    }
+    shown = (
+        Shown(probe.name, role, "signed" if probe.signed else "dec")
+        for role, probe in roles.items()
+        if probe.exists
+    )
+    return {"inside": list(shown)}
 
 
 def _numbered(role: str, probes: list[Probe]) -> Iterator[Shown]:

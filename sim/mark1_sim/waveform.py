@@ -16,6 +16,7 @@ from mark1_sim.simulators.myhdl import running
 
 DRAWN = (
     *("sample_valid", "sample_ready", "sample_data", "sample_label", "sample_learn"),
+    *("sum_valid", "sum_unit", "sum_value"),
     *("result_valid", "result_sums", "result_class", "result_updated"),
 )
 TRACE = ("trace_valid", "trace_weights")
@@ -52,6 +53,8 @@ def waveform_of_update(machine: Machine, inputs: Raw, labels: Raw) -> Waves:
         finish(EdgeLink(pins, machine, seed=0).play(script))
     if not machine.minimal:
         waves |= _traced_weights(machine, unit, *(waves.pop(port) for port in TRACE))
+    if machine.serial:
+        waves["sum_value"] = [split(raw, machine.result_format, 1)[0] for raw in waves["sum_value"]]
     ready = waves.get("sample_ready", waves["sample_valid"])
     start = int(np.argmax(np.logical_and(waves["sample_valid"], ready)))
     end = int(np.flatnonzero(np.diff(np.array(list(waves.values()), object)).any(axis=0))[-1]) + 3
@@ -62,7 +65,7 @@ def _traced_weights(
     machine: Machine, unit: int, valid: list[int], traced: list[int]
 ) -> dict[str, list[int]]:
     """The weights as the trace port has last shown them. It does not say which it addressed."""
-    if not machine.reads_every_weight:
+    if machine.serial or not machine.reads_every_weight:
         return {"trace_valid": valid}
     lanes, row = machine.lane_count, 0
     *weights, bias = machine.initial_weights[unit]

@@ -19,7 +19,7 @@ def check(bits, sums, fire, margin):
 
 
 @pytest.mark.parametrize("fire", ["gt", "ge"])
-@pytest.mark.parametrize("margin", [None, 0, 1, 7, 15, 16, 1000])
+@pytest.mark.parametrize("margin", [None, 0, 1, 2, 4, 7, 8, 15, 16, 1000])
 def test_every_sum_at_a_small_width(fire, margin):
     check(5, None, fire, margin)
 

@@ -25,7 +25,7 @@ _TYPES = {int: (click.INT, "N"), float: (click.FLOAT, "X"), str: (click.STRING, 
 _HEADINGS = {
     "Learning": "rule balance classes rate epochs fire margin init frozen shuffle reshuffle seed",
     "Number formats": "scale input_bits input_frac weight_bits weight_frac",
-    "Circuit": "lanes pipeline delay target bus stream_bits minimal on_chip memory "
+    "Circuit": "lanes pipeline serial delay target bus stream_bits minimal on_chip memory "
     "raw_inputs raw_bits",
     "Reading the data": " ".join(options_of(ReadOptions)),
     "A core without data": "inputs unsigned",

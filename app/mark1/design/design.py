@@ -108,7 +108,7 @@ def _portable_design(options: MachineOptions, basis: Basis, trainer: Trainer | N
         return Design(options, basis, machine, notes)
     if trainer is None:
         raise InputError("--frozen needs weights: give --init, --model, or DATA to train on")
-    learner = _portable_design(replace(options, frozen=False), basis, trainer)
+    learner = _portable_design(replace(options, frozen=False, serial=False), basis, trainer)
     outcome = trainer.outcome(learner.machine)
     note = f"the frozen weights come from {counted(outcome.run.epochs, 'epoch')} of training"
     if learner.machine.rule.SETTLES:
@@ -120,7 +120,8 @@ def _portable_design(options: MachineOptions, basis: Basis, trainer: Trainer | N
     given = options.weight_bits is not None or options.weight_frac is not None
     if given and answers_with_totals(trained):
         note += f"; their mean is rounded to {counted(trained.weight_format.frac, 'fraction bit')}"
-    return Design(options, basis, frozen_from(trained, keep_format=given), (*learner.notes, note))
+    machine = replace(frozen_from(trained, keep_format=given), serial=options.serial)
+    return Design(options, basis, machine, (*learner.notes, note))
 
 
 def rounds_steps(machine: Machine) -> bool:

@@ -28,7 +28,10 @@ WIRING = ("retina", "window", "connections", "a_threshold")
 LAYERS = ("tables", "table_bits", "a_units", *WIRING)
 CLASSIC_OPTIONS = ("rate", "margin", "fire", "init", "preset")
 """With one of these, the default rule is classic under any scaling."""
-CIRCUIT = ("lanes", "pipeline", "target", "bus", "stream_bits", "minimal", "on_chip", "memory")
+CIRCUIT = (
+    *("lanes", "pipeline", "serial", "target", "bus", "stream_bits"),
+    *("minimal", "on_chip", "memory"),
+)
 NOT_IN_A_MODEL = (*CIRCUIT, "delay", "reshuffle", "seed", "raw_inputs", "raw_bits")
 """A core has these, and a model file does not."""
 RULE_SETTINGS = sorted({name for rule in RULES.values() for name in rule.settings()})
@@ -122,6 +125,9 @@ class MachineOptions:
     """Inputs, or tables, handled per clock. Changes cycles and area, never a result."""
     pipeline: Annotated[int | None, Between(0, MAX_PIPELINE)] = None
     """Register stages; 0 learns in one clock. Changes cycles and area, never a result."""
+    serial: bool = False
+    """One multiplier for the whole core, whatever its inputs and classes: the least area, at one
+    clock for each weight. Changes cycles and area, never a result."""
     delay: int | str = 0
     """An update takes effect this many samples late, so that none costs a clock. "auto" is the
     least that never stalls this core."""

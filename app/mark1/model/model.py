@@ -20,8 +20,9 @@ class Model:
     """None for a model from a version 1 file."""
 
     def __post_init__(self) -> None:
-        if self.machine.conditioning or self.machine.minimal:
-            plain = replace(self.machine, layers=self.machine.hidden_layers, minimal=False)
+        machine = self.machine
+        if machine.conditioning or machine.minimal or machine.serial:
+            plain = replace(machine, layers=machine.hidden_layers, minimal=False, serial=False)
             object.__setattr__(self, "machine", plain)
         # Firmware may have taught a spare class, which then keeps its name.
         free = tuple(n for n in self.layout.spare if not any(self.machine.initial_weights[n]))

@@ -18,8 +18,18 @@ DEEP = 512
 def estimated_blocks(machine: Machine, rams: BlockRam) -> int:
     """For a core with tables."""
     copies = 1 + (machine.learns and is_trained(machine)) + (machine.delay > 0)
-    tables = copies * machine.lane_count * rams.holding(depth_of(machine), width_of(machine))
+    tables = copies * machine.lane_count * rams.holding(*table_memory(machine))
     return tables + sum(rams.chosen_for(*shape) for shape in other_memories(machine))
+
+
+def serial_memory(machine: Machine) -> tuple[int, int]:
+    """The depth and width of the one memory that holds a serial core's weights."""
+    return machine.units * machine.weights_per_unit, machine.weight_format.bits
+
+
+def table_memory(machine: Machine) -> tuple[int, int]:
+    """The depth and width of each lane's."""
+    return serial_memory(machine) if machine.serial else (depth_of(machine), width_of(machine))
 
 
 def fewest_blocks(machine: Machine, rams: BlockRam) -> int:
@@ -50,7 +60,9 @@ def other_memories(machine: Machine) -> list[tuple[int, int]]:
     addresses = machine.lane_count * machine.feature_format.bits
     label = (machine.classes - 1).bit_length()
     shapes = []
-    if machine.delay:
+    if machine.serial:
+        shapes.append((machine.weights_per_sample, addresses))
+    elif machine.delay:
         shapes.append((1 << (machine.delay * machine.beats).bit_length(), addresses))
     elif machine.learns:
         shapes.append((Ring(pipeline_of(machine)).head.max, addresses + label + 1))

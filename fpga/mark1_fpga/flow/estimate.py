@@ -6,14 +6,14 @@ with weights from synthesis runs. `bench/estimates.py` checks them, and fits new
 
 from typing import NamedTuple
 
-from mark1_fpga.flow.block_rams import other_memories
+from mark1_fpga.flow.block_rams import other_memories, serial_memory, table_memory
 from mark1_fpga.flow.fit import dsps_of, multipliers_of
 from mark1_fpga.flow.targets import Target
 from mark1_golden import Machine
 from mark1_hdl import pipeline_of
 from mark1_hdl.families.block_rams import LUT_RAM_ROWS, lut_rams_holding
 from mark1_hdl.fast.frozen.constant_sums import constant_sums
-from mark1_hdl.fast.tables.layout import depth_of, is_trained, width_of
+from mark1_hdl.fast.tables.layout import is_trained
 from mark1_hdl.fast.tables.memory import LUT_RAM_WORDS
 from mark1_hdl.layers import layer_cost
 
@@ -73,9 +73,9 @@ def shortages(cost: Estimate, target: Target) -> dict[str, str]:
 def parts_of(machine: Machine, target: Target) -> Parts:
     tables, storage = machine.tables, machine.storage
     bits = sum(width for _, width in _weight_shapes(machine))
-    bits_read = machine.lane_count * machine.units * bits
-    sum_bits = machine.units * machine.sum_format.bits
-    is_adders = not (machine.learns or tables)
+    bits_read = machine.lane_count * machine.units_at_once * bits
+    sum_bits = machine.units_at_once * machine.sum_format.bits
+    is_adders = not (machine.learns or tables or machine.serial)
     in_logic = [(depth, width) for depth, width, blocks in _roms(machine, target) if not blocks]
     small = [(depth, width) for depth, width, blocks in _memories(machine, target) if not blocks]
     lut_rams = sum(lut_rams_holding(*shape) for shape in small)
@@ -98,6 +98,8 @@ def parts_of(machine: Machine, target: Target) -> Parts:
 def _weight_shapes(machine: Machine) -> list[tuple[int, int]]:
     """The depth and width of each RAM behind one lane of one unit: its weights, and any vectors
     that the rule keeps."""
+    if machine.serial:
+        return [serial_memory(machine)] if machine.learns else []
     storage = machine.storage
     kept = [(storage.vectors * machine.beats, storage.format.bits)] if storage.vectors else []
     return [(machine.beats, machine.weight_format.bits), *kept] if machine.learns else []
@@ -107,8 +109,10 @@ def _roms(machine: Machine, target: Target) -> list[tuple[int, int, int]]:
     """The depth, the width and the block RAMs of each that holds trained weights."""
     if not is_trained(machine):
         return []
-    if machine.tables:
-        shapes = [(depth_of(machine), width_of(machine))]
+    if machine.serial:
+        shapes = [serial_memory(machine)]
+    elif machine.tables:
+        shapes = [table_memory(machine)]
     else:
         shapes = [shape for shape in _weight_shapes(machine) if shape[0] > 1] * machine.units
     roms = [(*shape, target.block_ram.chosen_for_rom(*shape)) for shape in shapes]
@@ -129,8 +133,8 @@ def _memories(machine: Machine, target: Target) -> list[tuple[int, int, int]]:
     memories = [placed(*shape, in_block_ram) for shape in other_memories(machine)]
     memories += [placed(*shape) for shape in layer_cost(machine, target.dsp_bits).memories]
     if machine.tables and machine.learns:
-        depth = depth_of(machine)
-        lane = placed(depth, width_of(machine), depth > LUT_RAM_WORDS)
+        depth, width = table_memory(machine)
+        lane = placed(depth, width, depth > LUT_RAM_WORDS)
         return memories + [lane] * machine.lane_count
     own = [placed(*shape, in_block_ram) for shape in _weight_shapes(machine) if shape[0] > 1]
-    return memories + own * machine.lane_count * machine.units
+    return memories + own * machine.lane_count * machine.units_at_once

@@ -13,6 +13,8 @@ def fitted(machine: Machine, target: Target) -> Machine:
     """Shaped for the part, with as many lanes as it has DSPs for, or with tables block RAMs,
     unless they are given or need neither."""
     machine, x = replace(machine, family=target.family), machine.input_format
+    if machine.serial:
+        return machine
     if machine.tables and machine.lanes is None:
         return _within_block_rams(machine, target)
     multiplies = machine.learns and x.bits > 1
@@ -27,8 +29,8 @@ def fitted(machine: Machine, target: Target) -> Machine:
 
 def multipliers_of(machine: Machine) -> int:
     """Those that take a weight and an input."""
-    multiplies = machine.learns and machine.input_format.bits > 1
-    return machine.lane_count * machine.units if multiplies else 0
+    multiplies = (machine.learns or machine.serial) and machine.input_format.bits > 1
+    return machine.lane_count * machine.units_at_once if multiplies else 0
 
 
 def dsps_of(machine: Machine, target: Target) -> int:

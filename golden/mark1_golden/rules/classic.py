@@ -69,6 +69,7 @@ def teach(k: Constants, weights: Raw, batch: Batch, n: int) -> None:
         d = should_fire(batch.labels[n], unit, len(weights))
         batch.sums[n, unit], wrong = rosenblatt(k, weights[unit], batch.inputs[n], d, batch.tally)
         if wrong:
+            batch.moves[n, unit] = 1 if d else -1
             batch.updated[n] = True
     if batch.updated[n]:
         count_update(weights, batch)

@@ -230,7 +230,8 @@ class RuleModel(Generic[R]):
         self.peak = max(self.peak, peak)
         applied = batch.updated[: len(weights)].nonzero()[0] - delay
         judged = sums[delay:], batch.updated[delay:]
-        return Trace(*judged, weights[:updates], applied, self.constants.fires_on_zero)
+        moves = batch.moves[delay:]
+        return Trace(*judged, weights[:updates], applied, self.constants.fires_on_zero, moves)
 
     def _loop(self, batch: Batch) -> None:
         self._run(_sums, batch)

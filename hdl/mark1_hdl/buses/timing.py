@@ -19,6 +19,13 @@ def sample_period(machine: Machine) -> int:
     return max(pipeline_of(machine).sample_clocks, machine.port_beats, *layers)
 
 
+def restoring_clocks(machine: Machine) -> int:
+    """At most, in which a reset restores the weights."""
+    if machine.serial:
+        return machine.units * machine.weights_per_unit
+    return machine.inputs // machine.features * machine.beats
+
+
 def longest_wait(machine: Machine) -> int:
     """A power of two of clocks in which the core finishes all that it can have been given.
 
@@ -29,5 +36,5 @@ def longest_wait(machine: Machine) -> int:
         sample_period(machine) + search_clocks(machine) + cost + 2 * machine.storage.vectors * beats
     )
     held = 4 + (16 + pipeline_of(machine).stages) // machine.port_beats
-    restoring = machine.inputs // machine.features * beats
-    return 1 << (held * sample + 2 * latency(machine) + restoring + 64).bit_length()
+    waiting = held * sample + 2 * latency(machine) + restoring_clocks(machine)
+    return 1 << (waiting + 64).bit_length()

@@ -42,8 +42,13 @@ def comparator(
 
 @block
 def at_least(value: Signed, limit: int, reached: Bit) -> Logic:
-    """`reached` is `value >= limit`. The usual limits, 0 and 1, need no carry chain."""
-    sign = len(value) - 1
+    """`reached` is `value >= limit`.
+
+    The usual limits need no carry chain: 0, 1, and those of a margin that is a power of two.
+    """
+    sign, margin = len(value) - 1, max(limit - 1, -limit)
+    power = margin.bit_length() - 1
+    is_power = margin.bit_count() == 1 and 0 < power < sign - 1
 
     @always_comb
     def compare() -> None:
@@ -51,6 +56,12 @@ def at_least(value: Signed, limit: int, reached: Bit) -> Logic:
             reached.next = not value[sign]
         elif limit == 1:
             reached.next = not value[sign] and value != 0
+        elif is_power and limit > 0:
+            reached.next = not value[sign] and (
+                value[sign : power + 1] != 0 or (value[power] and value[power:] != 0)
+            )
+        elif is_power:
+            reached.next = not value[sign] or value[sign:power].signed() == -1
         else:
             reached.next = value >= limit
 

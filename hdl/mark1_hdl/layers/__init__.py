@@ -16,6 +16,7 @@ from importlib import import_module
 
 from mark1_golden import Layer, Machine
 from mark1_hdl.layers.circuit import Cost, LayerCircuit
+from mark1_hdl.layers.collected_sums import COLLECTED_SUMS
 from mark1_hdl.layers.label_check import LABEL_CHECK
 from mark1_hdl.layers.result_gap import RESULT_GAP
 from mark1_hdl.layers.stage import Stage
@@ -23,7 +24,8 @@ from mark1_hdl.layers.stage import Stage
 
 def stages_of(machine: Machine) -> list[Stage]:
     """From the ports inward. They come before the layers."""
-    return [stage for stage in (RESULT_GAP, LABEL_CHECK) if stage.is_present(machine)]
+    stages = RESULT_GAP, COLLECTED_SUMS, LABEL_CHECK
+    return [stage for stage in stages if stage.is_present(machine)]
 
 
 def layer_circuits(machine: Machine) -> list[LayerCircuit[Layer]]:

@@ -11,6 +11,7 @@ from mark1_hdl.rules.hinge import HINGE
 from mark1_hdl.rules.maxover import MAXOVER
 from mark1_hdl.rules.minimal import MINIMAL
 from mark1_hdl.rules.pocket import POCKET
+from mark1_hdl.rules.serial import in_series
 from mark1_hdl.rules.tables import behind_tables
 from mark1_hdl.rules.voted import VOTED
 
@@ -29,7 +30,9 @@ def circuit_of(machine: Machine) -> RuleCircuit:
     if machine.minimal:
         return MINIMAL
     circuit = CIRCUITS[type(machine.rule)]
-    return behind_tables(circuit, machine) if machine.tables else circuit
+    if machine.tables:
+        circuit = behind_tables(circuit, machine)
+    return in_series(circuit, machine) if machine.serial else circuit
 
 
 def pipeline_of(machine: Machine) -> Pipeline:

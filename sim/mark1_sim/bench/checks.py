@@ -27,11 +27,14 @@ from mark1_sim.bench.script import (
     Stalls,
 )
 from mark1_sim.bench.stress import stress_phases
+from mark1_sim.bench.timing import clocks_per_sample
 from mark1_sim.links.bus import BusLink
 
 BLOCK_SAMPLES = 1 << 14
 BLOCK_WEIGHTS = 1 << 21
 """A block is kept short enough that its trace holds at most this many weights."""
+BLOCK_CLOCKS = 1 << 18
+"""It also takes about this many clocks at most, so that progress is reported often."""
 BUS_BEATS = 1 << 11
 """Blocks are shorter over a bus, which is slow, so that progress is still reported often."""
 
@@ -51,7 +54,8 @@ class Bench:
         self._late_states = self._scoreboard.model.late_states()
         self._trainer_filled = False
         weights = job.machine.units * job.machine.weights_per_sample
-        traced = min(BLOCK_SAMPLES, BLOCK_WEIGHTS // weights)
+        clocks = clocks_per_sample(job.machine)
+        traced = min(BLOCK_SAMPLES, BLOCK_WEIGHTS // weights, BLOCK_CLOCKS // clocks)
         self._block = max(1, traced if link.traced else BUS_BEATS // job.machine.port_beats)
 
     async def check(self, simulator: str) -> Verdict:

@@ -22,6 +22,7 @@ from mark1_sim.bench.script import (
     Script,
 )
 from mark1_sim.bench.timing import CLOCK_NS
+from mark1_sim.bench.updates import updates_of, weight_name
 
 AHEAD = 64
 """An update can show before its result does, so the model runs this many samples ahead."""
@@ -183,17 +184,15 @@ class Scoreboard:
 
     def restart(self) -> None:
         """The core has been reset."""
-        units, slots = self.machine.units, self.machine.weights_per_sample
+        units = self.machine.units
         results = [*(f"the sum of unit {unit}" for unit in range(units)), "the class", "updated"]
         self.model = model_of(self.machine)
         self._accepted = self._corrupted = self._bad_labels = self._clipped = 0
         nothing = Script.empty(self.machine)
         self._memory = (nothing.inputs, nothing.labels)
         self._results = ExpectedRows(len(results), results.__getitem__)
-        self._weights = ExpectedRows(
-            units * slots, lambda i: f"after its update, {self._updated_name(*divmod(i, slots))}"
-        )
-        self._trace: Raw = np.empty((0, units * (self.machine.lane_count + 1)), np.int64)
+        self._updates = updates_of(self.machine)
+        self._weights = ExpectedRows(self._updates.columns, self._updates.name)
 
     def _run_model(self, script: Script, record: Record) -> list[Difference]:
         """Give the model the samples, and each access at the place where the core did it."""
@@ -222,18 +221,17 @@ class Scoreboard:
         samples = np.arange(self._sent, self._sent + len(trace.sums))
         self._results.expect(samples, np.column_stack([trace.sums, trace.classes, trace.updated]))
         if self._traced:
-            history = trace.history.reshape(-1, self._weights.rows.shape[1])
-            self._weights.expect(np.maximum(self._sent + trace.applied, 0), history)
+            applied, history = self._updates.expected(trace)
+            self._weights.expect(np.maximum(self._sent + applied, 0), history)
         self._sent += len(samples)
 
     def _access(self, access: Access, value: int) -> str | None:
         self._flush()
-        place = access.unit, access.input
-        address = state.Address(access.vector, *place)
+        address = state.Address(access.vector, access.unit, access.input)
         expected = state.access(self.machine, self.model, address, access.load)
         if value == expected:
             return None
-        name = self._weight_name(*place)
+        name = f"{weight_name(self.machine, access.input)} of unit {access.unit}"
         if access.vector > self.machine.storage.vectors:
             name = f"the rule's register at vector {access.vector}, unit {access.unit}"
         elif access.vector:
@@ -242,7 +240,7 @@ class Scoreboard:
 
     def _compare(self, record: Record) -> list[Difference]:
         results = record.results
-        updates = self._whole_updates(record.trace)
+        updates = self._updates.joined(record.trace)
         if self.observer:
             self.observer.add(results, updates)
         surplus = len(updates) - len(self._weights.rows), len(results) - len(self._results.rows)
@@ -257,17 +255,6 @@ class Scoreboard:
             found.append(Difference(self._sent, "before it came an update or a result too many"))
         return [difference for difference in found if difference]
 
-    def _whole_updates(self, trace: Raw) -> Raw:
-        """Join the trace's beats into whole updates, keeping the beats that are left over."""
-        m = self.machine
-        trace = np.concatenate([self._trace, trace])
-        whole = len(trace) - len(trace) % m.beats
-        self._trace = trace[whole:]
-        beats = trace[:whole].reshape(-1, m.beats, m.units, m.lane_count + 1).swapaxes(1, 2)
-        lanes = beats[..., :-1].reshape(-1, m.units, m.beats * m.lane_count)
-        tables = np.concatenate([lanes[..., : m.features], beats[:, :, -1, -1:]], axis=2)
-        return tables[..., : m.weights_per_sample].reshape(-1, m.units * m.weights_per_sample)
-
     async def _compare_ports(self, **counts: int) -> None:
         for port, count in counts.items():
             self.highest[port] = max(count, self.highest.get(port, 0))
@@ -279,15 +266,6 @@ class Scoreboard:
                 got = "X or Z bits" if actual is None else actual
                 place = f"{self._phase}, after {self._sent} samples"
                 raise MismatchError(f"{place}: {port}: expected {count}, got {got}")
-
-    def _weight_name(self, unit: int, index: int) -> str:
-        special = {self.machine.inputs: "the bias", self.machine.inputs + 1: "the count"}
-        return f"{special.get(index, f'weight {index}')} of unit {unit}"
-
-    def _updated_name(self, unit: int, feature: int) -> str:
-        if self.machine.tables:
-            return f"the weight of unit {unit} that it addresses in table {feature}"
-        return self._weight_name(unit, feature)
 
     def _mismatch(self, difference: Difference, record: Record) -> MismatchError:
         place = f"{self._phase}, sample {difference.sample + 1}"

@@ -3,13 +3,16 @@
 from mark1_golden import Machine
 from mark1_hdl import pipeline_of
 from mark1_hdl.buses import bus_of
+from mark1_hdl.buses.timing import restoring_clocks
+from mark1_hdl.layers.result_gap import search_clocks
 
 CLOCK_NS = 10
 
 
 def clocks_per_sample(machine: Machine) -> int:
     """Roughly, with what a bus adds. Scripts are sized by it."""
-    return max(machine.beats, machine.port_beats) * bus_of(machine).slowdown
+    sending = max(machine.beats, machine.port_beats) * bus_of(machine).slowdown
+    return max(sending, pipeline_of(machine).sample_clocks)
 
 
 def settling_clocks(machine: Machine) -> int:
@@ -20,9 +23,9 @@ def settling_clocks(machine: Machine) -> int:
 
 def _busy_clocks(machine: Machine) -> int:
     votes = 4 * machine.storage.vectors * machine.beats
-    restoring = machine.inputs // machine.features * machine.beats
+    waiting = restoring_clocks(machine) + search_clocks(machine)
     flushing = machine.delay * machine.beats
-    return 4 * settling_clocks(machine) + votes + restoring + flushing + 1000
+    return 4 * settling_clocks(machine) + votes + waiting + flushing + 1000
 
 
 def timeout_clocks(machine: Machine) -> int:

@@ -10,6 +10,7 @@ from mark1_golden.state import Address
 from mark1_golden.trace import gap_of
 from mark1_hdl.buses.layout import Result
 from mark1_hdl.buses.registers import WORD_BITS, Command, Kind
+from mark1_hdl.ports import traced_weights
 from mark1_sim.bench.script import (
     FIRST_SUM,
     Ending,
@@ -95,7 +96,7 @@ class BusLink(Core):
             fault = str(error)
         fault = next(iter(self._wrong_gaps), fault)
         m, results, self._results = self.machine, self._results, []
-        trace = table([], m.units * (m.lane_count + 1))
+        trace = table([], traced_weights(m))
         return Record(
             table(results, FIRST_SUM + m.units), trace, table(answers, 2), fault, self._training
         )

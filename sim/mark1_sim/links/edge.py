@@ -7,6 +7,7 @@ from typing import Protocol
 from mark1_golden import Machine
 from mark1_golden.state import last_vector, word_format
 from mark1_hdl.buses.layout import join, split
+from mark1_hdl.ports import traced_weights
 from mark1_sim.bench.script import (
     FIRST_SUM,
     RECORD_ROWS,
@@ -37,6 +38,8 @@ class EdgeLink:
         self._now = 0
         self._fault: str | None = None
         self._reset_due = True
+        self._sums = [0] * machine.units
+        """Those that a serial core has shown."""
         self._timeout, self._settling = timeout_clocks(machine), settling_clocks(machine)
 
     async def play(self, script: Script) -> Record:
@@ -70,7 +73,7 @@ class EdgeLink:
             self._pins["memory_clear"] = 0
         return Record(
             table(self._results, FIRST_SUM + m.units),
-            table(self._trace, m.units * (m.lane_count + 1)),
+            table(self._trace, traced_weights(m)),
             table(self._answers, 2),
             self._fault,
             self._training,
@@ -118,6 +121,8 @@ class EdgeLink:
 
     def _observe(self) -> None:
         pins, m = self._pins, self._machine
+        if m.serial and pins["sum_valid"]:
+            self._sums[pins["sum_unit"] if m.units > 1 else 0] = pins["sum_value"]
         result = self._result() if pins["result_valid"] else None
         if self._stalled_result not in (None, result):
             self._fault = Fault.UNSTABLE
@@ -133,8 +138,7 @@ class EdgeLink:
             self._results.append([self._now, *self._result()])
             self._last_transfer = self._now
         if m.learns and pins["trace_valid"]:
-            slots = m.units * (m.lane_count + 1)
-            self._trace.append(split(pins["trace_weights"], m.weight_format, slots))
+            self._trace.append(split(pins["trace_weights"], m.weight_format, traced_weights(m)))
         if m.learns and pins["weight_ready"]:
             if not self._access_pending:
                 self._fault = Fault.SPURIOUS_READY
@@ -151,8 +155,8 @@ class EdgeLink:
     def _result(self) -> list[int]:
         pins, m = self._pins, self._machine
         updated = pins["result_updated"] if m.learns else 0
-        sums = split(pins["result_sums"], m.result_format, m.units)
-        return [pins["result_class"], updated, *sums]
+        sums = join(self._sums, m.result_format.bits) if m.serial else pins["result_sums"]
+        return [pins["result_class"], updated, *split(sums, m.result_format, m.units)]
 
     def _drive(self, script: Script) -> None:
         pins, m = self._pins, self._machine

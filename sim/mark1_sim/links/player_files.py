@@ -5,6 +5,7 @@ reads and prints its highest bits first, so the fields below run from high to lo
 """
 
 import binascii
+from dataclasses import replace
 from pathlib import Path
 from string import hexdigits
 
@@ -13,7 +14,7 @@ import numpy as np
 from mark1_golden import Format, Machine, Raw, Voted
 from mark1_golden.state import word_format
 from mark1_hdl import core_ports
-from mark1_hdl.ports import with_all_ports
+from mark1_hdl.ports import traced_weights, with_all_ports
 from mark1_sim.bench.job import Waves
 from mark1_sim.bench.script import RECORD_ROWS, Ending, Fault, Record, Script
 from mark1_sim.bench.timing import settling_clocks, timeout_clocks
@@ -60,7 +61,8 @@ class PlayerFiles:
         fullest = Machine(
             inputs=1, input_format=Format(1), weight_format=Format(1), rule=Voted(), memory=1
         )
-        every = core_ports(fullest) + core_ports(with_all_ports(m)) + connected
+        parallel = replace(with_all_ports(m), serial=False)
+        every = core_ports(fullest) + core_ports(parallel) + connected
         ports = list({port.name: port for port in every}.values())
         return render(
             "player.v.j2",
@@ -75,7 +77,8 @@ class PlayerFiles:
             beat=self._beat,
             access=self._access,
             units=m.units,
-            lanes=m.lane_count,
+            serial=m.serial,
+            traced=traced_weights(m),
             port_lanes=m.port_lanes,
             beats=m.port_beats,
             readback_bits=word_format(m).bits,
@@ -109,7 +112,7 @@ class PlayerFiles:
     def read(self, fault: str | None, training: bool) -> Record:
         m = self._machine
         results, answers = _log("results", self._result), _log("accesses", self._answer)
-        trace = _log("trace", self._weight).reshape(-1, m.units * (m.lane_count + 1))
+        trace = _log("trace", self._weight).reshape(-1, traced_weights(m))
         head = results["head"].astype(np.int64)
         sums = _signed(results["sums"][:, ::-1], m.result_format)
         return Record(

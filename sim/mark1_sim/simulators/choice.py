@@ -67,9 +67,8 @@ def _seconds(job: Job, gates: bool) -> tuple[float, float]:
 
     machine = job.machine
     pipeline = pipeline_of(machine)
-    each = max(clocks_per_sample(machine), pipeline.sample_clocks)
-    clocks = job.samples * each + job.updates * pipeline.update_cost
-    clock = PER_CLOCK + machine.units * (PER_UNIT + machine.lane_count * PER_PRODUCT)
+    clocks = job.samples * clocks_per_sample(machine) + job.updates * pipeline.update_cost
+    clock = PER_CLOCK + machine.units_at_once * (PER_UNIT + machine.lane_count * PER_PRODUCT)
     if gates:
         clock *= NETLIST_SLOWDOWN
     return (clocks + _line_clocks(job)) * clock, clocks * PER_BUS_CLOCK if machine.has_bus else 0

@@ -85,6 +85,7 @@ def size_machine(
             bus=options.bus,
             stream_bits=options.stream_bits,
             minimal=options.minimal,
+            serial=options.serial,
         )
 
     bits, frac = options.weight_bits, options.weight_frac

@@ -16,6 +16,8 @@ WIDTH, HEIGHT = 840, 16
 MOST_WEIGHTS = 4096
 """MyHDL's simulator takes too long over a larger core."""
 MOST_FIELDS = 4
+NUMBERS = ("_label", "_class", "_unit", "_value", "sum", "bias")
+"""How the names of signals that are drawn as numbers end."""
 DIGIT = 6.5
 """The width of one, in pixels."""
 
@@ -67,7 +69,7 @@ def _traces(signals: Mapping[str, Sequence[int | None]]) -> list[Trace]:
 
 
 def _trace(name: str, values: Sequence[int | None]) -> Trace:
-    is_number = name.endswith(("_label", "_class", "sum", "bias")) or name[-1].isdigit()
+    is_number = name.endswith(NUMBERS) or name[-1].isdigit()
     is_bus = is_number or not set(values) <= {0, 1}
     path, labels, start = "", [], 0.0
     for value, run in groupby(values):

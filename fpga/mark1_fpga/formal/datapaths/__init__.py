@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from mark1_fpga.formal.claims import Property
 from mark1_fpga.formal.datapaths.fast import fast_properties
 from mark1_fpga.formal.datapaths.minimal import minimal_properties
+from mark1_fpga.formal.datapaths.serial import serial_properties
 from mark1_golden import Machine
 from mark1_hdl.rules import circuit_of
 
-DATAPATHS = {"minimal_datapath": minimal_properties}
+DATAPATHS = {"minimal_datapath": minimal_properties, "serial_datapath": serial_properties}
 """By the name of the block. All the others are built from the tuned blocks and their pipelines."""
 
 

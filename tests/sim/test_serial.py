@@ -1,0 +1,77 @@
+"""Serial cores, as converted Verilog."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from machines import machine, noise, random_weights
+from mark1_golden import Format, Hinge, InputError, model_of
+from mark1_golden.fingerprint import fingerprint
+from mark1_hdl import pipeline_of
+from mark1_sim import verify
+from random_machines import extreme_samples
+from table_machines import table_machine
+
+STANDARD = {"input_format": Format(8, 5), "weight_format": Format(16, 11)}
+
+
+def serial(inputs=3, classes=3, **options):
+    return machine(inputs, classes=classes, serial=True, **options)
+
+
+CORES = {
+    "classic, one input": serial(1, 2, weight_format=Format(7), rate=Fraction(77, 256), margin=5),
+    "hinge, two classes": serial(classes=2, rule="hinge", **STANDARD),
+    "balance, trained": serial(
+        rule=Hinge(balance=True, class_counts=(2, 3, 5)),
+        init=random_weights(3, 3, Format(12)),
+        **STANDARD,
+    ),
+    "frozen": serial(frozen=True, init=random_weights(3, 3, Format(16))),
+    "tables": table_machine(3, classes=3, rule=Hinge(), trained=True, serial=True),
+    "trainer": serial(memory=8),
+}
+
+
+@pytest.mark.parametrize("name", CORES)
+def test_the_verilog_equals_the_model(name):
+    assert verify(CORES[name], *extreme_samples(CORES[name]), epochs=3).failure is None
+
+
+@pytest.mark.parametrize("rule", ["classic", "hinge"])
+def test_it_takes_the_stated_clocks(rule, only_training):
+    core = serial(rule=rule, **STANDARD)
+    inputs, labels = noise(core, 20)
+    verdict, timing = verify(core, inputs, labels, epochs=1, simulator="myhdl"), pipeline_of(core)
+    trace = model_of(core).present(inputs, labels)
+    updating = trace.updated.sum() * timing.update_cost
+    if rule == "classic":
+        updating = np.count_nonzero(trace.moves) * core.weights_per_sample
+    assert verdict.failure is None
+    assert verdict.cycles == 19 * timing.sample_clocks + 2 + timing.latency + updating
+
+
+def test_32_inputs_and_7_classes_learn_a_sample_within_350_clocks():
+    timing = pipeline_of(serial(32, 7, rule="hinge"))
+    assert timing.sample_clocks + timing.update_cost <= 350
+
+
+def test_a_saved_state_suits_the_serial_core_and_the_parallel_one():
+    assert fingerprint(serial()) == fingerprint(replace(serial(), serial=False))
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        *(({"rule": rule}, rule) for rule in ("averaged", "voted", "pocket", "maxover")),
+        ({"lanes": 2}, "--lanes"),
+        ({"pipeline": 0}, "--pipeline"),
+        ({"delay": 1}, "--delay"),
+        ({"minimal": True}, "--minimal"),
+    ],
+)
+def test_other_crossings_are_refused(options, named):
+    with pytest.raises(InputError, match=f"--serial cannot go with .*{named}"):
+        serial(**options)
