@@ -23,7 +23,7 @@ def check_outputs(outputs: Iterable[PathLike | None], sources: Iterable[object] 
             raise InputError(f"cannot write {output}: it is a folder")
         if _is_stream(Path(output)):
             continue
-        if path.exists() and any(source.exists() and path.samefile(source) for source in read):
+        if path.exists() and any(_is_read(path, source) for source in read):
             raise InputError(f"will not write {output}: this command reads it")
         if path in written:
             raise InputError(f"{output} is named for two outputs")
@@ -32,6 +32,13 @@ def check_outputs(outputs: Iterable[PathLike | None], sources: Iterable[object] 
             tempfile.TemporaryFile(dir=path.parent).close()
         except OSError as error:
             raise InputError(f"cannot write {output}: {error.strerror}") from None
+
+
+def _is_read(path: Path, source: Path) -> bool:
+    """A folder of data may hold the model and the report of an earlier run too."""
+    if source.is_dir():
+        return path.is_relative_to(_real(source)) and path.suffix not in (".json", ".html")
+    return source.exists() and path.samefile(source)
 
 
 def check_folder(folder: Path) -> None:

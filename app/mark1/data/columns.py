@@ -79,11 +79,15 @@ class Choice:
         return [column for column in self.features if column not in categorical]
 
 
-def choose(columns: list[Column], options: ReadOptions) -> Choice:
-    """The columns to train on."""
+def choose(columns: list[Column], options: ReadOptions, file_labels: Column | None) -> Choice:
+    """The columns to train on. `file_labels` are the labels, unless a column is named for them."""
     finder = _Finder(columns)
     dropped = set() if options.drop is None else set(finder.many(options.drop))
     kept = [column for column in columns if column not in dropped]
+    if file_labels and options.label is None:
+        plain = [column for column in kept if fold(column.name or "") in LABEL_NAMES]
+        label = plain[-1] if plain else file_labels
+        kept = [*(column for column in kept if column != label), label]
     if len(kept) < 2:
         raise InputError(
             f"training needs a feature and a label, but there is {counted(len(kept), 'column')}. "
@@ -100,7 +104,7 @@ def choose(columns: list[Column], options: ReadOptions) -> Choice:
     _require_distinct_names([*features, label])
 
     notes = []
-    if options.label is None and fold(label.name or "") not in LABEL_NAMES:
+    if options.label is None and label != file_labels and fold(label.name or "") not in LABEL_NAMES:
         took = f"took the last column, {label}, for the label"
         if likelier := _likelier_label(features, label):
             notes.append(

@@ -30,6 +30,8 @@ class Dataset:
     """For balance: how much a sample of each class counts, in place of how rare the class is."""
     groups: NDArray[np.int64] | None = None
     """Rows with the same number here are held out together."""
+    recordings: NDArray[np.int64] | None = None
+    """The first row from each file of a folder."""
 
     @property
     def known_labels(self) -> NDArray[np.int64]:

@@ -64,7 +64,7 @@ def _not_text(start: bytes, encoding: str) -> InputError:
     if _NEVER_IN_TEXT.search(start) and not start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return InputError(
             "this is a binary file that mark1 does not read. Save the table as CSV. These are "
-            "read too, by their ending: .gz, .xlsx, .xls, .ods, .npy, .npz and .mat."
+            "read too, by their ending: .gz, .xlsx, .xls, .ods, .npy, .npz, .mat and .wav."
         )
     return InputError(
         f"this is not {encoding} text. Save it as CSV UTF-8, or give its --encoding: usually "

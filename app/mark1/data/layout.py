@@ -10,6 +10,16 @@ from mark1.data.spellings import Label
 from mark1_golden import InputError
 
 
+@dataclass(frozen=True)
+class Sampling:
+    """Of WAV files."""
+
+    rate: int
+    """Time steps in a second."""
+    bits: int
+    """A value at full scale is 2**(bits - 1)."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Layout:
     """Positions count from 1 among the `width` columns that hold data, used or not."""
@@ -28,6 +38,7 @@ class Layout:
     """The numbers of the classes that are free for new labels."""
     categories: tuple[tuple[str, ...], ...] | None = None
     """For each feature column, its values, or none if it holds numbers. None if all do."""
+    sampling: Sampling | None = None
 
     @property
     def inputs(self) -> int:
@@ -49,7 +60,7 @@ class Layout:
 
     def to_json(self) -> dict[str, Any]:
         stored = asdict(self)
-        for optional in "categories", "rest", "spare":
+        for optional in "categories", "rest", "spare", "sampling":
             if not stored[optional]:
                 del stored[optional]
         return stored
@@ -76,6 +87,7 @@ class Layout:
             "against_rest": len(classes) == 2 or not self.against_rest,
             "rest": self.against_rest or not self.rest,
             "spare": _distinct(self.spare) and all(2 <= n < len(classes) for n in self.spare),
+            "sampling": self.sampling is None or 1 <= self.sampling.bits <= 32,
             "categories": categories is None
             or (len(categories) == len(positions) and all(map(_distinct, categories))),
         }

@@ -6,6 +6,7 @@ import numpy as np
 
 from mark1.common.wording import listing
 from mark1.data.columns import Choice, Column
+from mark1.data.kinds import leaving_out
 from mark1.data.labels import Classes
 from mark1.data.samples import Samples
 from mark1_golden import InputError
@@ -54,6 +55,25 @@ def _is_another_reading(choice: Choice, samples: Samples, values: list[float]) -
     ends = np.array([samples.numbers.min(axis=0), samples.numbers.max(axis=0)], np.float64).T
     alike = (abs(ends - [low, high]) <= slack).all(axis=1)
     return bool(alike.mean() >= 3 / 4)
+
+
+def without_copies_of_label(
+    choice: Choice, samples: Samples, classes: Classes
+) -> tuple[Choice, Samples]:
+    """A file that is named for its class may also state the class in a column of each row."""
+    suspects = {column: spellings.codes for column, spellings in samples.categories.items()}
+    for column, values in zip(choice.numeric, samples.numbers.T, strict=True):
+        if column.named_as_label or column == choice.features[-1] != choice.features[0]:
+            suspects[column] = values
+    firsts = [np.argmax(classes.labels == number) for number in range(len(classes.names))]
+    reasons = {
+        column: "repeats each file's label"
+        for column, values in suspects.items()
+        if len(set(values[firsts])) == len(firsts)
+        and np.array_equal(values, values[firsts][classes.labels])
+    }
+    kept = leaving_out(choice, reasons)
+    return kept, samples.narrowed(choice, kept)
 
 
 def without_rest_of_label(

@@ -17,10 +17,11 @@ from mark1.data.groups import read_with_groups
 from mark1.data.kinds import select_features
 from mark1.data.labels import number_classes, recognise, with_new_labels
 from mark1.data.layout import Layout
-from mark1.data.leaks import check_guessed_label, without_rest_of_label
-from mark1.data.opening import Source, open_data
+from mark1.data.leaks import check_guessed_label, without_copies_of_label, without_rest_of_label
+from mark1.data.opening import open_data
 from mark1.data.options import SETTLED_BY_A_LAYOUT, ReadOptions
 from mark1.data.provenance import without_provenance
+from mark1.data.samples import Source
 from mark1_golden import InputError
 
 
@@ -44,8 +45,10 @@ def load_like(
     With `gaps`, a row whose label is empty or missing is kept, as `UNLABELLED`.
     """
     reading = from_keywords(ReadOptions, options)
-    with open_data(data, reading, layout) as (table, notes, scale, _):
+    with open_data(data, reading, layout) as source:
+        table, notes = source.table, source.notes
         choice = match(table.columns, layout, reading.label)
+        choice = replace(choice, label=choice.label or source.file_labels)
         if need_labels and choice.label is None:
             name = f" called {quote(layout.label_name)}" if layout.label_name else ""
             message = f"there is no column of labels{name}, and one is needed"
@@ -68,7 +71,8 @@ def load_like(
         reading, SETTLED_BY_A_LAYOUT, "the model settles the columns and classes"
     )
     notes += (*samples.notes, *choice.notes, *unseen)
-    return Dataset(Path(data).name, inputs, labels, scale, layout, notes)
+    name = Path(data).name
+    return Dataset(name, inputs, labels, source.scale, layout, notes, recordings=samples.recordings)
 
 
 def from_arrays(
@@ -142,10 +146,11 @@ def _training_set(
     keep_numbers: bool = False,
 ) -> Dataset:
     """If the columns were `asked` for, none is left out; with `keep_numbers`, no numeric one."""
-    table, notes, scale, _ = source
-    choice = select_features(
-        table, choose(table.columns, options), keep_text=asked, keep_numbers=keep_numbers or asked
-    )
+    table, notes = source.table, source.notes
+    choice = choose(table.columns, options, source.file_labels)
+    choice = select_features(table, choice, keep_text=asked, keep_numbers=keep_numbers or asked)
+    by_file = choice.label == source.file_labels
+    guessed = options.label is None and not by_file
     samples, groups = read_with_groups(table, choice, group, match_case=options.match_case)
     assert samples.labels is not None
     assert choice.label is not None
@@ -153,10 +158,12 @@ def _training_set(
         samples.labels,
         positive=options.positive,
         match_case=options.match_case or choice.label.lists_values,
-        guessed=options.label is None,
+        guessed=guessed,
     )
-    if options.label is None:
+    if guessed:
         check_guessed_label(choice, samples, classes)
+    if by_file and not asked:
+        choice, samples = without_copies_of_label(choice, samples, classes)
     choice, samples = without_provenance(
         choice, samples, table.columns, asked=asked, keep_numbers=keep_numbers
     )
@@ -164,9 +171,10 @@ def _training_set(
     categories, remarks = categories_of(samples, choice, match_case=options.match_case)
     assert choice.label is not None
     position = {column.index: n for n, column in enumerate(table.columns, 1)}
+    position.setdefault(choice.label.index, len(position) + 1)
     names = tuple(column.name for column in choice.features if column.name is not None) or None
     layout = Layout(
-        width=len(table.columns),
+        width=len(position),
         feature_positions=tuple(position[column.index] for column in choice.features),
         feature_names=names,
         label_position=position[choice.label.index],
@@ -175,7 +183,9 @@ def _training_set(
         against_rest=bool(classes.rest),
         rest=classes.rest,
         categories=categories,
+        sampling=source.sampling,
     )
     inputs, _ = inputs_of(samples, choice, layout)
     notes += (*samples.notes, *choice.notes, *classes.notes, *remarks)
-    return Dataset(name, inputs, classes.labels, scale, layout, notes, groups=groups)
+    data = Dataset(name, inputs, classes.labels, source.scale, layout, notes)
+    return replace(data, groups=groups, recordings=samples.recordings)

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from mark1.data.columns import Choice, Column
+from mark1.data.dataset import Scale
+from mark1.data.layout import Sampling
 from mark1.data.spellings import Spellings
 
 
@@ -17,6 +20,8 @@ class Samples:
     categories: Mapping[Column, Spellings]
     labels: Spellings | None
     notes: Sequence[str]
+    recordings: NDArray[np.int64] | None = None
+    """The first row from each file of a folder."""
 
     def narrowed(self, read: Choice, kept: Choice) -> Self:
         """With only the features that are kept, of those that were read."""
@@ -38,3 +43,15 @@ class Table(Protocol):
 
         With `gaps`, the column of labels is needed, but a row may have none.
         """
+
+
+class Source(NamedTuple):
+    """An open table, and what its kind of file says about it."""
+
+    table: Table
+    notes: tuple[str, ...] = ()
+    scale: Scale = "standard"
+    image_width: int | None = None
+    sampling: Sampling | None = None
+    file_labels: Column | None = None
+    """Beyond a folder's own columns: one that holds the label of each row's file."""

@@ -28,9 +28,16 @@ def job_summary(attempt: Attempt) -> list[tuple[str, str]]:
     sizes = (
         f"{counted(len(data.features), 'sample')}, {counted(machine.sensors, 'feature')}, "
         f"{machine.classes} classes ({listing(data.classes, 5)}), "
-        f"label column {quote(attempt.label)}"
+        f"{_source_of_labels(attempt)}"
     )
     return [("data", f"{printable(data.name)}: {sizes}"), *formats_summary(attempt.job)]
+
+
+def _source_of_labels(attempt: Attempt) -> str:
+    data = attempt.job.training.data
+    if data.recordings is not None and not data.layout.label_name:
+        return f"from {counted(len(data.recordings), 'file')}"
+    return f"label column {quote(attempt.label)}"
 
 
 def by_hand_summary(attempt: Attempt) -> list[tuple[str, str]]:

@@ -202,7 +202,7 @@ def test_files_that_cannot_be_opened(tmp_path):
     with pytest.raises(InputError, match="Did you mean iris"):
         load("irsi")
     with pytest.raises(InputError, match="cannot be read"):
-        load(tmp_path)
+        load(tmp_path / ("x" * 300))
 
 
 def test_limits(save, monkeypatch):
