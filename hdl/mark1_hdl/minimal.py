@@ -1,6 +1,7 @@
 """The machine on the blackboard: the three plain blocks, the weights' registers, and no more."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from myhdl import always, always_comb, block
 
@@ -9,22 +10,22 @@ from mark1_hdl.core.accumulator import accumulator
 from mark1_hdl.core.comparator import comparator
 from mark1_hdl.core.step_size import step_size
 from mark1_hdl.core.update_unit import update_unit
-from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.step import step_signal
-from mark1_hdl.fast.store import Store
 from mark1_hdl.fast.winner import winner
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Clock, Logic, Signed, between, bit, like, signed, tied
 from mark1_hdl.parts.wiring import unpack, wire
 from mark1_hdl.ports import CorePorts
 
+if TYPE_CHECKING:
+    from mark1_hdl.rules.circuit import RuleCircuit
+
 
 @module
-def minimal_datapath(
-    machine: Machine, pipeline: Pipeline, decide: DecisionLogic, store: type[Store], io: CorePorts
-) -> Logic:
+def minimal_datapath(pipeline: Pipeline, rule: "RuleCircuit", io: CorePorts) -> Logic:
     """The perceptron: it sums a sample, answers, and learns from it, all in one clock."""
+    machine = pipeline.machine
     x, gain, clock = machine.input_format, machine.gain, Clock(io.clk, io.rst)
     # The bias is a weight whose input is always 1, and so its step is always the rate.
     one, rate = 1 << x.frac, machine.weight_format.raw(machine.rule.rate)

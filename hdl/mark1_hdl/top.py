@@ -52,7 +52,7 @@ def whole_core(machine: Machine, io: Clocked) -> Logic:
         inner["trainer"] = trainer.inner_ports(machine, ports)
         logic.append(trainer.trainer(machine, rule.program, ports, inner["trainer"]))
         ports = inner["trainer"]
-    return logic, rule.datapath(machine, pipeline_of(machine), rule.decide, rule.store, ports)
+    return logic, rule.datapath(pipeline_of(machine), rule, ports)
 
 
 def top_signals(machine: Machine) -> Clocked:

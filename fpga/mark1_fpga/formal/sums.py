@@ -1,4 +1,4 @@
-"""The accumulators as steps, each of which must give its exact result.
+"""The accumulators as operations, each of which must give its exact result.
 
 The ranges are worked out here from the formats, apart from those that sized the signals.
 """
@@ -24,8 +24,8 @@ class Value(NamedTuple):
     high: int
 
 
-class Step(NamedTuple):
-    """`result` is `offset` plus each operand times its factor, a step later if `registered`."""
+class Operation(NamedTuple):
+    """`result` is `offset` plus each operand times its factor, a clock later if `registered`."""
 
     result: Value
     operands: Sequence[tuple[Value, int]]
@@ -57,7 +57,7 @@ class Partial(NamedTuple):
 class Sum(NamedTuple):
     """One unit's. `running` is its total, bias and beat, where a sample has several beats."""
 
-    steps: list[Step]
+    operations: list[Operation]
     partials: list[Partial]
     products: Sequence[Product] = ()
     running: tuple[Value, Value, Value] | None = None
@@ -82,7 +82,7 @@ def _plain_sum(machine: Machine, accumulator: Block) -> Sum:
         products.append(Product(result, Value(weight, w.lowest, w.highest), Value(feature, *ends)))
     terms = [product.result for product in products]
     total = Value(accumulator["total"], sum(t.low for t in terms), sum(t.high for t in terms))
-    return Sum([Step(total, [(term, 1) for term in terms])], [], products)
+    return Sum([Operation(total, [(term, 1) for term in terms])], [], products)
 
 
 def unit_sums(machine: Machine, core: Block) -> list[Sum]:
@@ -119,11 +119,15 @@ def _unit_sum(machine: Machine, core: Block, accumulator: Block, result: Tap) ->
         graph, cuts = tree(len(sources), low, high), pipeline.adder_cuts
         network = _Network(accumulator["adder_network"], graph, sources, cuts)
         (beat,) = network.outputs([accumulator["beat_sum"]])
-        of_a_beat = Sum(network.steps, network.partials)
+        of_a_beat = Sum(network.operations, network.partials)
         found = _totalled(machine, accumulator, of_a_beat, total, bias, beat)
-    waiting = [Step(later, [(earlier, 1)], registered=True) for earlier, later in pairwise(stored)]
-    steps = [*waiting, Step(bias, [(stored[-1], 1 << x.frac)]), *found.steps]
-    return Sum(steps, _after_products(found.partials, sources, in_cell), products, found.running)
+    waiting = [
+        Operation(later, [(earlier, 1)], registered=True) for earlier, later in pairwise(stored)
+    ]
+    operations = [*waiting, Operation(bias, [(stored[-1], 1 << x.frac)]), *found.operations]
+    return Sum(
+        operations, _after_products(found.partials, sources, in_cell), products, found.running
+    )
 
 
 def _from_bias(
@@ -137,13 +141,13 @@ def _from_bias(
     network = _Network(accumulator["adder_network"], graph, [*products, start], pipeline.adder_cuts)
     halves = [(half, 1) for half in network.outputs(accumulator["halves"])]
     whole = total._replace(signal=accumulator["whole"])
-    steps = [
-        Step(start, [(bias, 1)], offset=-one),
-        *network.steps,
-        Step(whole, halves, offset=one),
-        Step(total, [(whole, 1)], bool(pipeline.total_stages)),
+    operations = [
+        Operation(start, [(bias, 1)], offset=-one),
+        *network.operations,
+        Operation(whole, halves, offset=one),
+        Operation(total, [(whole, 1)], bool(pipeline.total_stages)),
     ]
-    return Sum(steps, network.partials)
+    return Sum(operations, network.partials)
 
 
 def _after_products(partials: list[Partial], products: list[Value], held: bool) -> list[Partial]:
@@ -160,7 +164,10 @@ def table_sums(machine: Machine, core: Block) -> list[Sum]:
         network = _Network(accumulator["adder_network"], graph, weights, cuts)
         (beat,) = network.outputs([accumulator["beat_sum"]])
         total = Value(result, machine.features * w.lowest, machine.features * w.highest)
-        of_a_beat, zero = Sum(network.steps, network.partials), Value(accumulator["zero"], 0, 0)
+        of_a_beat, zero = (
+            Sum(network.operations, network.partials),
+            Value(accumulator["zero"], 0, 0),
+        )
         sums.append(_totalled(machine, accumulator, of_a_beat, total, zero, beat))
     return sums
 
@@ -171,11 +178,11 @@ def _totalled(
     if machine.beats > 1:
         return of_a_beat._replace(running=(total, start, beat))
     whole = total._replace(signal=accumulator["whole"])
-    last_steps = [
-        Step(whole, [(value, 1) for value in (beat, start) if value.signal.constant is None]),
-        Step(total, [(whole, 1)], bool(pipeline_of(machine).total_stages)),
+    last_operations = [
+        Operation(whole, [(value, 1) for value in (beat, start) if value.signal.constant is None]),
+        Operation(total, [(whole, 1)], bool(pipeline_of(machine).total_stages)),
     ]
-    return of_a_beat._replace(steps=of_a_beat.steps + last_steps)
+    return of_a_beat._replace(operations=of_a_beat.operations + last_operations)
 
 
 def frozen_sums(machine: Machine, core: Block) -> list[Sum]:
@@ -185,35 +192,36 @@ def frozen_sums(machine: Machine, core: Block) -> list[Sum]:
     features = [Value(feature, x.lowest, x.highest) for feature in core["features"]]
     network = _Network(accumulator["adder_network"], graph, features, pipeline.tree_cuts)
     partials = network.outputs(accumulator["partials"])
-    steps = network.steps
+    operations = network.operations
     for unit, (term, partial) in enumerate(zip(graph.outputs, partials, strict=True)):
         factor, bias = term.sign << term.shift, machine.initial_weights[unit][-1] << x.frac
         ends = sorted(bias + factor * end for end in (partial.low, partial.high))
         whole = Value(accumulator["wholes"][unit], *ends)
         total = whole._replace(signal=accumulator["totals"][unit])
-        steps += [
-            Step(whole, [(partial, factor)], offset=bias),
-            Step(total, [(whole, 1)], bool(pipeline.total_stages)),
-            Step(total._replace(signal=core["totals"][unit]), [(total, 1)]),
+        operations += [
+            Operation(whole, [(partial, factor)], offset=bias),
+            Operation(total, [(whole, 1)], bool(pipeline.total_stages)),
+            Operation(total._replace(signal=core["totals"][unit]), [(total, 1)]),
         ]
-    return [Sum(steps, network.partials)]
+    return [Sum(operations, network.partials)]
 
 
-def total_of(block: Block, sources: list[Value], total: Tap) -> tuple[list[Step], list[int]]:
-    """The steps of a block's adder network, and the multiple of each source that `total` gets."""
+def total_of(block: Block, sources: list[Value], total: Tap) -> tuple[list[Operation], list[int]]:
+    """The operations of a block's adder network, and the multiple of each source that `total`
+    gets."""
     adders = block["adder_network"]
     network = _Network(adders, adders["graph"], sources, adders["cuts"])
     (_,), (term,) = network.outputs([total]), adders["graph"].outputs
-    return network.steps, [network.factors[term.node][i] for i in range(len(sources))]
+    return network.operations, [network.factors[term.node][i] for i in range(len(sources))]
 
 
 class _Network:
-    """Follows an adder network from its outputs back, and notes the steps on the way."""
+    """Follows an adder network from its outputs back, and notes the operations on the way."""
 
     def __init__(
         self, network: Block, graph: AdderGraph, sources: list[Value], cuts: Sequence[int]
     ) -> None:
-        self.steps: list[Step] = []
+        self.operations: list[Operation] = []
         self.partials: list[Partial] = []
         self._graph, self._sources, self._cuts = graph, sources, cuts
         # Each node's signal in its own stage, and then in each later one.
@@ -227,8 +235,8 @@ class _Network:
     def outputs(self, signals: list[Tap]) -> Iterator[Value]:
         for signal, term in zip(signals, self._graph.outputs, strict=True):
             last = self._in_stage(term.node, len(self._cuts))
-            self.steps.append(Step(last._replace(signal=signal), [(last, 1)]))
-            yield self.steps[-1].result
+            self.operations.append(Operation(last._replace(signal=signal), [(last, 1)]))
+            yield self.operations[-1].result
 
     def _add(self, node: Node) -> None:
         factors: Counter[int] = Counter()
@@ -239,7 +247,7 @@ class _Network:
         stage = self._stage(node)
         self.factors[node], self._values[node, stage] = factors, result
         operands = [(self._in_stage(t.node, stage), t.sign << t.shift) for t in node.operands]
-        self.steps.append(Step(result, operands))
+        self.operations.append(Operation(result, operands))
 
     def _stage(self, node: Node) -> int:
         return sum(cut < node.depth for cut in self._cuts)
@@ -249,6 +257,6 @@ class _Network:
             earlier = self._in_stage(node, stage - 1)
             copy = earlier._replace(signal=self._signals[node][stage - self._stage(node)])
             self._values[node, stage] = copy
-            self.steps.append(Step(copy, [(earlier, 1)], registered=True))
+            self.operations.append(Operation(copy, [(earlier, 1)], registered=True))
             self.partials.append(Partial(copy.signal, stage, self.factors[node]))
         return self._values[node, stage]

@@ -1,41 +1,32 @@
 """The block diagram: what connects the boxes of a core that learns."""
 
-from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
-from mark1_golden import Machine
 from mark1_hdl.core.spare_class import ranked_signals, spare_classes
 from mark1_hdl.fast.context import Context
-from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.initial_weights import columns_with_bias, initial_signals, restore
 from mark1_hdl.fast.output_unit import Load, Unit, output_unit
 from mark1_hdl.fast.outputs import outputs
 from mark1_hdl.fast.pipelines.flow import Decision
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.fast.step import bias_step_signal, step_signal, steps_at_fixed_rate
-from mark1_hdl.fast.store import Store
+from mark1_hdl.fast.step import bias_step_signal, step_signal
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
-from mark1_hdl.parts.signals import Logic, Signed, between, like
+from mark1_hdl.parts.signals import Logic, between, like
 from mark1_hdl.parts.wiring import unpack
 from mark1_hdl.ports import CorePorts
 
-StepCircuit = Callable[[Context, Sequence[Signed], Sequence[Signed], Sequence[Signed]], Logic]
-"""From the features being summed and those to learn from: each lane's step, and the bias's."""
+if TYPE_CHECKING:
+    from mark1_hdl.rules.circuit import RuleCircuit
 
 
 @module
-def datapath(
-    machine: Machine,
-    pipeline: Pipeline,
-    decide: DecisionLogic,
-    kind_of_store: type[Store],
-    io: CorePorts,
-    step_circuit: StepCircuit = steps_at_fixed_rate,
-) -> Logic:
+def datapath(pipeline: Pipeline, rule: "RuleCircuit", io: CorePorts) -> Logic:
     """The perceptron itself. The pipeline hands each beat of a sample to the output units, which
     sum it. The decision logic compares their sums with the label, and the units that it finds wrong
     update their weights. The result stage gives the answer.
     """
+    machine = pipeline.machine
     x, lanes = machine.input_format, machine.lane_count
     context, load = Context(pipeline, io), Load(machine)
     clock, flow = context.clock, context.flow
@@ -54,7 +45,7 @@ def datapath(
     totals, moves = [unit.total for unit in units], [unit.move for unit in units]
     ranked = ranked_signals(machine, totals)
     compared = [unit.positive for unit in units] if pipeline.tests_sign_early else ranked
-    store = kind_of_store(context, ranked, decisions[0].fires)
+    store = rule.store(context, ranked, decisions[0].fires)
     initial_values = [lane.initial_value for unit in units for lane in unit.memories]
 
     return (
@@ -64,10 +55,10 @@ def datapath(
         unpack(flow.update_data, update_inputs, x.bits, x.signed)
         if pipeline.delays_updates
         else [],
-        step_circuit(context, features, update_inputs, steps),
+        rule.steps(context, features, update_inputs, steps),
         [output_unit(context, operands, steps, load, unit) for unit in units],
         spare_classes(totals, ranked),
-        decide(clock, machine, compared, flow.deciding, decisions),
+        rule.decide(clock, machine, compared, flow.deciding, decisions),
         store.circuit(context, load, units, decisions, store),
         outputs(context, ranked, store, load, units),
         restore(

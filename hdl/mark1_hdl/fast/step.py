@@ -1,7 +1,7 @@
 """The size of a weight's step: rate * feature, in the weights' format. No multiplier is used."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from myhdl import always_comb, block
 
@@ -16,6 +16,9 @@ from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.rounder import rounder
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, between, fixed, like, signed
+
+StepCircuit = Callable[[Context, Sequence[Signed], Sequence[Signed], Sequence[Signed]], Logic]
+"""From the features being summed and those to learn from: each lane's step, and the bias's."""
 
 
 def rate_varies(machine: Machine) -> bool:

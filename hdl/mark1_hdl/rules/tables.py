@@ -28,7 +28,7 @@ def behind_tables(rule: RuleCircuit, machine: Machine) -> RuleCircuit:
             facts=facts,
         )
     return rule._replace(
-        datapath=partial(table_datapath, step_circuit=rule.table_step),
+        datapath=table_datapath,
         pipeline=partial(learning_table_pipeline, rule.needs),
         facts=facts,
     )

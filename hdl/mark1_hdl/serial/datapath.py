@@ -1,6 +1,7 @@
 """The block diagram of a serial core."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from myhdl import always, always_comb, always_seq, block
 
@@ -8,6 +9,7 @@ from mark1_golden import Machine
 from mark1_hdl.core.accumulator import accumulator
 from mark1_hdl.core.spare_class import spare_class
 from mark1_hdl.core.update_unit import update_unit
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import (
     Bit,
@@ -34,23 +36,22 @@ from mark1_hdl.serial.sequencer import sequencer
 from mark1_hdl.serial.step import Input, signed_step, step_signal
 from mark1_hdl.serial.weight_port import Access, weight_port
 
+if TYPE_CHECKING:
+    from mark1_hdl.rules.circuit import RuleCircuit
+
 SerialRule = Callable[[Machine, CorePorts, Control, Input, Signed, Decision], Logic]
 """From each input and then each unit's sum, it drives the decision and the result's class."""
 
 
 @module
 def serial_datapath(
-    machine: Machine,
-    pipeline: object,
-    decide: object,
-    store: object,
-    io: CorePorts,
-    rule: SerialRule,
+    timing: Pipeline, circuit: "RuleCircuit", io: CorePorts, rule: SerialRule
 ) -> Logic:
     """The perceptron, one product in each clock. The sample waits in a small RAM, and the state
     machine reads the weights of one unit after another. In the clock after its read, a weight meets
     its input in the accumulator, or its step in the update unit.
     """
+    machine = timing.machine
     control, decision = Control(machine), Decision(machine, io.rate_shift)
     x, memory, access = Input(machine), WeightMemory(machine), Access(machine)
     feature = like(io.sample.data, "the sample's value at the index, as it came")

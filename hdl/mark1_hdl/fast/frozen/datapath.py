@@ -1,16 +1,14 @@
 """A core whose weights are constants: it has no update unit and no weight port."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from myhdl import always_comb
 
 from mark1_golden import Machine
-from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.pipelines.flow import Decided, Deciding, Decision
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.result_stage import Answer, result_stage
-from mark1_hdl.fast.store import Store
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.delay import flag_delay
 from mark1_hdl.parts.module import module, probes
@@ -25,6 +23,9 @@ from mark1_hdl.parts.signals import (
 )
 from mark1_hdl.parts.wiring import wire
 from mark1_hdl.ports import CorePorts, Samples
+
+if TYPE_CHECKING:
+    from mark1_hdl.rules.circuit import RuleCircuit
 
 
 class Beat(Bundle):
@@ -46,16 +47,12 @@ class FixedWeights(NamedTuple):
 
 @module
 def frozen_datapath(
-    machine: Machine,
-    pipeline: Pipeline,
-    decide: DecisionLogic,
-    kind_of_store: type[Store],
-    io: CorePorts,
-    weights: FixedWeights,
+    pipeline: Pipeline, rule: "RuleCircuit", io: CorePorts, weights: FixedWeights
 ) -> Logic:
     """A perceptron whose weights are built in. It sums each sample and gives the answer, in a
     pipeline that moves whenever the last result has been taken.
     """
+    machine = pipeline.machine
     clock, sample = Clock(io.clk, io.rst), io.sample
     beat, at_end = Beat(machine, sample), bit()
     complete, summed = bit("a sample's last beat is on offer"), bit("a sample's sums are complete")
@@ -79,7 +76,7 @@ def frozen_datapath(
         wire(narrow_totals, totals) if weights.narrow_totals else [],
         flag_delay(clock, complete, summed, pipeline.sum_stages),
         flag_delay(clock, summed, decided.valid, 1),
-        decide(clock, machine, narrow_totals, deciding, decisions),
+        rule.decide(clock, machine, narrow_totals, deciding, decisions),
         result_stage(clock, pipeline, answer, io.result),
         probes(io=io, clock=clock, row=beat.row, totals=totals, decisions=decisions),
     )

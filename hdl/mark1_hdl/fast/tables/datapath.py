@@ -1,22 +1,20 @@
 """The block diagram of a core whose tables learn."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
 from mark1_hdl.core.spare_class import ranked_signals, spare_classes
 from mark1_hdl.fast.context import Context
-from mark1_hdl.fast.decision import DecisionLogic
 from mark1_hdl.fast.output_unit import Load
 from mark1_hdl.fast.outputs import outputs
 from mark1_hdl.fast.pipelines.flow import Decision, Flow, Write
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.step import bias_step_signal
-from mark1_hdl.fast.store import Store
 from mark1_hdl.fast.tables.lane import Change, TableLane, table_lane
 from mark1_hdl.fast.tables.restorer import Restore, initial_signals, table_restorer
-from mark1_hdl.fast.tables.step import TableStep
 from mark1_hdl.fast.tables.sums import table_accumulator
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
@@ -34,6 +32,9 @@ from mark1_hdl.parts.signals import (
 )
 from mark1_hdl.parts.wiring import unpack
 from mark1_hdl.ports import CorePorts
+
+if TYPE_CHECKING:
+    from mark1_hdl.rules.circuit import RuleCircuit
 
 
 class TableUnit(Bundle):
@@ -101,19 +102,13 @@ def spare_step(write: Write, beats: int, step: Signed, short_step: Signed) -> Lo
 
 
 @module
-def table_datapath(
-    machine: Machine,
-    pipeline: Pipeline,
-    decide: DecisionLogic,
-    kind_of_store: type[Store],
-    io: CorePorts,
-    step_circuit: TableStep,
-) -> Logic:
+def table_datapath(pipeline: Pipeline, rule: "RuleCircuit", io: CorePorts) -> Logic:
     """The perceptron behind its tables. The pipeline hands each beat of addresses to the lanes,
     and each unit adds up the weights that they find. The decision logic compares the sums with the
     label. For an update the same words are read again, and written back with the wrong units'
     weights moved.
     """
+    machine = pipeline.machine
     context, load, restore = Context(pipeline, io, restores=False), Load(machine), Restore(machine)
     clock, flow, control = context.clock, context.flow, context.control
     row = like(flow.read_row, "the number of the beat just fetched")
@@ -122,7 +117,7 @@ def table_datapath(
     units = [TableUnit(lanes, number, total) for number, total in enumerate(totals)]
     changes, decisions = [Change(machine) for _ in units], [Decision(True) for _ in units]
     ranked = ranked_signals(machine, totals)
-    store = kind_of_store(context, ranked, decisions[0].fires)
+    store = rule.store(context, ranked, decisions[0].fires)
     control.accepting = bit("the tables have been restored since the last reset")
 
     step = bias_step_signal(machine)
@@ -154,8 +149,8 @@ def table_datapath(
             for total, *weights in zip(totals, *(lane.sum_weights for lane in lanes), strict=True)
         ],
         spare_classes(totals, ranked),
-        decide(clock, machine, ranked, flow.deciding, decisions),
-        step_circuit(context, shift, step),
+        rule.decide(clock, machine, ranked, flow.deciding, decisions),
+        rule.table_step(context, shift, step),
         spare_step(flow.write, machine.beats, step, short_step),
         write_control(flow.write, restore, load, selected, changes, [lane.store for lane in lanes]),
         outputs(context, ranked, store, load, units),

@@ -1,14 +1,12 @@
 """The hinge rule: it compares the label's sum with the others, and sets the rate."""
 
 from collections.abc import Sequence
-from functools import partial, update_wrapper
 
 from myhdl import block
 
 from mark1_golden import Machine
 from mark1_golden.rules.rate_control import RUN_ENDS
 from mark1_hdl.fast.context import Context
-from mark1_hdl.fast.datapath import datapath
 from mark1_hdl.fast.pipelines.needs import Needs
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.signals import Logic, Signed
@@ -51,7 +49,7 @@ HINGE = RuleCircuit(
         deciding=HingeDeciding,
         can_write_early=lambda pipeline: pipeline.decision_stages >= LEAST_DECISION_STAGES,
     ),
+    steps=_steps,
     table_step=hinge_table_step,
     facts=_facts,
-    datapath=update_wrapper(partial(datapath, step_circuit=_steps), datapath),
 )
