@@ -34,6 +34,8 @@ EPOCH_WORK = 30_000
 LEAST_WORK = 30_000
 """Another rule or layer may take this much, or a tenth of the run's own work."""
 TRIAL_TABLES = 16
+EVEN_CLASSES = 0.75
+"""If the smallest class is over this share of the largest, any gain from balancing is luck."""
 MORE_INPUT_BITS = ((4, 2), (8, 4), (16, 10))
 """Pairs to try: the input bits to add, and how many of them are fraction bits."""
 AMPLE_WEIGHTS = {"weight_bits": None, "weight_frac": None}
@@ -163,7 +165,8 @@ class Adviser:
 
     def balance(self) -> str | None:
         """It may well cost accuracy, so the advice says what the worst class gains."""
-        if self._job.options.balance:
+        sizes = [row.sum() for row in self._own.confusion if row.any()]
+        if self._job.options.balance or min(sizes) > EVEN_CLASSES * max(sizes):
             return None
         trial = self._first_better([{"balance": True}], Trial.is_fairer_than)
         if trial is None:

@@ -42,7 +42,8 @@ def test_the_advice_holds_on_new_rows_where_any_format_learns_the_training_rows(
         for trial in (sweep.reference, sweep.smallest)
     )
     assert sweep.reference.accuracy < 0.9 < usual.train_accuracy
-    assert smallest.test_accuracy > usual.test_accuracy - 0.03
+    # A score on 60 rows has a standard error of 5 points, so no choice from it is surer than that.
+    assert smallest.test_accuracy > usual.test_accuracy - 0.05
 
 
 @pytest.mark.parametrize("group", [None, 1])
