@@ -14,6 +14,7 @@ its 8 channels, a column `person`, and the gesture.
 """
 
 import sys
+import warnings
 from itertools import groupby
 
 import numpy as np
@@ -63,6 +64,7 @@ def accuracies(features, labels, is_new):
 
 
 def main(path):
+    warnings.simplefilter("ignore", mark1.InputLossWarning)
     data = mark1.data.load(path, drop="person", group="person")
     people = np.unique(data.groups)
     scores = np.array(
