@@ -130,8 +130,9 @@ def _equations(result: Metrics, digits: int) -> list[str]:
     sums = [linear_form(row, result.weight_names, digits) for row in result.model.weights.tolist()]
     if result.job.machine.units == 1:
         return [_either_class(result, sums[0])]
-    labels = map(printable, result.classes)
-    lines = [f"{label}: {total}" for label, total in zip(labels, sums, strict=True)]
+    spare = result.model.layout.spare
+    taught = (n for n in range(len(sums)) if n not in spare)
+    lines = [f"{printable(result.classes[n])}: {sums[n]}" for n in taught]
     return ["the class with the largest sum wins", *lines]
 
 
