@@ -1,7 +1,6 @@
 """The machine on the blackboard: the three plain blocks, the weights' registers, and no more."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from myhdl import always, always_comb, block
 
@@ -11,6 +10,7 @@ from mark1_hdl.core.comparator import comparator
 from mark1_hdl.core.step_size import step_size
 from mark1_hdl.core.update_unit import update_unit
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.fast.step import step_signal
 from mark1_hdl.fast.winner import winner
 from mark1_hdl.parts.module import module, probes
@@ -18,12 +18,9 @@ from mark1_hdl.parts.signals import Clock, Logic, Signed, between, bit, like, si
 from mark1_hdl.parts.wiring import unpack, wire
 from mark1_hdl.ports import CorePorts
 
-if TYPE_CHECKING:
-    from mark1_hdl.rules.circuit import RuleCircuit
-
 
 @module
-def minimal_datapath(pipeline: Pipeline, rule: "RuleCircuit", io: CorePorts) -> Logic:
+def minimal_datapath(pipeline: Pipeline, rule: RuleBlocks, io: CorePorts) -> Logic:
     """The perceptron: it sums a sample, answers, and learns from it, all in one clock."""
     machine = pipeline.machine
     x, gain, clock = machine.input_format, machine.gain, Clock(io.clk, io.rst)

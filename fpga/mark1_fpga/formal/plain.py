@@ -1,6 +1,6 @@
 """The plain blocks of hdl's core/, converted at a core's widths: the proofs' specification."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from mark1_fpga.formal.taps import Tap
@@ -72,9 +72,11 @@ class PlainBlocks:
         return self._instance(name, block, ports, step=step)
 
     def _instance(
-        self, name: str, block: Logic, inputs: dict[str, tuple[Sig, Wire]], **outputs: Sig
+        self, name: str, block: Logic, inputs: Mapping[str, tuple[Sig, Wire]], **outputs: Sig
     ) -> str:
-        ports = inputs | {port: (signal, f"{name}_{port}") for port, signal in outputs.items()}
+        ports = dict(inputs) | {
+            port: (signal, f"{name}_{port}") for port, signal in outputs.items()
+        }
         named = [(port, signal) for port, (signal, _) in ports.items()]
         self.modules.append(convert(block, named, f"plain_{name}").verilog)
         wires = "".join(

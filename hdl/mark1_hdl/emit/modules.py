@@ -61,6 +61,10 @@ class _ModuleWriter:
         copies = copies_in(module)
         self._names = name_signals(module.ports, module.blocks, self._signals, copies)
         self._signals = {key: s for key, s in self._signals.items() if key not in copies}
+        for instance in (part for part in module.parts if isinstance(part, Instance)):
+            for port in instance.module.outputs:  # No variable may hold a wire that is left unread.
+                name = f"{instance.name.removeprefix('u_')}_{instance.module.names[port]}"
+                self._names.setdefault(id(instance.connections[port]), name)
         module.names = self._names
         statements = [statement for process in module.processes for statement in process.statements]
         states = {

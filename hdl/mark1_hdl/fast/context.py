@@ -1,13 +1,9 @@
 """What the blocks of a pipelined core have in common, so that it travels as one argument."""
 
-from typing import TYPE_CHECKING
-
 from mark1_hdl.fast.pipelines.flow import Control, Flow
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.signals import Bundle, Clock
 from mark1_hdl.ports import CorePorts
-
-if TYPE_CHECKING:
-    from mark1_hdl.fast.pipelines.pipeline import Pipeline
 
 
 class Context(Bundle):
@@ -16,7 +12,14 @@ class Context(Bundle):
     If it `restores`, the pipeline goes through every row of weights after a reset.
     """
 
-    def __init__(self, pipeline: "Pipeline", io: CorePorts, restores: bool = True) -> None:
+    def __init__(self, pipeline: Pipeline, io: CorePorts, restores: bool = True) -> None:
         self.machine, self.pipeline = pipeline.machine, pipeline
         self.clock, self.io = Clock(io.clk, io.rst), io
-        self.control, self.flow = Control(), Flow(pipeline, restores)
+        self.control = Control()
+        self.flow = Flow(
+            self.machine,
+            pipeline.needs.deciding(self.machine),
+            restores=restores,
+            is_delayed=pipeline.delays_updates,
+            prepares=pipeline.prepares_updates,
+        )

@@ -1,27 +1,23 @@
 """The block diagram: what connects the boxes of a core that learns."""
 
-from typing import TYPE_CHECKING
-
-from mark1_hdl.core.spare_class import ranked_signals, spare_classes
 from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.initial_weights import columns_with_bias, initial_signals, restore
 from mark1_hdl.fast.output_unit import Load, Unit, output_unit
 from mark1_hdl.fast.outputs import outputs
 from mark1_hdl.fast.pipelines.flow import Decision
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.fast.step import bias_step_signal, step_signal
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Logic, between, like
+from mark1_hdl.parts.spare_class import ranked_signals, spare_classes
 from mark1_hdl.parts.wiring import unpack
 from mark1_hdl.ports import CorePorts
 
-if TYPE_CHECKING:
-    from mark1_hdl.rules.circuit import RuleCircuit
-
 
 @module
-def datapath(pipeline: Pipeline, rule: "RuleCircuit", io: CorePorts) -> Logic:
+def datapath(pipeline: Pipeline, rule: RuleBlocks, io: CorePorts) -> Logic:
     """The perceptron itself. The pipeline hands each beat of a sample to the output units, which
     sum it. The decision logic compares their sums with the label, and the units that it finds wrong
     update their weights. The result stage gives the answer.

@@ -1,14 +1,12 @@
 """The size of a weight's step: rate * feature, in the weights' format. No multiplier is used."""
 
 import math
-from collections.abc import Callable, Sequence
 
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
 from mark1_golden.fixed import nearest
 from mark1_golden.machine import MAX_RATE_SHIFT
-from mark1_hdl.fast.context import Context
 from mark1_hdl.parts.adder_graph import AdderGraph, times_constant
 from mark1_hdl.parts.adder_network import adder_network, shifter
 from mark1_hdl.parts.delay import delay
@@ -16,9 +14,6 @@ from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.rounder import rounder
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, between, fixed, like, signed
-
-StepCircuit = Callable[[Context, Sequence[Signed], Sequence[Signed], Sequence[Signed]], Logic]
-"""From the features being summed and those to learn from: each lane's step, and the bias's."""
 
 
 def rate_varies(machine: Machine) -> bool:
@@ -55,25 +50,6 @@ def scaling_graph(machine: Machine) -> AdderGraph:
 def shifted_step_stages(machine: Machine) -> int:
     """The registers that `shifted_step` has a use for: after its adders, and around its shifter."""
     return bool(scaling_graph(machine).depth) + 2
-
-
-@block
-def steps_at_fixed_rate(
-    context: Context, summed: Sequence[Signed], features: Sequence[Signed], steps: Sequence[Signed]
-) -> Logic:
-    """A step for each lane, and then the bias's. Only a bus can change their rate."""
-    clock, machine, rate_shift = context.clock, context.machine, context.io.rate_shift
-    stages, bias_stages = context.pipeline.step_latency, int(context.pipeline.buffered)
-    pairs = list(zip(features, steps[:-1], strict=True))
-    if machine.has_rate_shift:
-        return (
-            [shifted_step(clock, machine, stages, x, rate_shift, step) for x, step in pairs],
-            shifted_bias_step(clock, machine, bias_stages, rate_shift, steps[-1]),
-        )
-    gain = machine.gain
-    if gain.denominator == 1 and gain.numerator.bit_count() == 1 and not stages:
-        return [shifter(x, gain.numerator.bit_length() - 1, step) for x, step in pairs]
-    return [step_size(clock, machine, stages, x, step) for x, step in pairs]
 
 
 @module

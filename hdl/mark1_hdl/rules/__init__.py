@@ -2,8 +2,7 @@
 
 from mark1_golden import Averaged, Classic, Frozen, Hinge, Machine, Maxover, Pocket, Rule, Voted
 from mark1_hdl.fast.pipelines import learning_pipeline
-from mark1_hdl.fast.pipelines.needs import STEPS_AHEAD
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import STEPS_AHEAD, Pipeline
 from mark1_hdl.rules.averaged import AVERAGED
 from mark1_hdl.rules.circuit import RuleCircuit
 from mark1_hdl.rules.frozen import FROZEN

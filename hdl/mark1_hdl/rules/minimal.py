@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from mark1_golden import Machine
 from mark1_hdl.fast.pipelines.direct import Direct
-from mark1_hdl.fast.pipelines.needs import Needs
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 from mark1_hdl.minimal import minimal_datapath
 from mark1_hdl.rules.circuit import RuleCircuit
 

@@ -4,7 +4,7 @@ from myhdl import Signal, always_comb, always_seq, block, enum
 
 from mark1_golden import Machine
 from mark1_golden.rules.pocket import FEW
-from mark1_hdl.fast.pipelines.needs import STEPS_AHEAD
+from mark1_hdl.fast.pipelines.pipeline import STEPS_AHEAD
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.ram import ram

@@ -1,5 +1,6 @@
 """A rule in a serial core keeps its trainer's program, and gets the serial datapath."""
 
+from dataclasses import replace
 from functools import partial
 
 from mark1_golden import Classic, Frozen, Hinge, Machine, Rule
@@ -23,4 +24,4 @@ def in_series(rule: RuleCircuit, machine: Machine) -> RuleCircuit:
         return rule.facts(machine, pipeline) | pipeline.facts
 
     datapath = partial(serial_datapath, rule=SERIAL_RULES[type(machine.rule)])
-    return rule._replace(datapath=datapath, pipeline=SerialTiming.plan, facts=facts)
+    return replace(rule, datapath=datapath, pipeline=SerialTiming.plan, facts=facts)

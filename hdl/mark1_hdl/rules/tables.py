@@ -1,13 +1,13 @@
 """A rule behind tables keeps its decisions and its trainer's program, but gets the tables'
 datapath."""
 
+from dataclasses import replace
 from functools import partial
 
 from mark1_golden import Machine
 from mark1_hdl.fast.frozen.datapath import frozen_datapath
 from mark1_hdl.fast.frozen.pipeline import FrozenPipeline
-from mark1_hdl.fast.pipelines.needs import Needs
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 from mark1_hdl.fast.tables.datapath import table_datapath
 from mark1_hdl.fast.tables.layout import depth_of
 from mark1_hdl.fast.tables.pipeline import learning_table_pipeline, table_pipeline
@@ -22,12 +22,14 @@ def behind_tables(rule: RuleCircuit, machine: Machine) -> RuleCircuit:
         return rule.facts(machine, pipeline) | own
 
     if not machine.learns:
-        return rule._replace(
+        return replace(
+            rule,
             datapath=partial(frozen_datapath, weights=TABLE_ROMS),
             pipeline=partial(table_pipeline, FrozenPipeline, Needs()),
             facts=facts,
         )
-    return rule._replace(
+    return replace(
+        rule,
         datapath=table_datapath,
         pipeline=partial(learning_table_pipeline, rule.needs),
         facts=facts,

@@ -1,15 +1,14 @@
 """The block diagram of a serial core."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from myhdl import always, always_comb, always_seq, block
 
 from mark1_golden import Machine
 from mark1_hdl.core.accumulator import accumulator
-from mark1_hdl.core.spare_class import spare_class
 from mark1_hdl.core.update_unit import update_unit
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import (
     Bit,
@@ -22,6 +21,7 @@ from mark1_hdl.parts.signals import (
     signed,
     tied,
 )
+from mark1_hdl.parts.spare_class import spare_class
 from mark1_hdl.parts.wiring import unpack
 from mark1_hdl.ports import CorePorts
 from mark1_hdl.serial.control import Control, Decision
@@ -36,16 +36,13 @@ from mark1_hdl.serial.sequencer import sequencer
 from mark1_hdl.serial.step import Input, signed_step, step_signal
 from mark1_hdl.serial.weight_port import Access, weight_port
 
-if TYPE_CHECKING:
-    from mark1_hdl.rules.circuit import RuleCircuit
-
 SerialRule = Callable[[Machine, CorePorts, Control, Input, Signed, Decision], Logic]
 """From each input and then each unit's sum, it drives the decision and the result's class."""
 
 
 @module
 def serial_datapath(
-    timing: Pipeline, circuit: "RuleCircuit", io: CorePorts, rule: SerialRule
+    timing: Pipeline, circuit: RuleBlocks, io: CorePorts, rule: SerialRule
 ) -> Logic:
     """The perceptron, one product in each clock. The sample waits in a small RAM, and the state
     machine reads the weights of one unit after another. In the clock after its read, a weight meets

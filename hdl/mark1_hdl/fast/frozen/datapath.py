@@ -1,7 +1,7 @@
 """A core whose weights are constants: it has no update unit and no weight port."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from myhdl import always_comb
 
@@ -9,6 +9,7 @@ from mark1_golden import Machine
 from mark1_hdl.fast.pipelines.flow import Decided, Deciding, Decision
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.result_stage import Answer, result_stage
+from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.delay import flag_delay
 from mark1_hdl.parts.module import module, probes
@@ -23,9 +24,6 @@ from mark1_hdl.parts.signals import (
 )
 from mark1_hdl.parts.wiring import wire
 from mark1_hdl.ports import CorePorts, Samples
-
-if TYPE_CHECKING:
-    from mark1_hdl.rules.circuit import RuleCircuit
 
 
 class Beat(Bundle):
@@ -47,7 +45,7 @@ class FixedWeights(NamedTuple):
 
 @module
 def frozen_datapath(
-    pipeline: Pipeline, rule: "RuleCircuit", io: CorePorts, weights: FixedWeights
+    pipeline: Pipeline, rule: RuleBlocks, io: CorePorts, weights: FixedWeights
 ) -> Logic:
     """A perceptron whose weights are built in. It sums each sample and gives the answer, in a
     pipeline that moves whenever the last result has been taken.

@@ -7,8 +7,7 @@ a row of multipliers for every sample in flight.
 from mark1_golden import Machine
 from mark1_hdl.fast.pipelines.delayed import Delayed
 from mark1_hdl.fast.pipelines.direct import Direct
-from mark1_hdl.fast.pipelines.needs import Needs
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 from mark1_hdl.fast.pipelines.replay import Replay
 
 PIPELINES: tuple[type[Pipeline], ...] = (Delayed, Direct, Replay)

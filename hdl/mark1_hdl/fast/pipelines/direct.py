@@ -7,8 +7,7 @@ from myhdl import always_comb
 from mark1_golden import Machine
 from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.pipelines.flow import Decision, Direction, directions_in
-from mark1_hdl.fast.pipelines.needs import Needs
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 from mark1_hdl.parts.delay import flag_delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.signals import Logic, bit, signals_in

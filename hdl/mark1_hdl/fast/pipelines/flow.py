@@ -1,15 +1,11 @@
 """What a pipeline tells the rest of the core about the beat at each of its stages."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from mark1_golden import Machine
 from mark1_golden.state import word_format
 from mark1_hdl.parts.signals import Bit, Bundle, below, bit, fixed, like, only_if, word
 from mark1_hdl.ports import Tags
-
-if TYPE_CHECKING:
-    from mark1_hdl.fast.pipelines.pipeline import Pipeline
 
 
 class Adding(Bundle):
@@ -92,8 +88,15 @@ class Access(Bundle):
 class Flow(Bundle):
     """From the pipeline to the rest of the core, stage by stage."""
 
-    def __init__(self, pipeline: "Pipeline", restores: bool) -> None:
-        machine = pipeline.machine
+    def __init__(
+        self,
+        machine: Machine,
+        deciding: Deciding,
+        *,
+        restores: bool,
+        is_delayed: bool,
+        prepares: bool,
+    ) -> None:
         rows, learns = machine.beats, machine.rule.LEARNS_FROM_STREAM
         self.read_row = below(rows, "the row of weights to fetch")
         self.restoring = only_if(
@@ -106,17 +109,17 @@ class Flow(Bundle):
         self.fetched = bit("that beat is to be summed")
         self.learning = bit("that beat's sample is to be learned from")
         self.adding = Adding()
-        self.deciding = pipeline.needs.deciding(machine)
+        self.deciding = deciding
         self.registers = self.deciding.registers
         self.decided = Decided(learns)
         self.write = Write(rows, learns)
         self.access = Access(rows)
         # Only a delayed core learns from one sample while it sums another.
         self.update_data, self.update_shift = self.beat_data, self.deciding.shift
-        if pipeline.delays_updates:
+        if is_delayed:
             self.update_data = like(self.beat_data, "the inputs of a beat to learn from")
             self.update_shift = like(self.deciding.shift, "how often their step is halved")
-        self.preparing = Preparing(rows) if pipeline.prepares_updates else self.write
+        self.preparing = Preparing(rows) if prepares else self.write
 
 
 class Decision(Bundle):

@@ -1,18 +1,44 @@
 """What all pipelines share: their register stages, and the latencies that follow."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from mark1_golden import Machine
 from mark1_hdl.families import family_of
-from mark1_hdl.fast.context import Context
-from mark1_hdl.fast.pipelines.flow import Decision, Direction
-from mark1_hdl.fast.pipelines.needs import Needs
+from mark1_hdl.fast.pipelines.flow import Deciding
 from mark1_hdl.fast.pipelines.placement import SumPath, winner_stages
 from mark1_hdl.fast.step import scaling_graph, shifted_step_stages
 from mark1_hdl.parts.pipeline_ram import PLAIN, RamStyle
 from mark1_hdl.parts.signals import Logic
+
+
+@dataclass(frozen=True, kw_only=True)
+class Needs:
+    """What a rule asks of its pipeline, which knows no more of the rule than this.
+
+    The defaults are safe for any rule that decides at once and learns at a given rate.
+    """
+
+    compare_stages: Callable[[Machine], int] = lambda machine: 0
+    """Clocks from a sample's sums to its decision, such as those in which a rival is found."""
+    late_step_stages: Callable[["Pipeline"], int] | None = None
+    """For a rule that chooses each update's rate with its decision: the clocks that its steps take
+    after that. The pipeline then keeps `deciding.shift` with the decision."""
+    deciding: type[Deciding] = Deciding
+    """The signals of the sample whose decision is due. A rule may add its own."""
+    can_write_early: Callable[["Pipeline"], bool] = lambda pipeline: False
+    """Whether an update can be written in the clock after its decision, with no second pass."""
+    moves_towards_label: bool = False
+    """A single unit's steps are known before its decision, and the label gives their direction."""
+
+    @property
+    def sets_rate(self) -> bool:
+        return self.late_step_stages is not None
+
+
+STEPS_AHEAD = Needs(can_write_early=lambda pipeline: True, moves_towards_label=True)
+"""Rosenblatt's rule: all that a decision adds is whether the update is made."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +50,9 @@ class Pipeline:
 
     invariants: ClassVar[str]
     """The folder of its invariants, among the proofs' templates in `pipelines/`."""
+    circuit: ClassVar[Callable[..., Logic]]
+    """A block of (context, decisions, moves). It takes the samples, drives the context's `flow`,
+    and turns each unit's decision into its move."""
     buffered: ClassVar[bool] = False
     """Samples wait in a buffer, and fetching a beat and its weights takes a clock."""
 
@@ -55,13 +84,6 @@ class Pipeline:
     @classmethod
     def serves(cls, machine: Machine, needs: Needs) -> bool:
         return True
-
-    @staticmethod
-    def circuit(
-        context: Context, decisions: Sequence[Decision], moves: Sequence[Direction]
-    ) -> Logic:
-        """A block that takes the samples, drives `flow`, and turns each decision into a move."""
-        raise NotImplementedError
 
     @classmethod
     def for_weights(cls, machine: Machine, needs: Needs) -> Self:

@@ -1,17 +1,16 @@
 """The block diagram of a core whose tables learn."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from myhdl import always_comb, block
 
 from mark1_golden import Machine
-from mark1_hdl.core.spare_class import ranked_signals, spare_classes
 from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.output_unit import Load
 from mark1_hdl.fast.outputs import outputs
 from mark1_hdl.fast.pipelines.flow import Decision, Flow, Write
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.fast.step import bias_step_signal
 from mark1_hdl.fast.tables.lane import Change, TableLane, table_lane
 from mark1_hdl.fast.tables.restorer import Restore, initial_signals, table_restorer
@@ -30,11 +29,9 @@ from mark1_hdl.parts.signals import (
     like,
     signed,
 )
+from mark1_hdl.parts.spare_class import ranked_signals, spare_classes
 from mark1_hdl.parts.wiring import unpack
 from mark1_hdl.ports import CorePorts
-
-if TYPE_CHECKING:
-    from mark1_hdl.rules.circuit import RuleCircuit
 
 
 class TableUnit(Bundle):
@@ -102,7 +99,7 @@ def spare_step(write: Write, beats: int, step: Signed, short_step: Signed) -> Lo
 
 
 @module
-def table_datapath(pipeline: Pipeline, rule: "RuleCircuit", io: CorePorts) -> Logic:
+def table_datapath(pipeline: Pipeline, rule: RuleBlocks, io: CorePorts) -> Logic:
     """The perceptron behind its tables. The pipeline hands each beat of addresses to the lanes,
     and each unit adds up the weights that they find. The decision logic compares the sums with the
     label. For an update the same words are read again, and written back with the wrong units'

@@ -4,8 +4,7 @@ from typing import TypeVar
 
 from mark1_golden import Machine
 from mark1_hdl.fast.pipelines import buffered_kind
-from mark1_hdl.fast.pipelines.needs import Needs
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 from mark1_hdl.fast.pipelines.placement import (
     ADDER,
     BLOCK_RAM,

@@ -1,8 +1,7 @@
 """The averaged rule: beside each weight, the total of all the values that it has had."""
 
 from mark1_golden import Machine
-from mark1_hdl.fast.pipelines.needs import Needs
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 from mark1_hdl.rules.averaged.catch_up import catches_up
 from mark1_hdl.rules.averaged.store import AveragedStore
 from mark1_hdl.rules.circuit import RuleCircuit

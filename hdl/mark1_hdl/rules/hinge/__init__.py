@@ -7,8 +7,7 @@ from myhdl import block
 from mark1_golden import Machine
 from mark1_golden.rules.rate_control import RUN_ENDS
 from mark1_hdl.fast.context import Context
-from mark1_hdl.fast.pipelines.needs import Needs
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 from mark1_hdl.parts.signals import Logic, Signed
 from mark1_hdl.rules.circuit import RuleCircuit
 from mark1_hdl.rules.hinge.decision import compare_stages, hinge_decision

@@ -4,7 +4,7 @@ late, as in a delayed LMS filter."""
 from mark1_golden import Machine
 from mark1_hdl.fast.pipelines.delayed.circuit import delayed_pipeline
 from mark1_hdl.fast.pipelines.delayed.timing import DelayedTiming
-from mark1_hdl.fast.pipelines.needs import Needs
+from mark1_hdl.fast.pipelines.pipeline import Needs
 
 
 class Delayed(DelayedTiming):

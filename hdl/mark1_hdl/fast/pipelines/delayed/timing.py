@@ -6,8 +6,7 @@ from typing import Self
 from mark1_golden import Machine
 from mark1_golden.limits import MAX_PIPELINE
 from mark1_hdl.families.block_rams import LUT_RAM_ROWS
-from mark1_hdl.fast.pipelines.needs import Needs
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 
 
 @dataclass(frozen=True, kw_only=True)

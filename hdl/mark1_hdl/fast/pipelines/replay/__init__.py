@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import Self
 
 from mark1_golden import Machine
-from mark1_hdl.fast.pipelines.needs import Needs
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 from mark1_hdl.fast.pipelines.placement import SumPath
 from mark1_hdl.fast.pipelines.replay.circuit import replay_pipeline
 
