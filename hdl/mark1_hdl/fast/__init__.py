@@ -4,15 +4,14 @@
 Each trick is explained where it is made. These are their gains on the ECP5, with 16-bit weights.
 A training speed is for 16 inputs, with a quarter of the samples updating.
 
-    where                          trick                                      gain
-    update_unit                    one adder, and saturation from its carry   44 LUTs, not 132
-    ../parts/adder_network         adders that synthesis cannot merge         184 LUTs, not 408,
-                                                                              for 8 products
-    early_bias                     the bias and the threshold join the tree   12% faster training
-    pipelines/replay/one_beat      an update with no second pass              3 clocks, not 4; for
-                                                                              hinge 4, not 6
-    pipelines/delayed              updates that take effect late              no clock for one
-    multiplier                     the DSP's own registers, with --target     180 MHz, not 126
-    weight_memory                  the block RAM's own, with --target         155 MHz, not 107, for
-                                                                              784 inputs on 4 lanes
+- `update_unit` has one adder and no comparator: 44 LUTs, where the plain one takes 132.
+- `parts/adder_network` keeps synthesis from merging adders: 184 LUTs for 8 products, not 408.
+- `early_bias` puts the bias and the threshold into the adder tree: training is 12% faster.
+- `pipelines/replay/one_beat` updates with no second pass: 3 clocks and not 4, or for hinge 4 and
+  not 6.
+- `pipelines/replay/moves` turns a single unit's steps towards the label ahead of the decision.
+  Without that, a core with --target reaches only 130 MHz.
+- `weight_memory` uses a block RAM's own output register with --target: 155 MHz and not 107, for
+  784 inputs on 4 lanes.
+- `multiplier` (--target) and `pipelines/delayed` (--delay) have their rows in docs/performance.md.
 """
