@@ -28,7 +28,8 @@ FAULTS = {
         "no_ack_without|carried_out_once|its_own_data",
     ),
     "a null byte that passes as data": Fault(
-        STREAMS, "layers", r"(assign has_null = ).*;", r"\1!s_axis_tkeep[1];", "only_data_bytes",
+        STREAMS, "layers", r"(assign has_null = ).*;", r"\1!s_axis_tkeep[1];",
+        "held_as_it_came|is_counted|full_transfer|ends_once",
     ),
     "a write with no strobes that counts": Fault(
         WISHBONE, "registers", r" && host_strobes != 4'd0", "", "tags_are_those|spoil|drop",

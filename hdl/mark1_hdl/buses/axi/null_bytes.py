@@ -4,7 +4,7 @@ from myhdl import always, always_comb, always_seq, concat
 
 from mark1_hdl.buses.axi.ports import AxiPorts, SampleStream
 from mark1_hdl.parts.module import module, probes
-from mark1_hdl.parts.signals import Bit, Bundle, Logic, bit, like, word
+from mark1_hdl.parts.signals import Bit, Bundle, Logic, below, bit, like, word
 
 
 class Packed(Bundle):
@@ -21,41 +21,34 @@ class Packed(Bundle):
 def null_byte_filter(io: AxiPorts, room: Bit, packed: Packed) -> Logic:
     """Removes the bytes whose TKEEP is low, and closes the gaps.
 
-    A full transfer passes straight through. Any other is held and shifted out a byte in each clock,
-    as are those after it until the bytes line up again. Synthesis removes all this if TKEEP is
-    tied high.
+    A full transfer goes straight to the output register. Any other is held and shifted into it, a
+    byte in each clock, as are those after it until the bytes line up again. If TKEEP is tied high,
+    synthesis leaves only that register.
 
     room: 1: a transfer can be passed on
     """
     stream, lanes = io.s_axis, len(io.s_axis.tkeep)
-    all_lanes, top = (1 << lanes) - 1, lanes.bit_length() - 1
+    all_lanes, last_lane = (1 << lanes) - 1, lanes - 1
     held, held_keep = like(stream.tdata, "what is left of the held transfer"), word(lanes)
     held_last, holding = bit(), bit("a transfer is being shifted out")
-    gathered = like(stream.tdata, "the data bytes so far, the latest highest")
-    count = word(top + 1, "how many they are")
-    left_over = like(count, "those of them that do not leave in this clock")
+    count = below(lanes, "the bytes that have been shifted into the output register")
+    is_full, has_ended = bit("it holds a whole transfer"), bit("a packet has ended")
     misaligned = bit("null bytes have moved the data bytes out of their lanes")
-    taken, has_null, shifting, passing, emptied = (bit() for _ in range(5))
+    taken, has_null, gathering, passing, emptied = (bit() for _ in range(5))
 
     @always_comb
     def watch() -> None:
         stream.tready.next = room and not holding
         taken.next = stream.tvalid and room and not holding
         has_null.next = stream.tkeep != all_lanes
-        shifting.next = holding and room
-        left_over.next = 0 if count[top] else count
-
-    @always_comb
-    def steer() -> None:
-        passing.next = taken and not (has_null or misaligned)
-        emptied.next = shifting and held_keep == 0
+        gathering.next = holding and room and held_keep[0]
+        emptied.next = holding and room and held_keep == 0
 
     @always_comb
     def pass_on() -> None:
-        packed.valid.next = passing or (shifting and count[top])
-        packed.data.next = gathered if holding else stream.tdata
-        packed.last.next = (passing and stream.tlast) or (emptied and held_last)
-        packed.cut_short.next = holding and left_over != 0
+        passing.next = taken and not (has_null or misaligned)
+        packed.valid.next = is_full and room
+        packed.last.next = has_ended and room
 
     @always_seq(io.clk.posedge, io.rst)
     def follow() -> None:
@@ -65,10 +58,16 @@ def null_byte_filter(io: AxiPorts, room: Bit, packed: Packed) -> Logic:
             holding.next = False
         if taken and has_null:
             misaligned.next = True
-        elif emptied and (held_last or left_over == 0):
+        elif emptied and (held_last or count == 0):
             misaligned.next = False
-        if shifting:
-            count.next = 0 if packed.last else left_over + held_keep[0]
+        if emptied and held_last:
+            count.next = 0
+        elif gathering:
+            count.next = count + 1
+        if room:
+            is_full.next = passing or (gathering and count == last_lane)
+            has_ended.next = (passing and stream.tlast) or (emptied and held_last)
+            packed.cut_short.next = count != 0
 
     @always(io.clk.posedge)
     def shift() -> None:
@@ -79,15 +78,14 @@ def null_byte_filter(io: AxiPorts, room: Bit, packed: Packed) -> Logic:
         elif room:
             held.next = held >> 8
             held_keep.next = held_keep >> 1
-        if shifting and held_keep[0]:
-            gathered.next = concat(held[8:], gathered) >> 8
+        if gathering or (room and not misaligned):
+            packed.data.next = concat(held[8:], packed.data) >> 8 if misaligned else stream.tdata
 
     return (
         watch,
-        steer,
         pass_on,
         follow,
         shift,
         probes(held=held, held_keep=held_keep, held_last=held_last, holding=holding),
-        probes(gathered=gathered, count=count, misaligned=misaligned),
+        probes(count=count, is_full=is_full, has_ended=has_ended, misaligned=misaligned),
     )
