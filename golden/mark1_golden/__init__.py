@@ -4,6 +4,7 @@ from mark1_golden.errors import InputError, Mark1Error, MissingToolError, ToolEr
 from mark1_golden.fixed import Format, Raw
 from mark1_golden.layers.association import Association
 from mark1_golden.layers.conditioning import Conditioning
+from mark1_golden.layers.frames import FrameUnits
 from mark1_golden.layers.layer import Layer
 from mark1_golden.layers.tables import Tables
 from mark1_golden.machine import Machine
@@ -26,6 +27,7 @@ __all__ = [
     "Classic",
     "Conditioning",
     "Format",
+    "FrameUnits",
     "Frozen",
     "Hinge",
     "InputError",

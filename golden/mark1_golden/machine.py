@@ -61,6 +61,8 @@ class Machine(Network):
             self._check_minimal()
         if self.serial:
             self._check_serial()
+        if self.frames and self.memory:
+            raise InputError("--frame cannot go with the on-chip trainer, or a rule that needs it")
         self._check_widths()
         if self.tables and not self.rule.TAKES_TABLES:
             raise InputError(f"tables learn by the hinge or classic rule, not by {self.rule}")
@@ -192,7 +194,7 @@ class Machine(Network):
             f"the {self.rule.NAME} rule": self.learns and type(self.rule) is not Classic,
             "a bus or a board": self.has_bus,
             "the on-chip trainer": self.memory,
-            "--tables or --a-units": self.hidden_layers,
+            "--tables, --a-units or --frame": self.hidden_layers,
             "--raw-inputs": self.conditioning,
             "fewer --lanes than inputs": self.lane_count < self.inputs,
             "--pipeline stages": self.pipeline,

@@ -11,6 +11,7 @@ from mark1_golden.errors import InputError, require_range
 from mark1_golden.fixed import Flags, Format, Raw, Rows
 from mark1_golden.layers import LAYERS
 from mark1_golden.layers.conditioning import Conditioning
+from mark1_golden.layers.frames import FrameUnits
 from mark1_golden.layers.layer import Layer, through
 from mark1_golden.layers.tables import Tables
 from mark1_golden.limits import MAX_BITS, MAX_CLASSES, MAX_FRAC, MAX_INPUTS, MAX_MEMORY, MAX_STORED
@@ -57,6 +58,10 @@ class Network:
         return self.layer(Conditioning)
 
     @cached_property
+    def frames(self) -> FrameUnits | None:
+        return self.layer(FrameUnits)
+
+    @cached_property
     def tables(self) -> Tables | None:
         return self.layer(Tables)
 
@@ -68,7 +73,7 @@ class Network:
 
     @property
     def sensors(self) -> int:
-        """The values in a sample."""
+        """The values in a sample, or with `frames` in one time step."""
         return self.layers[0].sensors if self.layers else self.inputs
 
     @property
@@ -151,7 +156,8 @@ class Network:
         )
 
     def _check_layers(self) -> None:
-        if len({layer.role for layer in self.layers}) < len(self.layers):
+        most_layers = 1 if self.frames else len({layer.role for layer in self.layers})
+        if len(self.layers) > most_layers:
             names = " and ".join(layer.NAME for layer in self.layers)
             raise InputError(f"{names} cannot go together")
         for first, second in pairwise(self.layers):

@@ -13,15 +13,13 @@ To add a layer:
 `Machine(layers=(...), ...)` then trains, saves, loads, generates, verifies and proves with it, and
 so does every command that is given its model file. An option that makes one from data belongs in
 `mark1.design.layers`.
-
-A layer over time steps takes a frame as its sample, one time step after another. Its `lanes_in` is
-the number of channels, so that each beat is one time step.
 """
 
 from mark1_golden.layers.association import Association
 from mark1_golden.layers.conditioning import Conditioning
+from mark1_golden.layers.frames import FrameUnits
 from mark1_golden.layers.layer import Layer
 from mark1_golden.layers.tables import Tables
 
-LAYERS: list[type[Layer]] = [Conditioning, Association, Tables]
+LAYERS: list[type[Layer]] = [Conditioning, FrameUnits, Association, Tables]
 """In the order in which a sample passes those that a machine has."""
