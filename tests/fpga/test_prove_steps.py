@@ -45,6 +45,9 @@ FAULTS = {
     "a step from the next sample's input": Fault(
         ONE_BEAT, "steps", r"feature_d2 <= feature_d1", "feature_d2 <= feature", "the_plain_step",
     ),
+    "a step from another lane's input": Fault(
+        ODD_RATE, "steps", r"\.feature\(feature_1\)", ".feature(feature_0)", "scales_its_own_input",
+    ),
     "a shift that passes its limit": Fault(
         ONE_BEAT, "steps", r"(next_margin_shift = ).*;", r"\1wanted_margin_shift;", "documented",
     ),
