@@ -124,6 +124,13 @@ class Block:
     def inputs(self) -> list[Tap]:
         return [Tap(probe, self._taps) for probe in self._scope.inputs]
 
+    @property
+    def pins(self) -> dict[str, Tap]:
+        """Its inputs by name, as they arrive inside the instance and not as they are driven."""
+        module, path = self._scope.module, self._scope.path
+        pins = [Probe(p, module, path) for _, p in module.ports if id(p) not in module.drivers]
+        return {module.names[id(pin.signal)]: Tap(pin, self._taps) for pin in pins if pin.exists}
+
     def _tapped(self, value: Any) -> Any:
         if isinstance(value, SimpleNamespace):
             return SimpleNamespace(**{k: self._tapped(v) for k, v in vars(value).items()})
