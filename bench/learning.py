@@ -2,7 +2,7 @@
 
 Logistic regression has standardised features. Boosting is scikit-learn's
 HistGradientBoostingClassifier with 60 rounds, and stops early on shuttle. The rules' constants were
-chosen on other splits of these sets, without wisconsin, votes, soybean, zoo, musk and wine.
+chosen on other splits of these sets.
 """
 
 import numpy as np
