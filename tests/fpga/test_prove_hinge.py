@@ -21,6 +21,11 @@ def test_every_property_is_proved():
     assert outcomes(THREE_UNITS) == dict.fromkeys(names, "proved")
 
 
+@pytest.mark.parametrize("name", ["data", "judge"])
+def test_a_spare_class_is_proved_to_stay_out_until_it_is_taught(name):
+    assert_proved(machine(1, rule=Hinge(spare_classes=1), classes=3, **SMALL), name)
+
+
 FAULTS = {
     "a label that is its own rival": Fault(
         THREE_UNITS, "judge", r"other_1 = .*;", "other_1 = 1;", "is_fair",

@@ -19,7 +19,7 @@ from mark1_hdl.parts.wiring import pack
 @block
 def outputs(
     context: Context,
-    totals: Sequence[Signed],
+    ranked: Sequence[Signed],
     store: Store,
     load: Load,
     units: Sequence[Accessible],
@@ -28,11 +28,11 @@ def outputs(
     clock, pipeline, io, flow = context.clock, context.pipeline, context.io, context.flow
     waits = pipeline.compare_stages
     return (
-        delay(clock, totals, store.deciding_totals, waits) if waits else [],
+        delay(clock, ranked, store.deciding_totals, waits) if waits else [],
         result_stage(clock, pipeline, store.answer, io.result),
         weight_port(context, load, units),
         counters(context, [flag for unit in units for flag in unit.saturated]),
         pack([weight for unit in units for weight in unit.written], io.trace_weights),
         probes(io=io, clock=clock, flow=flow, adding=flow.adding),
-        probes(store=store, load=load, units=units, totals=totals),
+        probes(store=store, load=load, units=units, totals=[unit.total for unit in units]),
     )
