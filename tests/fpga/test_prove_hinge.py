@@ -40,7 +40,7 @@ FAULTS = {
         THREE_UNITS, "judge", r"(decision_2_down = ).*;", r"\1!decision_2_up;", "only_the_rival",
     ),
     "an update just outside the margin": Fault(
-        THREE_UNITS, "judge", r"(over_2 = lead >)=", r"\1", "only_a_missed_margin",
+        THREE_UNITS, "judge", r"(over_2 = .*)!= 6'd0", r"\1> 6'd1", "only_a_missed_margin",
     ),
     "a rival that moves up": Fault(
         THREE_UNITS, "judge", r"(move_1_up_due += move_1_)up", r"\1down", "move_as_decided",

@@ -30,7 +30,7 @@ FAULTS = {
         VOTED, "labels", r"\(deciding_taken && vote_learning", "(deciding_taken", "rests",
     ),
     "a rate from any sample": Fault(
-        HINGE, "labels", r"(learning += deciding_taken) && \w+", r"\1", "rests",
+        HINGE, "labels", r"(counting += deciding_taken) && \w+", r"\1", "rests",
     ),
 }  # fmt: skip
 

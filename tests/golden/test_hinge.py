@@ -7,6 +7,7 @@ import pytest
 
 from machines import machine, noise
 from mark1_golden import Format, Hinge, InputError, compiled, model_of, train
+from mark1_golden.fingerprint import earlier_fingerprint, fingerprint, settings_fingerprint
 from mark1_golden.rules.rate_control import AGE, OLDEST, RateState
 
 STANDARD = {"input_format": Format(8, 5), "weight_format": Format(16, 11)}
@@ -87,6 +88,12 @@ def test_a_balanced_run_never_stops_early_or_converges():
     balanced = replace(plain, rule=Hinge(balance=True, class_counts=(1, 1)))
     run = train(model_of(balanced), inputs, labels, 200)
     assert (run.converged, run.epochs, run.updates_by_epoch[-1]) == (False, 200, 0)
+
+
+def test_a_core_with_the_earlier_arithmetic_has_other_fingerprints():
+    core, released, released_settings = machine(2, Hinge(), **STANDARD), 0x55AB63C9, 0xD526C56B
+    assert earlier_fingerprint(core) == released != fingerprint(core)
+    assert settings_fingerprint(core) != released_settings
 
 
 def test_shares_lie_between_1_and_256():
