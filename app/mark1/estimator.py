@@ -24,8 +24,9 @@ from mark1.common.outputs import PathLike
 from mark1.common.schema import checked, options_of
 from mark1.data import Dataset, Layout, Scale
 from mark1.data.arrays import dense
+from mark1.data.cutting import cut_as
 from mark1.data.scaling import Encoded, InputLossWarning, Reals
-from mark1.design.job import Job, basis_for, job_for, losses, unseen_changes
+from mark1.design.job import Job, basis_for, framed, job_for, losses, unseen_changes
 from mark1.design.options import NOT_IN_A_MODEL, MachineOptions
 from mark1.design.streaming import WARM_UP, Stream, continued
 from mark1.model.files import save_model
@@ -70,6 +71,9 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     one more: `class_weight="balanced"` is `balance=True`, and a dict gives each class's weight.
     The least weight counts as at least 1/256 of the greatest.
 
+    With `frame`, X is an array of (cases, channels, steps) with a label for each case, or a row and
+    a label for each time step. Either way, there is one answer for each frame.
+
     Attributes
     ----------
     coef_, intercept_ : the weights and biases in the data's own units, a row an output unit.
@@ -113,6 +117,9 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         on_chip: bool = False,
         memory: int | None = None,
         reshuffle: bool = False,
+        frame: int | None = None,
+        hop: int | None = None,
+        channels: int | None = None,
         tables: int | None = None,
         table_bits: int | None = None,
         a_units: int | None = None,
@@ -155,7 +162,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         data, _ = self._dataset(X, y, reset=first, classes=known)
         if first:
             # Frozen weights that are trained come from the first batch, and so must their scaling.
-            settled = options.frozen and options.init is None
+            settled = data.framing or (options.frozen and options.init is None)
             stream = None if settled else Stream.of(data, options.seed)
             basis = basis_for(options, data)
         elif self._stream is None:
@@ -163,7 +170,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         else:
             stream, basis = self._stream.advance(self.model_, data, options)
         if not first and (seen := self.model_.seen):
-            basis = replace(basis, seen=replace(seen, samples=seen.samples + len(data.features)))
+            basis = replace(basis, seen=replace(seen, samples=seen.samples + data.count))
         self._adopt(job_for(options, basis, data, None), known, stream)
         return self
 
@@ -176,6 +183,15 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         inputs = self._inputs(X)
         return self.classes_[classify(self.model_.machine, inputs)]
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of right answers. Frames that span two labels are not scored."""
+        check_is_fitted(self)
+        framing = self.model_.layout.framing
+        if framing and np.shape(X)[1:] == (framing.channels,):
+            steps, classes = self._dataset(X, y, reset=False, classes=np.union1d(self.classes_, y))
+            X, y = steps.samples_of(steps.features)[:], classes[steps.known_labels]  # noqa: N806
+        return float(super().score(X, y, sample_weight))
 
     def verify(self, X: ArrayLike, y: ArrayLike, **options: Any) -> Match | Mismatch:
         """Train the simulated Verilog as `fit(X, y)` trains the model, and compare the two.
@@ -229,9 +245,9 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     def _dataset(
         self, features: Any, labels: Any, *, reset: bool, classes: NDArray[Any] | None = None
     ) -> tuple[Dataset, NDArray[Any]]:
+        features, planes = self._flattened(features)
         with _as_input_errors():
-            features, labels = validate_data(
-                self,
+            features, labels = self._validated(
                 features,
                 labels,
                 reset=reset,
@@ -256,8 +272,32 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             raise InputError("there is only one class, and training needs two")
         features = features if small is None else small
         layout, weights = self._layout(classes), self._class_weights(classes)
-        data = Dataset("arrays", features, numbers, "standard", layout, class_weights=weights)
-        return data, classes
+        data = Dataset(
+            "arrays", features, numbers, "standard", layout, class_weights=weights, planes=planes
+        )
+        if reset:
+            return (framed(data, self._options()) if self._takes_frames else data), classes
+        layout = replace(layout, framing=self.model_.layout.framing)
+        return cut_as(replace(data, layout=layout), by_label=True), classes
+
+    @property
+    def _takes_frames(self) -> bool:
+        return self.frame is not None or self.channels is not None
+
+    def _flattened(self, features: Any) -> tuple[Any, int | None]:
+        """A table, and the number of channels if it was an array of (cases, channels, steps)."""
+        with _as_input_errors():
+            if not self._takes_frames or np.ndim(features) != 3:
+                return features, None
+            cases = np.asarray(features)
+            return cases.reshape(len(cases), -1), cases.shape[1]
+
+    def _validated(self, features: Any, *labels: Any, reset: bool, **checks: Any) -> Any:
+        """A model with frames takes them whole or as time steps, so cutting checks the width."""
+        width = np.shape(features)[1:] if self._takes_frames and not reset else None
+        if width and width != (self.n_features_in_,):
+            return validate_data(clone(self), features, *labels, **checks)
+        return validate_data(self, features, *labels, reset=reset, **checks)
 
     def _layout(self, classes: NDArray[Any]) -> Layout:
         """That of a file with the features in order, and then the label."""
@@ -289,11 +329,14 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def _inputs(self, features: Any) -> Raw:
         check_is_fitted(self)
+        features, planes = self._flattened(features)
         with _as_input_errors():
-            features = dense(validate_data(self, features, reset=False, accept_sparse="csr"))
-        encoded = self.model_.scaling.encode(features, self.model_.machine.scaled_format)
-        self._warn_of_losses(features, encoded)
-        return encoded.inputs
+            features = dense(self._validated(features, reset=False, accept_sparse="csr"))
+        rows = Dataset("arrays", features, None, "standard", self.model_.layout, planes=planes)
+        data = cut_as(rows, by_label=False)
+        encoded = self.model_.scaling.encode(data.features, self.model_.machine.scaled_format)
+        self._warn_of_losses(data.features, encoded)
+        return data.samples_of(encoded.inputs)
 
     def _warn_of_losses(self, features: Any, encoded: Encoded, least_rows: int = 0) -> None:
         """The clipped share is taken of at least `least_rows` rows, so tiny batches pass."""

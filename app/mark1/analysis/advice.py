@@ -12,16 +12,14 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, Self
 
-import numpy as np
-
-from mark1.analysis.cross_validation import Folds, is_judged_by_folds, trained_answers
+from mark1.analysis.cross_validation import held_out_score, is_judged_by_folds
 from mark1.analysis.scores import confusion_of
+from mark1.analysis.signal import advice_on_frames
 from mark1.common.wording import counted, quote, share
 from mark1.design.design import rounds_steps
-from mark1.design.job import Job, basis_for, job_for
+from mark1.design.job import Job
 from mark1.design.options import LAYERS, TABLE_EPOCHS
 from mark1.design.variants import flags, variant
-from mark1.model.learning import classify
 from mark1_golden import RULES, Format, Hinge, Raw
 from mark1_golden.limits import MAX_BITS, MAX_INPUTS
 
@@ -55,7 +53,7 @@ class Trial:
 
     @classmethod
     def of(cls, job: Job, changes: Changes) -> Self:
-        answers = classify(job.trainer.trained(job.machine), job.training.inputs)
+        answers = job.trainer.answers(job.machine)
         counts = confusion_of(job.training.labels, answers, job.machine.classes)
         return cls(changes, counts, job.outcome.run.converged, job.outcome.run.epochs)
 
@@ -143,6 +141,8 @@ class Adviser:
 
     def instead(self) -> str:
         """Try another rule for a linear boundary, and a layer for a nonlinear one."""
+        if advice := self.frames():
+            return advice
         machine = self._job.machine
         others = (rule for rule in RULES.values() if rule is not type(machine.rule))
         rules = machine.rule.advice_if_inseparable()
@@ -174,6 +174,9 @@ class Adviser:
         worst = min(self._own.by_class, key=self._own.by_class.__getitem__)
         row, name = trial.confusion[worst].tolist(), quote(self._job.training.data.classes[worst])
         return f"{trial} In class {name}, it gets {share(row[worst], sum(row))}."
+
+    def frames(self) -> str | None:
+        return advice_on_frames(self._job, self._own.right / self._own.rows, self._deadline)
 
     def tables(self) -> str | None:
         trial = self._first_better(self._tables)
@@ -226,13 +229,7 @@ class Adviser:
         data = self._job.training.data
         if trial.changes.keys().isdisjoint(LAYERS) or not is_judged_by_folds(data):
             return trial
-        options = replace(self._job.options, preset=None, **trial.changes)
-        folds, hits = Folds.of(data, options.seed, repeated=False), []
-        for split in folds.splits:
-            learned, held_out = folds.parts(split)
-            job = job_for(options, basis_for(options, learned), learned, None)
-            hits.append(folds.hits(split, trained_answers(job, job.machine, held_out)))
-        score = folds.score(np.array(hits))
+        score = held_out_score(replace(self._job.options, preset=None, **trial.changes), data)
         if score.accuracy - score.standard_error <= self._own.right / self._own.rows:
             return None
         return replace(trial, held_out_accuracy=score.accuracy)

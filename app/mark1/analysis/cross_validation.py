@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import Any, Self
@@ -23,13 +23,18 @@ from mark1.design.folds import (
     has_enough_runs,
     splits_by_stretch,
     splits_of,
+    without_overlap,
 )
-from mark1.design.job import Job
+from mark1.design.job import Job, basis_for, job_for
+from mark1.design.options import MachineOptions
 from mark1.design.prepare import prepare
 from mark1.model.learning import classify
 from mark1_golden import InputError, Machine, Raw, seeded
+from mark1_golden.layers.frames import UNITS
 
 FEWEST_ROWS = 10
+FEWEST_FRAMES = 4
+"""Of a class, side by side. Some then overlap none of those that are held out."""
 STEADY_ANSWERS, MOST_REPEATS = 1000, 4
 """Small data is cut again in other places, until about this many answers have been scored."""
 MOST_ROWS, MOST_WIDE_ROWS = 20_000, 5_000
@@ -66,22 +71,32 @@ class Folds:
     @classmethod
     def of(cls, data: Dataset, seed: int, *, repeated: bool = True) -> Self:
         if not _can_hold_out(data):
+            classes = "two classes that occur more than once"
+            if data.framing:
+                classes = f"two classes that each last for {FEWEST_FRAMES} frames side by side"
             raise InputError(
                 f"{data.name} has too few samples to hold some out: that takes {FEWEST_ROWS}, "
-                "with two classes that occur more than once"
+                f"with {classes}"
             )
         sizes = np.bincount(data.known_labels, minlength=len(data.classes))
         rows = _sampled_rows(data, sizes, seed)
-        sample = data if len(rows) == len(data.features) else _rows_of(data, rows)
+        sample = data if len(rows) == data.count else data.part(rows)
         if sample.groups is not None:
             return cls(sample, sizes, _splits_by_group(sample, sample.groups), 1)
         repeats = min(math.ceil(STEADY_ANSWERS / len(rows)), MOST_REPEATS if repeated else 1)
-        gaps = cuts_between_like_rows(sample.features, sample.known_labels)
+        gaps = not data.framing and _cuts_between_like_rows(sample)
         rounds = (
-            splits_by_stretch(data.known_labels, rows, n / repeats, gaps=gaps)
+            splits_by_stretch(
+                data.known_labels, rows, n / repeats, gaps=gaps, files=data.recordings
+            )
             for n in range(repeats)
         )
-        return cls(sample, sizes, list(chain(*rounds)), repeats)
+        splits = list(chain(*rounds))
+        if sample.framing and sample.starts is not None:
+            splits = [
+                without_overlap(each, sample.starts, sample.framing.length) for each in splits
+            ]
+        return cls(sample, sizes, splits, repeats)
 
     @property
     def rows(self) -> int:
@@ -104,9 +119,11 @@ class Folds:
             lone = classes[np.count_nonzero(self.scored, axis=0) == 1].tolist()
             note = f"all rows of class {listing(lone)} are held out together, so they score 0"
             return [f"{note}: a class must occur in several groups"] if lone else []
-        if not cuts_between_like_rows(sample.features, self.labels):
+        unbroken = classes[
+            np.flatnonzero(~has_enough_runs(self.labels, sample.recordings))
+        ].tolist()
+        if not (unbroken and _cuts_between_like_rows(sample)):
             return []
-        unbroken = classes[np.flatnonzero(~has_enough_runs(self.labels))].tolist()
         return [
             f"there is one long run of class {listing(unbroken)}, whose rows resemble their "
             "neighbours. It had to be cut, so expect less accuracy on another recording. If it "
@@ -132,7 +149,7 @@ class Folds:
 
     def parts(self, split: Split) -> tuple[Dataset, Dataset]:
         """The samples to learn, and those to answer."""
-        return _rows_of(self.sample, split.learned), _rows_of(self.sample, split.held_out)
+        return self.sample.part(split.learned), self.sample.part(split.held_out)
 
     def hits(self, split: Split, answers: Raw) -> Raw:
         """The right answers by class. One for a class that was not learned is only luck."""
@@ -157,7 +174,8 @@ class Folds:
         return np.bincount(labels, minlength=len(self.class_sizes))
 
     def __str__(self) -> str:
-        text = f"{round(len(self.splits) / self.repeats)} folds of {counted(self.rows, 'sample')}"
+        samples = counted(self.rows, "frame" if self.sample.framing else "sample")
+        text = f"{round(len(self.splits) / self.repeats)} folds of {samples}"
         if self.rows < self.class_sizes.sum():
             text += " drawn at random"
         if self.sample.groups is not None:
@@ -174,8 +192,28 @@ def is_judged_by_folds(data: Dataset) -> bool:
 
 
 def _can_hold_out(data: Dataset) -> bool:
-    sizes = np.bincount(data.known_labels)
-    return bool(sizes.sum() >= FEWEST_ROWS and np.count_nonzero(sizes > 1) >= 2)
+    if data.framing and data.starts is not None:  # Frames count by the time steps that they add.
+        length = data.framing.length
+        added = np.diff(data.starts, prepend=-length).clip(max=length) / length
+        sizes, fewest = np.bincount(data.known_labels, added), FEWEST_FRAMES
+    else:
+        sizes, fewest = np.bincount(data.known_labels), 2
+    return bool(sizes.sum() >= FEWEST_ROWS and np.count_nonzero(sizes >= fewest) >= 2)
+
+
+def _cuts_between_like_rows(data: Dataset) -> bool:
+    if data.framing:
+        return not data.framing.in_rows
+    return cuts_between_like_rows(data.features, data.known_labels, data.recordings)
+
+
+def held_out_score(options: MachineOptions, data: Dataset) -> Score:
+    folds, hits = Folds.of(data, options.seed, repeated=False), []
+    for split in folds.splits:
+        learned, held_out = folds.parts(split)
+        job = job_for(options, basis_for(options, learned), learned, None)
+        hits.append(folds.hits(split, trained_answers(job, job.machine, held_out)))
+    return folds.score(np.array(hits))
 
 
 def core_answers(options: dict[str, Any], training: Dataset, test: Dataset) -> Raw:
@@ -187,12 +225,17 @@ def trained_answers(job: Job, machine: Machine, test: Dataset) -> Raw:
     """Those of the model that this machine makes of the job's samples."""
     model = job.model_with(job.trainer.trained(machine))
     inputs = model.scaling.encode(test.features, job.basis.input_format).inputs
-    return classify(model.machine, inputs)
+    return classify(model.machine, test.samples_of(inputs))
 
 
 def baseline_answers(balance: bool, training: Dataset, test: Dataset) -> Raw:
+    tables = [training.features, test.features]
+    if training.framing:  # It gets the counts too, since a linear model makes little of a frame.
+        job = prepare(training)
+        signal = job.basis.scaling.encode(training.features, job.basis.input_format).inputs
+        tables = [job.machine.features_of(part.samples_of(signal)) for part in (training, test)]
     # Standardising undoes this division, without which the squares of huge values would overflow.
-    parts = [part.features.astype(np.float64) for part in (training, test)]
+    parts = [table.astype(np.float64) for table in tables]
     largest = np.maximum(*(abs(part).max(axis=0) for part in parts))
     learned, held_out = (part / np.where(largest, largest, 1) for part in parts)
     answers: Raw = (
@@ -226,7 +269,7 @@ def _standard_error(hits: Raw, scored: Raw, shares: Reals, repeats: int) -> floa
 
 def _sampled_rows(data: Dataset, sizes: Raw, seed: int) -> Raw:
     """The same share of each class, but enough of a rare one to score it."""
-    rows, inputs = data.features.shape
+    rows, inputs = data.count, UNITS if data.framing else data.features.shape[1]
     most = min(max(MOST_PRODUCTS // (inputs * len(sizes)), MOST_WIDE_ROWS), MOST_ROWS)
     if rows <= most:
         return np.arange(rows)
@@ -234,10 +277,3 @@ def _sampled_rows(data: Dataset, sizes: Raw, seed: int) -> Raw:
     labels, quotas = data.known_labels[order], np.maximum(sizes * most // rows, KEPT_OF_A_CLASS)
     kept = [order[labels == label][:quota] for label, quota in enumerate(quotas)]
     return np.sort(np.concatenate(kept))
-
-
-def _rows_of(data: Dataset, rows: Raw) -> Dataset:
-    groups = None if data.groups is None else data.groups[rows]
-    return replace(
-        data, features=data.features[rows], labels=data.known_labels[rows], groups=groups
-    )

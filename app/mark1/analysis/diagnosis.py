@@ -74,6 +74,8 @@ def advise_on_shortfall(job: Job) -> str | None:
     if job.machine.tables:
         return None
     adviser = Adviser(job, SECONDS)
+    if advice := adviser.frames():
+        return advice
     found = adviser.wider_inputs(), adviser.balance(), adviser.tables()
     return " ".join(advice for advice in found if advice) or None
 

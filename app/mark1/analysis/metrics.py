@@ -36,6 +36,12 @@ class Attempt:
         return self.job.machine.delay
 
     @property
+    def frames(self) -> int | None:
+        """How many the training data gave, with --frame."""
+        data = self.job.training.data
+        return data.count if data.framing else None
+
+    @property
     def label(self) -> str | int:
         """The label column's name, or else its position."""
         return self.job.layout.label_name or self.job.layout.label_position

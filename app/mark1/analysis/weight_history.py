@@ -21,7 +21,8 @@ def weight_history(job: Job, times: list[int]) -> tuple[list[int], Reals]:
 
 
 def _at_times(job: Job, times: list[int]) -> tuple[list[int], Reals]:
-    model, inputs, labels = model_of(job.machine), job.training.inputs, job.training.labels
+    machine, inputs = job.trainer.behind_frames(job.machine)
+    model, labels = model_of(machine), job.training.labels
     history = [_snapshot(model.weights)]
     for now, until in pairwise(times):
         while now < until:
@@ -37,9 +38,10 @@ def _at_times(job: Job, times: list[int]) -> tuple[list[int], Reals]:
 
 def _between_blocks(job: Job, samples: int, count: int) -> tuple[list[int], Reals]:
     """For a rule that orders the samples itself: its weights are visible only between blocks."""
-    model, now = model_of(job.machine), 0
+    machine, inputs = job.trainer.behind_frames(job.machine)
+    model, now = model_of(machine), 0
     times, history, gap = [0], [_snapshot(model.weights)], samples / count
-    for trace in model.course(job.training.inputs, job.training.labels, job.options.epoch_limit):
+    for trace in model.course(inputs, job.training.labels, job.options.epoch_limit):
         now += len(trace.sums)
         if now >= times[-1] + gap:
             times.append(now)

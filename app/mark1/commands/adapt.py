@@ -85,7 +85,7 @@ def _modelled(design: Design, log: Samples, learned: Raw, sent: Presentation) ->
         design = design.noting(warning)
     answers, state = follow(machine, sent.inputs, sent.labels, sent.learn)
     adapted = starting_from(machine, state.weights, state.kept, state.registers)
-    seen = Seen.of(log.data.features) | basis.seen
+    seen = Seen.of(log.data) | basis.seen
     return Adaptation(
         design,
         log,
@@ -104,7 +104,7 @@ def _tested(result: Adaptation, data: Dataset) -> Adaptation:
     design, basis = result.design, result.design.basis
     test = samples_for(basis, data)
     before = classify(design.machine, test.inputs)
-    after = classify(result.model.machine, test.encoded.inputs)  # A model takes scaled inputs.
+    after = classify(result.model.machine, test.scaled)
     hits = (int((answers == test.labels).sum()) for answers in (before, after))
     notes = notes_on(data, test.encoded, basis.scaling, basis.input_format)
     return replace(result, design=design.noting(*notes), test=HeldOut(data, *hits))

@@ -12,7 +12,7 @@ from mark1.common.schema import Option, help_of, options_of
 from mark1.common.wording import printable
 from mark1.data import ReadOptions
 from mark1.design.design import Design
-from mark1.design.options import RULE_OPTIONS, MachineOptions
+from mark1.design.options import FRAMING, RULE_OPTIONS, MachineOptions
 from mark1.design.prepare import Shape
 from mark1.output.adaptation import Adaptation
 from mark1.output.result import Disagreement, Result
@@ -27,6 +27,7 @@ _HEADINGS = {
     "Number formats": "scale input_bits input_frac weight_bits weight_frac",
     "Circuit": "lanes pipeline serial delay target bus stream_bits minimal on_chip memory "
     "raw_inputs raw_bits",
+    "Signals": " ".join(FRAMING),
     "Reading the data": " ".join(options_of(ReadOptions)),
     "A core without data": "inputs unsigned",
     "Settings of particular rules": " ".join(RULE_OPTIONS),

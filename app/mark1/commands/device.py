@@ -174,7 +174,7 @@ class Device:
     ) -> Samples:
         rows = read_like(data, layout, given(reading), need_labels=labelled, gaps=labelled)
         if rows.labels is None:
-            rows = replace(rows, labels=np.zeros(len(rows.features), np.int64))
+            rows = replace(rows, labels=np.zeros(rows.count, np.int64))
         return samples_for(self._design.basis, rows)
 
     def _warn_about(self, samples: Samples) -> None:

@@ -44,7 +44,7 @@ class Predictions:
 
 @type_checked
 def predict(model: ModelSource, data: Data | ArrayLike, **reading: Any) -> list[Label]:
-    """The label that the model gives each row. Warns if values had to be clipped or rounded."""
+    """The label that the model gives each row or frame. Warns if values were clipped or rounded."""
     predictions = _predictions(model, data, reading)
     for note in predictions.notes:
         warnings.warn(note, InputLossWarning, stacklevel=3)
@@ -58,9 +58,10 @@ def _predictions(
     form, classes = model.machine.scaled_format, model.layout.classes
     samples = read_like(data, model.layout, given(reading), need_labels=False)
     encoded = model.scaling.encode(samples.features, form)
-    labels = [classes[number] for number in classify(model.machine, encoded.inputs).tolist()]
+    inputs = samples.samples_of(encoded.inputs)
+    labels = [classes[number] for number in classify(model.machine, inputs).tolist()]
     notes = notes_on(samples, encoded, model.scaling, form)
-    return Predictions(labels, int(encoded.clipped.sum()), notes, model.machine, encoded.inputs)
+    return Predictions(labels, int(encoded.clipped.sum()), notes, model.machine, inputs)
 
 
 @click.command("predict", cls=common.Command)
@@ -69,5 +70,5 @@ def _predictions(
 @common.json_option
 @common.options_from(ReadOptions, without=SETTLED_BY_A_LAYOUT)
 def command(model: str, data: str, as_json: bool, **reading: Any) -> None:
-    """Print a saved model's label for each row, one a line."""
+    """Print a saved model's label for each row or frame, one a line."""
     common.show(_predictions(model, data, reading), as_json)

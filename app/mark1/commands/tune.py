@@ -10,7 +10,8 @@ from mark1.commands import common
 from mark1.common.schema import checked, flag_of, from_keywords, options_of
 from mark1.common.validation import type_checked
 from mark1.data.sources import Data, read, take_reading, without_column
-from mark1.design.options import MachineOptions
+from mark1.design.job import framed
+from mark1.design.options import FRAMING, MachineOptions
 from mark1.output.command_line import data_word, option_words
 from mark1.output.tuning import Trial, Tuning
 from mark1_golden import InputError
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 SHARED = (
     *("balance", "scale", "input_bits", "seed"),
+    *FRAMING,
     *("target", "bus", "stream_bits", "raw_inputs", "raw_bits"),
 )
 """The machine's options that may be given, and then hold for every core that is tried."""
@@ -34,7 +36,7 @@ def tune(data: Data, *, group: str | int | None = None, **options: Any) -> Tunin
     if refused := [name for name in NOT_SHARED if name in options]:
         raise InputError(f"tune takes no {flag_of(refused[0])}: it chooses the core itself")
     shared = from_keywords(MachineOptions, options | {"rule": "hinge"})
-    whole = read(data, reading, group)
+    whole = framed(read(data, reading, group), shared)
     folds = Folds.of(whole, shared.seed)
     balance = bool(options.get("balance"))
     cores, left_out = _candidates(folds, balance, options)
@@ -55,7 +57,7 @@ def _candidates(
     from mark1.design.candidates import candidate, choices_to_try
 
     cores, left_out = [], {}
-    for choices in choices_to_try(balance):
+    for choices in choices_to_try(balance, frames=bool(folds.sample.framing)):
         try:
             cores.append(candidate(folds.sample, int(folds.class_sizes.sum()), choices, options))
         except InputError as error:

@@ -30,7 +30,7 @@ class ArrayTable:
         options: ReadOptions,
         notes: Sequence[str] = (),
     ) -> None:
-        self._features, self._text = _matrix(features)
+        self._features, self._text, self.planes = _matrix(features)
         rows, width = self._features.shape
         self._labels = None if labels is None else _vector(labels, rows)
         self._omissions = Omissions(options)
@@ -44,6 +44,11 @@ class ArrayTable:
     @property
     def has_text(self) -> bool:
         return bool(self._text)
+
+    @property
+    def has_labels(self) -> bool:
+        """Apart from the features."""
+        return self._labels is not None
 
     def head(self, column: Column) -> Iterator[str]:
         return map(str, self._cells(column)[:HEAD_ROWS])
@@ -71,7 +76,9 @@ class ArrayTable:
                     raise
         categories = {c: _categories(words[c][keep], rows, c) for c in choice.categorical}
         notes = [*self._notes, *self._omissions.notes()]
-        return Samples(np.ascontiguousarray(features), categories, spellings, notes)
+        return Samples(
+            np.ascontiguousarray(features), categories, spellings, notes, None, self.planes
+        )
 
     def _cells(self, column: Column) -> NDArray[Any]:
         if column.index == (width := self._features.shape[1]):
@@ -141,12 +148,16 @@ def integers_if_whole(labels: NDArray[Any]) -> NDArray[Any]:
     return labels
 
 
-def _matrix(features: ArrayLike) -> tuple[NDArray[Any], dict[int, NDArray[Any]]]:
-    """The numbers, with NaN for any text; and by index, the cells of each column that has text."""
+def _matrix(features: ArrayLike) -> tuple[NDArray[Any], dict[int, NDArray[Any]], int | None]:
+    """The numbers, with NaN for any text; by index, the cells of each column that has text; and
+    the `planes` of images or frames, which are flattened."""
     text: dict[int, NDArray[Any]] = {}
     features = dense(features)
     try:
         matrix = np.asarray(features)
+        planes = matrix.shape[1] if matrix.ndim == 3 else None
+        if matrix.ndim > 2 and matrix.size:
+            matrix = matrix.reshape(len(matrix), -1)
         if matrix.dtype.kind not in "biufOUS":
             raise TypeError(f"they are {matrix.dtype}")
         if matrix.dtype.kind in "OUS" and matrix.ndim == 2:
@@ -165,7 +176,7 @@ def _matrix(features: ArrayLike) -> tuple[NDArray[Any], dict[int, NDArray[Any]]]
             f"the features must have a row for each sample, but their shape is {matrix.shape}"
         )
     check_size(*matrix.shape)
-    return matrix, text
+    return matrix, text, planes
 
 
 def _split_text(cells: NDArray[Any]) -> tuple[NDArray[Any], dict[int, NDArray[Any]]]:

@@ -1,12 +1,13 @@
 """What every way of loading data returns."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.data.layout import Layout
+from mark1.data.frames import Frames
+from mark1.data.layout import Framing, Layout
 from mark1.data.spellings import Label
 
 Scale = Literal["none", "standard"]
@@ -14,6 +15,8 @@ Scale = Literal["none", "standard"]
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """A sample is a row of `features`, or a frame of such rows if there are `starts`."""
+
     name: str
     """The built-in name or the file's name."""
     features: NDArray[Any]
@@ -31,7 +34,40 @@ class Dataset:
     groups: NDArray[np.int64] | None = None
     """Rows with the same number here are held out together."""
     recordings: NDArray[np.int64] | None = None
-    """The first row from each file of a folder."""
+    """For a folder: the number of each sample's file."""
+    planes: int | None = None
+    """If each row is a flattened array: the length of that array's first axis."""
+    starts: NDArray[np.int64] | None = None
+    """The first row of each frame, in rising order."""
+
+    @property
+    def count(self) -> int:
+        """Of samples."""
+        return len(self.features if self.starts is None else self.starts)
+
+    @property
+    def framing(self) -> Framing | None:
+        return self.layout.framing
+
+    def samples_of(
+        self, rows: NDArray[Any], order: NDArray[np.int64] | None = None
+    ) -> NDArray[Any]:
+        """From the features, or others of their shape: a row for each sample, in this order."""
+        if self.starts is None:
+            return rows if order is None else rows.take(order, axis=0)
+        assert self.framing
+        starts = self.starts if order is None else self.starts[order]
+        return cast(NDArray[Any], Frames(rows, starts, self.framing.length))
+
+    def part(self, samples: NDArray[np.int64], features: NDArray[Any] | None = None) -> Self:
+        """Only these samples. Frames go on sharing the whole signal."""
+        if features is None:
+            features = self.features[samples] if self.starts is None else self.features
+        by_sample = {
+            name: getattr(self, name) for name in ("labels", "groups", "recordings", "starts")
+        }
+        kept = {name: values[samples] for name, values in by_sample.items() if values is not None}
+        return replace(self, features=features, **kept)
 
     @property
     def known_labels(self) -> NDArray[np.int64]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mark1.common.wording import counted, listing, quote
 from mark1.data.cells import fold
@@ -97,13 +98,14 @@ class FolderTable:
             for note in (*source.notes, *part.notes):
                 files_by_note[note].append(file.as_posix())
         by_column = zip(*(part.categories.values() for part in parts), strict=True)
-        lengths = np.array([len(part.numbers) for part in parts])
+        recordings = np.repeat(np.arange(len(parts)), [len(part.numbers) for part in parts])
         return Samples(
             np.concatenate([part.numbers for part in parts]),
             dict(zip(choice.categorical, map(self._joined, by_column), strict=True)),
-            self._labels(choice.label, parts),
+            self._labels(choice.label, parts, recordings),
             [f"{listing(files, 2)}: {note}" for note, files in files_by_note.items()],
-            recordings=lengths.cumsum() - lengths,
+            recordings,
+            parts[0].planes,
         )
 
     def _counterparts(self, columns: list[Column], choice: Choice) -> dict[Column, Column]:
@@ -121,15 +123,15 @@ class FolderTable:
             raise InputError(f"it has no column {listing(absent)}, which {first} has")
         return {column: by_name[fold(column.name or "")] for column in used}
 
-    def _labels(self, column: Column | None, parts: list[Samples]) -> Spellings | None:
+    def _labels(
+        self, column: Column | None, parts: list[Samples], recordings: NDArray[np.int64]
+    ) -> Spellings | None:
         if column != self.names:
             written = [part.labels for part in parts if part.labels]
             return self._joined(written) if len(written) == len(parts) else None
         files = {label_of(file): file.as_posix() for file in reversed(self._files)}
         code_of = {label: code for code, label in enumerate(files)}
-        codes = np.repeat(
-            [code_of[label_of(file)] for file in self._files], [len(p.numbers) for p in parts]
-        )
+        codes = np.array([code_of[label_of(file)] for file in self._files])[recordings]
         places = list(files.values())
         return _FromFiles(list(files), codes, range(len(codes)), "the file names", places=places)
 

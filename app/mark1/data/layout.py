@@ -20,6 +20,17 @@ class Sampling:
     """A value at full scale is 2**(bits - 1)."""
 
 
+@dataclass(frozen=True)
+class Framing:
+    """A sample is `length` time steps of a signal, and one begins every `hop`."""
+
+    length: int
+    hop: int
+    channels: int
+    in_rows: bool
+    """Each row of the training data held a whole frame, and not one time step."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Layout:
     """Positions count from 1 among the `width` columns that hold data, used or not."""
@@ -39,6 +50,7 @@ class Layout:
     categories: tuple[tuple[str, ...], ...] | None = None
     """For each feature column, its values, or none if it holds numbers. None if all do."""
     sampling: Sampling | None = None
+    framing: Framing | None = None
 
     @property
     def inputs(self) -> int:
@@ -47,6 +59,8 @@ class Layout:
     @property
     def input_names(self) -> tuple[str, ...]:
         """A column of numbers is one input, and each category is one, named as in colour=red."""
+        if self.framing and self.framing.in_rows:
+            return tuple(f"channel {n + 1}" for n in range(self.framing.channels))
         columns = self.feature_names or [f"x{position}" for position in self.feature_positions]
         names: list[str] = []
         for column, values in zip_longest(columns, self.categories or ()):
@@ -60,7 +74,7 @@ class Layout:
 
     def to_json(self) -> dict[str, Any]:
         stored = asdict(self)
-        for optional in "categories", "rest", "spare", "sampling":
+        for optional in "categories", "rest", "spare", "sampling", "framing":
             if not stored[optional]:
                 del stored[optional]
         return stored

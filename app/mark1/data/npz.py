@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from mark1.data.arrays import ArrayTable
 from mark1.data.limits import MAX_CELLS, check_size
 from mark1.data.options import ReadOptions
-from mark1.data.variables import as_rows, table_of
+from mark1.data.variables import table_of
 from mark1_golden import InputError
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError)
@@ -32,7 +32,7 @@ def read_npy(path: Path, options: ReadOptions) -> ArrayTable:
     except (*_BAD_ARRAY, EOFError, OverflowError):
         raise InputError(f"the array {_UNSAFE}") from None
     check_size(math.prod(mapped.shape[:1]), math.prod(mapped.shape[1:]))
-    return ArrayTable(as_rows(np.array(mapped)), None, None, options)
+    return ArrayTable(np.array(mapped), None, None, options)
 
 
 def read_npz(path: Path, options: ReadOptions, part: str) -> ArrayTable:

@@ -21,7 +21,9 @@ class Samples:
     labels: Spellings | None
     notes: Sequence[str]
     recordings: NDArray[np.int64] | None = None
-    """The first row from each file of a folder."""
+    """For a folder: the number of each row's file."""
+    planes: int | None = None
+    """If each row is a flattened array: the length of that array's first axis."""
 
     def narrowed(self, read: Choice, kept: Choice) -> Self:
         """With only the features that are kept, of those that were read."""

@@ -21,6 +21,7 @@ from mark1.data import (
     load,
     load_like,
 )
+from mark1.data.cutting import cut_as
 from mark1_golden import InputError
 
 Data = PathLike | str | Dataset | tuple[ArrayLike, ArrayLike]
@@ -57,13 +58,28 @@ def read_like(
     gaps: bool = False,
 ) -> Dataset:
     """Read data for a model that exists already, in its columns and with its class numbers."""
+    rows = _rows_like(data, layout, reading, need_labels=need_labels, gaps=gaps)
+    return cut_as(rows, by_label=need_labels and not gaps)
+
+
+def _rows_like(
+    data: Data | ArrayLike,
+    layout: Layout,
+    reading: dict[str, Any],
+    *,
+    need_labels: bool,
+    gaps: bool,
+) -> Dataset:
     if isinstance(data, str | os.PathLike):
         return load_like(_name_or_path(data), layout, need_labels=need_labels, gaps=gaps, **reading)
     _refuse(reading, "skip_missing")
     features, labels = _arrays(data, layout)
     if need_labels and labels is None:
         raise InputError("labels are needed: give a (features, labels) tuple")
-    return arrays_like(features, labels if need_labels else None, layout, gaps=gaps, **reading)
+    rows = arrays_like(features, labels if need_labels else None, layout, gaps=gaps, **reading)
+    if isinstance(data, Dataset) and len(rows.features) == data.count:
+        return replace(rows, recordings=data.recordings, planes=data.planes)
+    return rows
 
 
 def read_test(test: Data, layout: Layout, reading: dict[str, Any]) -> Dataset:
@@ -85,9 +101,8 @@ def _arrays(data: Any, layout: Layout) -> tuple[ArrayLike, ArrayLike | None]:
         return data if isinstance(data, tuple) and len(data) == 2 else (data, None)
     if data.columns and layout.named and data.columns != layout.input_names:
         raise InputError(f"the model's columns are {listing(layout.input_names)}")
-    return data.features, None if data.labels is None else np.array(data.classes, object)[
-        data.labels
-    ]
+    labels = None if data.labels is None else np.array(data.classes, object)[data.labels]
+    return data.samples_of(data.features), labels
 
 
 def _name_or_path(data: PathLike) -> str | Path:

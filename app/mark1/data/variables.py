@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from numpy.typing import NDArray
-
 from mark1.common.wording import listing
 from mark1.data.arrays import ArrayTable, dense
 from mark1.data.options import ReadOptions
@@ -35,12 +33,7 @@ def table_of(
     notes = []
     if unused := [key for key in keys if key not in (x, y, z)]:
         notes.append(f"read {listing([x, y] if y else [x])}, and not {listing(unused)}")
-    return ArrayTable(as_rows(read(x)), labels, names, options, notes)
-
-
-def as_rows(features: NDArray[Any]) -> NDArray[Any]:
-    """Images are flattened."""
-    return features.reshape(len(features), -1) if features.ndim > 2 and features.size else features
+    return ArrayTable(read(x), labels, names, options, notes)
 
 
 def _as_name(cell: object) -> str:

@@ -12,6 +12,7 @@ from mark1_fpga.flow.targets import DEFAULT_TARGET, TARGETS
 from mark1_golden import InputError, Machine
 
 TABLE_COUNTS = (16, 32, 64, 128, 256)
+UNIT_COUNTS = (32, 64, 128, 256, 512)
 BUILDING = (*CIRCUIT, "raw_inputs", "raw_bits")
 """The options that `generate` needs beside the model."""
 
@@ -29,8 +30,10 @@ class Candidate:
     cost: Estimate
 
 
-def choices_to_try(balance: bool) -> list[dict[str, Any]]:
+def choices_to_try(balance: bool, *, frames: bool) -> list[dict[str, Any]]:
     """Cores that learn from a stream. Only hinge can balance the classes."""
+    if frames:
+        return [{"a_units": count} for count in UNIT_COUNTS]
     rules = ["hinge"] if balance else ["classic", "averaged", "hinge"]
     return [
         *({"rule": rule} for rule in rules),

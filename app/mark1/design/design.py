@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from mark1.common.wording import counted, number
-from mark1.data import Layout
+from mark1.data import Layout, Scale
 from mark1.data.scaling import Scaling
 from mark1.design.layers import conditioning_for
 from mark1.design.options import MachineOptions
@@ -29,6 +29,15 @@ class Basis:
     seen: Seen | None = None
     """The number and range of the training samples, with those of any earlier model."""
 
+    @property
+    def takes_frames(self) -> bool:
+        return bool(self.layout and self.layout.framing)
+
+    @property
+    def scale(self) -> Scale:
+        """As the learning units see it: the counts along a frame are always standardised."""
+        return "standard" if self.takes_frames else self.scaling.kind
+
 
 @dataclass(frozen=True, eq=False)
 class Design:
@@ -46,6 +55,13 @@ def conditioned(basis: Basis, options: MachineOptions, *, has_data: bool) -> Bas
     """With the scaling on the chip, if the options ask for that."""
     if not options.raw_inputs:
         return basis
+    if basis.takes_frames:
+        if basis.scaling.kind != "none" or options.raw_bits:
+            raise InputError(
+                "a core with frames has no scaling on the chip. If it is trained on whole numbers "
+                "it takes them as they are, and --input-bits gives their width."
+            )
+        return basis
     if basis.scaling.kind == "none":
         raise InputError("--raw-inputs needs standard scaling, from DATA or from a model")
     if has_data and basis.seen:
@@ -57,7 +73,7 @@ def conditioned(basis: Basis, options: MachineOptions, *, has_data: bool) -> Bas
 
 
 def design_for(options: MachineOptions, basis: Basis, trainer: Trainer | None) -> Design:
-    options = options.with_rule(basis.scaling.kind)
+    options = options.with_rule(basis.scale)
     if options.delay_samples() is None:
         settled = replace(options, delay=_least_delay(options, basis, trainer))
         return replace(design_for(settled, basis, trainer), options=options)
@@ -94,7 +110,7 @@ def _portable_design(options: MachineOptions, basis: Basis, trainer: Trainer | N
     if options.frozen and options.minimal:
         raise InputError("--minimal cannot go with --frozen: it is a core that learns")
     if not options.frozen or basis.start.weights is not None:
-        standardised = basis.scaling.kind == "standard"
+        standardised = basis.scale == "standard"
         machine = size_machine(
             options, basis.input_format, basis.start, trainer, basis.seen, standardised=standardised
         )

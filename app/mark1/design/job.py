@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 
 from mark1.common.wording import counted, listing, number
 from mark1.data import Dataset, Layout
+from mark1.data.cutting import cut
 from mark1.data.scaling import Encoded, Scaling
 from mark1.design.design import Basis, Design, conditioned, design_for
 from mark1.design.layers import layers_for, readings
 from mark1.design.options import MachineOptions
 from mark1.design.sizing import Extent, Start, plain_format
 from mark1.design.sizing.given import GivenWeights, needs_no_scaling
+from mark1.design.sizing.signal import signal_inputs
 from mark1.design.sizing.standard import standard_inputs
 from mark1.design.spare_classes import data_without_room
 from mark1.model.learning import Outcome, Trainer
@@ -25,10 +27,11 @@ from mark1_golden import Format, Machine, Raw, seeded
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    """Data as the machine sees it. `encoded` and `labels` are in the order of presentation."""
+    """Data as the machine sees it. `inputs` and `labels` are in the order of presentation."""
 
     data: Dataset
     encoded: Encoded
+    """In that order too, unless its rows are the time steps of frames."""
     labels: Raw
     readings: Raw | None = None
     """The values before scaling, for a core that does that itself."""
@@ -37,7 +40,13 @@ class Samples:
 
     @property
     def inputs(self) -> Raw:
-        return self.encoded.inputs if self.readings is None else self.readings
+        return self.scaled if self.readings is None else self.readings
+
+    @property
+    def scaled(self) -> Raw:
+        """As a model takes them."""
+        rows = self.encoded.inputs
+        return self.data.samples_of(rows, self.order) if self.data.framing else rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +73,10 @@ class Job(Design):
         return self.trainer.outcome(self.machine)
 
 
+def framed(data: Dataset, options: MachineOptions) -> Dataset:
+    return cut(data, options.frame, options.hop, options.channels)
+
+
 def basis_for(options: MachineOptions, data: Dataset, test: Dataset | None = None) -> Basis:
     """Fit the scaling and the inputs' format to the training data.
 
@@ -73,9 +86,11 @@ def basis_for(options: MachineOptions, data: Dataset, test: Dataset | None = Non
     data = data_without_room(data)
     tables = _tables(data, test)
     default = "none" if needs_no_scaling(options, tables) else data.default_scale
-    scale = options.scale_for(default)
+    scale = "standard" if data.framing else options.scale_for(default)
     options = options.with_rule(scale)
-    if scale == "standard":
+    if data.framing:
+        scaling, input_format = signal_inputs(options, data.features)
+    elif scale == "standard":
         scaling, input_format = standard_inputs(options, data)
     else:
         scaling = Scaling.none(data.features.shape[1])
@@ -88,11 +103,11 @@ def basis_for(options: MachineOptions, data: Dataset, test: Dataset | None = Non
 
 
 def job_for(options: MachineOptions, basis: Basis, data: Dataset, test: Dataset | None) -> Job:
-    options = options.with_rule(basis.scaling.kind)
-    basis = replace(basis, seen=Seen.of(data.features) | basis.seen)
+    options = options.with_rule(basis.scale)
+    basis = replace(basis, seen=Seen.of(data) | basis.seen)
     basis = conditioned(basis, options, has_data=True)
     training = samples_for(basis, data)
-    if basis.scaling.kind == "standard" if options.shuffle is None else options.shuffle:
+    if basis.scale == "standard" if options.shuffle is None else options.shuffle:
         training = _shuffled(training, options.seed)
     held_out = None if test is None else samples_for(basis, test)
     trainer = Trainer(training.inputs, training.labels, options.epoch_limit, data.class_weights)
@@ -170,6 +185,8 @@ def samples_for(basis: Basis, data: Dataset) -> Samples:
 
 def _shuffled(samples: Samples, seed: int) -> Samples:
     order = seeded.permutation(len(samples.labels), seed)
+    if samples.data.framing:
+        return replace(samples, labels=samples.labels[order], order=order)
     encoded = replace(samples.encoded, inputs=samples.encoded.inputs.take(order, axis=0))
     raw = None if samples.readings is None else samples.readings[order]
     return Samples(samples.data, encoded, samples.labels[order], raw, order)

@@ -12,6 +12,7 @@ from mark1.data.scaling import Scaling
 from mark1.design.options import TABLE_BITS, MachineOptions
 from mark1_golden import Association, Conditioning, Format, InputError, Layer, Machine, Raw, Tables
 from mark1_golden.comparisons import Chooser, random_tables
+from mark1_golden.layers.frames import UNITS, frame_units_for
 from mark1_golden.rules.rule import Task
 
 SPAN_ROWS = 4096
@@ -21,6 +22,13 @@ SPAN_ROWS = 4096
 def layers_for(
     options: MachineOptions, scaling: Scaling, form: Format, data: Dataset | None
 ) -> tuple[Layer, ...]:
+    if data and (framing := data.framing):
+        frames = data.samples_of(scaling.encode(data.features, form).inputs)
+        units = options.a_units or UNITS
+        shape = {"length": framing.length, "hop": framing.hop, "units": units}
+        return (frame_units_for(frames, form, seed=options.seed, **shape),)
+    if options.frame or options.channels:
+        raise InputError("--frame needs DATA or a model, since its thresholds come from recordings")
     if options.tables:
         return (_tables(options, options.tables, scaling, form, data),)
     if options.a_units:

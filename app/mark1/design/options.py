@@ -13,6 +13,7 @@ from mark1.data import Scale
 from mark1_fpga.flow.targets import TARGETS
 from mark1_golden import RULES, Classic, Frozen, Hinge, InputError, Rule
 from mark1_golden.layers.conditioning import MAX_RAW_BITS
+from mark1_golden.layers.frames import TAPS
 from mark1_golden.layers.tables import MAX_TABLE_BITS, check_size
 from mark1_golden.limits import MAX_BITS, MAX_DELAY, MAX_FRAC, MAX_INPUTS, MAX_MEMORY, MAX_PIPELINE
 from mark1_golden.machine import BUSES, STREAM_BITS
@@ -25,7 +26,8 @@ TABLE_EPOCHS = 20
 """Tables learn quickly, and then go on to learn the noise."""
 
 WIRING = ("retina", "window", "connections", "a_threshold")
-LAYERS = ("tables", "table_bits", "a_units", *WIRING)
+FRAMING = ("frame", "hop", "channels")
+LAYERS = ("tables", "table_bits", "a_units", *WIRING, *FRAMING)
 CLASSIC_OPTIONS = ("rate", "margin", "fire", "init", "preset")
 """With one of these, the default rule is classic under any scaling."""
 CIRCUIT = (
@@ -150,13 +152,21 @@ class MachineOptions:
     """Add a trainer that holds this many samples. Default: the data's, up to a power of two."""
     reshuffle: bool = False
     """Take a fresh order each epoch, as the pocket always does."""
+    frame: Annotated[int | None, Between(TAPS, MAX_INPUTS)] = None
+    """The rows are time steps of a signal, and a sample is this many of them. Association units
+    slide along it, and their firings are counted."""
+    hop: Annotated[int | None, Between(1, MAX_INPUTS)] = None
+    """Time steps from one frame to the next. Default: half a frame."""
+    channels: Annotated[int | None, Between(1, MAX_INPUTS)] = None
+    """Each row holds a whole frame, of this many interleaved channels."""
     tables: Annotated[int | None, Between(1, MAX_INPUTS // 2)] = None
     """Learn this many tables of weights, each addressed by a few comparisons of the inputs. They
     learn curved boundaries, with no multiplier. Try 128."""
     table_bits: Annotated[int | None, Between(1, MAX_TABLE_BITS)] = None
     """The comparisons that address a table. Default: 6."""
     a_units: Annotated[int | None, Between(1, MAX_INPUTS)] = None
-    """Put this many fixed, random association units before the learning units."""
+    """Put this many fixed, random association units before the learning units. Default for
+    frames: 256."""
     retina: str | tuple[int, int] | None = None
     """The inputs are an image of WIDTHxHEIGHT, row by row, and each association unit is wired
     within a window of it."""
@@ -184,6 +194,7 @@ class MachineOptions:
         self.delay_samples()
         self.pair("retina")
         self.pair("connections")
+        self._check_frames()
         self._check_tables()
         self._refuse_unused()
 
@@ -246,6 +257,15 @@ class MachineOptions:
             example = "20x20" if name == "retina" else "4,4"
             raise InputError(f"{flag_of(name)} must be two numbers, as in {example}, not {text!r}")
         return int(numbers[1]), int(numbers[2])
+
+    def _check_frames(self) -> None:
+        if not (self.frame or self.channels):
+            if self.hop:
+                raise InputError("--hop needs --frame")
+            return
+        for name in "preset", "tables", "init", *WIRING:
+            if getattr(self, name) is not None:
+                raise InputError(f"{flag_of(name)} cannot go with --frame or --channels")
 
     def _check_tables(self) -> None:
         if not self.tables:

@@ -20,7 +20,7 @@ from mark1.data.scaling import Scaling
 from mark1.data.sources import Data, read, read_like, read_test, take_reading
 from mark1.design.continuing import continuing
 from mark1.design.design import Basis, Design, conditioned, design_for
-from mark1.design.job import Job, basis_for, job_for
+from mark1.design.job import Job, basis_for, framed, job_for
 from mark1.design.layers import layers_for, notes_without_data
 from mark1.design.options import (
     CIRCUIT,
@@ -73,7 +73,7 @@ def prepare(
     classes = Shape(classes=options.pop("classes", None)).classes
     if model is None:
         chosen, basis = from_keywords(MachineOptions, options), None
-        training = data_with_room(read(data, reading), classes)
+        training = data_with_room(framed(read(data, reading), chosen), classes)
         if training.layout.spare:
             chosen = options_for_room(chosen)
     else:
@@ -158,7 +158,7 @@ def _without_samples(design: Design) -> tuple[str, ...]:
     notes = ignored_fields(options, names, "there is no DATA to train on")
     if design.basis.start.source is None:
         notes += notes_without_data(machine)
-    if options.raw_inputs:
+    if machine.conditioning:
         notes += (WHOLE_NUMBERS,)
     seen, holds = design.basis.seen, f"the trainer holds {counted(machine.memory, 'sample')}"
     if machine.memory and seen is None and options.memory is None:

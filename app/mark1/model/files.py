@@ -182,6 +182,11 @@ def _model(stored: dict[str, Any]) -> Model:
         memory=1 if rule.NEEDS_MEMORY else 0,  # a core's trainer is sized afresh
         init=file.weights,
     )
+    cut, layer = layout.framing, machine.frames
+    if (cut and (cut.length, cut.hop, cut.channels)) != (
+        layer and (layer.length, layer.hop, sensors)
+    ):
+        raise InputError("the layout's framing is not that of the frames")
     seen = file.seen
     if seen and not (seen.samples > 0 and -math.inf < seen.low <= seen.high < math.inf):
         raise InputError("seen is not valid")

@@ -1,7 +1,7 @@
 """Runs the golden model on a set of samples."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from typing import Any
 
@@ -40,6 +40,7 @@ class Trainer:
     epochs: int
     class_weights: tuple[float, ...] = ()
     _outcomes: dict[object, Outcome] = field(default_factory=dict, init=False, repr=False)
+    _counts: dict[object, Raw] = field(default_factory=dict, init=False, repr=False)
 
     def outcome(self, machine: Machine) -> Outcome:
         """Train from reset. A run without saturation is reused for any sufficient weight width."""
@@ -62,10 +63,24 @@ class Trainer:
             self._outcomes[key] = outcome
         return key in self._outcomes and machine.weight_format.holds(self._outcomes[key].peak)
 
+    def behind_frames(self, machine: Machine) -> tuple[Machine, Raw]:
+        """A machine and samples that learn the same. Counting along frames takes longer than
+        learning does, so it is done only once."""
+        if not (layer := machine.frames):
+            return machine, self.inputs
+        if layer not in self._counts:
+            self._counts[layer] = layer.respond(self.inputs)
+        return replace(machine, layers=()), self._counts[layer]
+
+    def answers(self, machine: Machine) -> Raw:
+        """For the training samples, once this machine has learned them."""
+        return classify(*self.behind_frames(self.trained(machine)))
+
     def _run(self, machine: Machine, *, until_saturation: bool) -> Outcome | None:
+        machine, inputs = self.behind_frames(machine)
         model = model_of(machine)
         with progress("training", len(self.inputs) * self.epochs) as bar:
-            for trace in model.course(self.inputs, self.labels, self.epochs):
+            for trace in model.course(inputs, self.labels, self.epochs):
                 if until_saturation and model.saturations:
                     return None
                 bar.advance(len(trace.sums))
@@ -97,7 +112,7 @@ def follow(machine: Machine, inputs: Raw, labels: Raw, learn: Flags) -> tuple[Ra
 
 def _blocks(machine: Machine, inputs: Raw) -> Iterator[slice]:
     """An association layer can make a block far wider than its samples."""
-    step = BLOCK_VALUES // max(machine.features, machine.sensors, machine.units)
+    step = max(1, BLOCK_VALUES // max(machine.features, inputs.shape[1], machine.units))
     return (slice(start, start + step) for start in range(0, len(inputs), step))
 
 

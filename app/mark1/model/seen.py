@@ -1,12 +1,12 @@
 """What a model remembers of its training values, so that a core can be sized without them."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mark1.common.blocks import row_blocks
+from mark1.data import Dataset
 
 
 @dataclass(frozen=True)
@@ -20,10 +20,11 @@ class Seen:
     """Whether every value was a whole number."""
 
     @classmethod
-    def of(cls, features: NDArray[Any]) -> Self:
+    def of(cls, data: Dataset) -> Self:
+        features = data.features
         blocks = (features[rows] for rows in row_blocks(features))
         whole = features.dtype.kind != "f" or all((np.rint(b) == b).all() for b in blocks)
-        return cls(len(features), float(features.min()), float(features.max()), whole)
+        return cls(data.count, float(features.min()), float(features.max()), whole)
 
     def __or__(self, other: Self | None) -> Self:
         if other is None:

@@ -36,7 +36,7 @@ class HeldOut(NamedTuple):
 
     @property
     def rows(self) -> int:
-        return len(self.data.features)
+        return self.data.count
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -141,9 +141,10 @@ class Adaptation(ShownAsText):
         return {key: getattr(self, key) for key in (*self.KEYS, *hardware)}
 
     def summary(self) -> list[tuple[str, str]]:
-        sizes = f"{counted(self.rows, 'row')}, {self.labelled:,} with a label"
+        row = "frame" if self.log.data.framing else "row"
+        sizes = f"{counted(self.rows, row)}, {self.labelled:,} with a label"
         learning = (
-            f"from {counted(self.learned, 'row')}, with {counted(self.updates, 'update')} "
+            f"from {counted(self.learned, row)}, with {counted(self.updates, 'update')} "
             f"and {counted(self.saturations, 'saturation')}"
         )
         on, off, repeating = (

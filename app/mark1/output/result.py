@@ -20,7 +20,7 @@ class Result(Metrics):
     KEYS: ClassVar[tuple[str, ...]] = (
         *("converged", "epochs", "updates", "samples", "saturations", "updates_by_epoch"),
         *("classes", "columns", "weights", "bias", "raw", "scaling", "clipped"),
-        *("limits", "rule", "delay", "label", "train_accuracy", "confusion", "notes"),
+        *("limits", "rule", "delay", "label", "frames", "train_accuracy", "confusion", "notes"),
     )
 
     def to_json(self) -> dict[str, Any]:
@@ -96,7 +96,7 @@ class Disagreement(Attempt):
 def result_of(job: Job) -> Result:
     """The result of training the golden model."""
     outcome, trained = job.outcome, job.trainer.trained(job.machine)
-    answers = classify(trained, job.training.inputs)
+    answers = job.trainer.answers(job.machine)
     test_answers = None if job.test is None else classify(trained, job.test.inputs)
     return Result(
         job, outcome.run, outcome.weights, outcome.kept, outcome.saturations, answers, test_answers

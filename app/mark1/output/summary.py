@@ -1,5 +1,7 @@
 """A run in a few headed lines, for the terminal and the report."""
 
+import numpy as np
+
 from mark1.analysis.boundary import DIGITS, Boundary
 from mark1.analysis.metrics import Attempt, Metrics
 from mark1.analysis.paper import textbook_options
@@ -15,6 +17,7 @@ from mark1.common.wording import (
     share,
     wrapped,
 )
+from mark1.data import Dataset
 from mark1.design.formats import formats_summary
 from mark1_golden import Tables
 
@@ -23,10 +26,15 @@ GOES_ON = "This rule goes on learning from the samples near the boundary, and ne
 PARTS = {"train": "training", "test": "test"}
 
 
+def shape_of(data: Dataset) -> str:
+    sample, feature = ("frame", "channel") if data.framing else ("sample", "feature")
+    return f"{counted(data.count, sample)}, {counted(data.features.shape[1], feature)}"
+
+
 def job_summary(attempt: Attempt) -> list[tuple[str, str]]:
     data, machine = attempt.job.training.data, attempt.job.machine
     sizes = (
-        f"{counted(len(data.features), 'sample')}, {counted(machine.sensors, 'feature')}, "
+        f"{shape_of(data)}, "
         f"{machine.classes} classes ({listing(data.classes, 5)}), "
         f"{_source_of_labels(attempt)}"
     )
@@ -36,7 +44,7 @@ def job_summary(attempt: Attempt) -> list[tuple[str, str]]:
 def _source_of_labels(attempt: Attempt) -> str:
     data = attempt.job.training.data
     if data.recordings is not None and not data.layout.label_name:
-        return f"from {counted(len(data.recordings), 'file')}"
+        return f"from {counted(len(np.unique(data.recordings)), 'file')}"
     return f"label column {quote(attempt.label)}"
 
 

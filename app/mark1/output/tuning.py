@@ -10,6 +10,7 @@ from mark1.common.notebook import ShownAsText
 from mark1.common.wording import counted, printable, quote, table, wrapped
 from mark1.data import Dataset
 from mark1.output.command_line import option_words, shell_line
+from mark1.output.summary import shape_of
 from mark1_fpga.flow.targets import DEFAULT_TARGET
 
 if TYPE_CHECKING:
@@ -142,9 +143,9 @@ class Tuning(ShownAsText):
         }
 
     def __str__(self) -> str:
-        rows, inputs = self.data.features.shape
-        shape = counted(rows, "sample"), counted(inputs, "feature")
-        data = f"{printable(self.data.name)}: {', '.join(shape)}, {len(self.data.classes)} classes"
+        data = (
+            f"{printable(self.data.name)}: {shape_of(self.data)}, {len(self.data.classes)} classes"
+        )
         part = self.target or DEFAULT_TARGET
         method = [
             ("data", data),

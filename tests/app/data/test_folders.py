@@ -31,7 +31,7 @@ def test_a_file_is_labelled_by_its_subfolder_or_else_by_its_name(tmp_path):
     data = load(folder_of(tmp_path, files | litter))
     assert data.features.tolist() == [[1, 2], [3, 4], [5, 6], [7, 8], [9, 1]]
     assert labels_of(data) == ["idle"] * 3 + ["worn"] * 2
-    assert data.recordings.tolist() == [0, 2, 3]
+    assert data.recordings.tolist() == [0, 0, 1, 2, 2]
     assert data.notes == ("read no data from 'README.txt', 'fan.jpg'",)
 
 

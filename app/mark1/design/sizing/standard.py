@@ -20,7 +20,7 @@ from mark1.design.sizing.inputs import STANDARD_BITS, standard_format
 from mark1.design.sizing.start import Start
 from mark1.design.sizing.weights import size_machine
 from mark1.model.learning import Trainer, classify
-from mark1_golden import Format, Raw, seeded
+from mark1_golden import Format, seeded
 from mark1_golden.fixed import Flags
 
 TRIAL_ROWS = 2048
@@ -97,7 +97,7 @@ def _sample(data: Dataset, count: int) -> Dataset:
     by_class = np.split(labels.astype(np.uint8).argsort(kind="stable"), sizes.cumsum()[:-1])
     kept = [rows[np.arange(quota) * len(rows) // quota] for rows in by_class if len(rows) > quota]
     kept += [rows for rows in by_class if len(rows) <= quota]
-    return _part(data, np.sort(np.concatenate(kept)))
+    return data.part(np.sort(np.concatenate(kept)))
 
 
 def _scalings(usual: Scaling, data: Dataset) -> tuple[list[Scaling], list[Scaling]]:
@@ -138,14 +138,10 @@ def _hits(pilot: MachineOptions, candidate: Candidate, data: Dataset) -> Flags:
     hits = np.zeros(len(labels), np.bool_)
     for learned, held_out in splits_of(folds_by_stretch(labels) // FIRST_HALF):
         learned = learned[seeded.permutation(len(learned), pilot.seed)]
-        layers = layers_for(pilot, scaling, form, _part(data, learned))
+        layers = layers_for(pilot, scaling, form, data.part(learned))
         start = Start.from_options(pilot, scaling, len(data.classes), layers)
         epochs = 2 * pilot.epoch_limit  # Half of the rows need twice as many.
         trainer = Trainer(inputs[learned], labels[learned], epochs)
         machine = trainer.trained(size_machine(pilot, form, start, trainer, standardised=True))
         hits[held_out] = classify(machine, inputs[held_out]) == labels[held_out]
     return hits
-
-
-def _part(data: Dataset, rows: Raw) -> Dataset:
-    return replace(data, features=data.features[rows], labels=data.known_labels[rows], groups=None)

@@ -11,6 +11,7 @@ from mark1.common.wording import printable
 from mark1.output.adaptation import Adaptation
 from mark1.output.report import figures, retina, tables
 from mark1.output.report.animation import animation
+from mark1.output.report.signals import frame_of_each_class
 from mark1.output.report.waveform import traces_of, waveform
 from mark1.output.steps import step_table
 from mark1_sim.bench.job import Waves
@@ -46,6 +47,7 @@ def _pictures(result: Metrics) -> dict[str, object]:
     return {
         "result": result,
         "name": result.job.training.data.name,
+        "gallery": frame_of_each_class(result),
         "charts": figures.charts(result) + tables.charts(result),
         "strips": retina.strips(result) + tables.strips(result),
         "animation": animation(result),

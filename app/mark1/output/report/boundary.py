@@ -20,7 +20,7 @@ def distances(result: Metrics) -> Chart:
     """For any number of features: each sample's sum, in a band for its class."""
     training, machine = result.job.training, result.model.machine
     shown = spread(len(training.labels), MOST_DISTANCES)
-    sums, labels = scores(machine, training.encoded.inputs[shown]), training.labels[shown]
+    sums, labels = scores(machine, training.scaled[shown]), training.labels[shown]
     title, caption = "sum", "The boundary is the line at 0."
     across = sums[:, 0]
     if machine.units > 1:

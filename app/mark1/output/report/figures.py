@@ -17,11 +17,12 @@ FEW_POINTS = 30
 
 def charts(result: Metrics) -> list[Chart]:
     machine = result.job.machine
+    is_a_plane = machine.sensors == 2 and not machine.frames
     wanted = {
         _errors: machine.learns,
         _weights: machine.learns and machine.reads_every_weight,
-        boundary: machine.sensors == 2,
-        distances: machine.sensors != 2,
+        boundary: is_a_plane,
+        distances: not is_a_plane,
     }
     return [chart(result) for chart, is_wanted in wanted.items() if is_wanted]
 

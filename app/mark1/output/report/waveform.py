@@ -33,7 +33,7 @@ class Trace:
 def waveform(job: Job) -> list[Trace]:
     """Empty if there is no update to show."""
     machine = job.machine
-    if machine.units * (machine.inputs + 1) > MOST_WEIGHTS:
+    if machine.units * (machine.inputs + 1) > MOST_WEIGHTS or machine.frames:
         return []
     return traces_of(job, waveform_of_update(machine, job.training.inputs, job.training.labels))
 
