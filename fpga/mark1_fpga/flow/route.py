@@ -9,8 +9,10 @@ from typing import Any
 
 from mark1_fpga.flow.targets import Area, Target
 from mark1_fpga.flow.timing import CriticalPath, critical_path, signal_near
-from mark1_fpga.flow.tools import attempt
+from mark1_fpga.flow.tools import attempt, call
 from mark1_golden import InputError, ToolError
+
+FILES = "--json", "netlist.json", "--report", "report.json"
 
 
 class DoesNotFitError(InputError):
@@ -36,7 +38,7 @@ class Routed:
 
 def route(target: Target, folder: Path, seed: int, options: list[str]) -> Routed:
     """Reads `netlist.json` in `folder`."""
-    tools, files = target.tools, ["--json", "netlist.json", "--report", "report.json"]
+    tools, files = target.tools, [*FILES]
     if tools.untimed_cells:
         files += ["--sdf", "delays.sdf", "--write", "routed.json"]
     arguments = [*target.device, *files, "--seed", str(seed), "--timing-allow-fail", *options]
@@ -58,6 +60,13 @@ def route(target: Target, folder: Path, seed: int, options: list[str]) -> Routed
             path = CriticalPath(f"the clock of the {resource}", "its next edge", ns, 0)
             routed = Routed(path.mhz, area, path)
     return routed
+
+
+def pack(target: Target, folder: Path) -> Area:
+    """Reads `netlist.json` in `folder`. The core need not fit."""
+    log = call(target.tools.router, [*target.device, *FILES, "--pack-only"], folder)
+    report = json.loads((folder / "report.json").read_text())
+    return area_from(target, resources_used(target, report), log)
 
 
 def resources_used(target: Target, report: dict[str, Any]) -> Counter[str]:
