@@ -10,6 +10,7 @@ from mark1_golden.fingerprint import settings_fingerprint
 from mark1_golden.limits import MAX_DELAY
 from mark1_hdl.buses import bus_of
 from mark1_hdl.buses.registers import Kind, Register
+from mark1_hdl.serial import serial_version
 
 Identity = dict[str, int]
 ReadWord = Callable[[int], Awaitable[int]]
@@ -57,9 +58,9 @@ def as_built(
 ) -> Machine:
     """The machine that is on the board, if it can serve raw inputs from `lowest` to `highest`.
 
-    The board may have other lanes, wider inputs, other weight bits or a larger trainer. With
-    `any_state` it may have been built with other initial weights too, and with `any_delay`
-    another delay.
+    The board may be serial, or have other lanes, wider inputs, other weight bits or a larger
+    trainer. With `any_state` it may have been built with other initial weights too, and with
+    `any_delay` another delay.
     """
     inputs, weights = format_of(board, "input"), format_of(board, "weight")
     plain = not machine.layers
@@ -93,13 +94,16 @@ def as_built(
     for has, needed, fits in needs:
         if not fits:
             raise InputError(f"the board's core has {has}, and this run needs {needed}. {advice}")
+    parallel = replace(machine, serial=False)
     built = replace(
-        machine,
+        parallel,
         input_format=inputs if plain else machine.input_format,
         weight_format=weights,
         memory=board["capacity"],
-        lanes=_lanes_behind(machine, board["lanes"]) if machine.hidden_layers else board["lanes"],
+        lanes=_lanes_behind(parallel, board["lanes"]) if machine.hidden_layers else board["lanes"],
     )
+    if board["serial"]:
+        built = serial_version(built) or built
     if any_delay and built.delay:
         delayed = (replace(built, delay=delay) for delay in range(1, MAX_DELAY + 1))
         built = next((m for m in delayed if settings_fingerprint(m) == board["settings"]), built)

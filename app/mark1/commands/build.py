@@ -1,9 +1,9 @@
 """`mark1 build`: a bitstream for a board."""
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,8 +20,12 @@ from mark1.design.formats import formats_json, formats_summary
 from mark1.design.prepare import ModelSource, describe
 from mark1.output.command_line import command_line
 from mark1_fpga.boards import BOARDS, board_named
-from mark1_fpga.flow.targets import Area
-from mark1_golden import InputError
+from mark1_fpga.boards.board import Board
+from mark1_fpga.flow.targets import Area, Target
+from mark1_golden import InputError, Machine
+
+if TYPE_CHECKING:
+    from mark1_fpga.boards.bitstream import Bitstream
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +71,7 @@ class Built(ShownAsText):
             "bitstream": str(self.bitstream),
             "files": [str(path) for path in self.files],
             **{key: getattr(self, key) for key in keys},
+            "serial": self.design.machine.serial,
             **formats_json(self.design.machine),
             "notes": self.notes,
         }
@@ -95,9 +100,7 @@ def build(
 ) -> Built:
     """Write a bitstream into the folder `out`. The keywords are the command line's options."""
     from mark1.output.package import check_replaceable
-    from mark1_fpga.boards.bitstream import STEPS, bitstream
     from mark1_fpga.boards.board_top import MODULE
-    from mark1_fpga.flow.remedies import fitting
 
     if options.get("target") is not None:
         raise InputError("--target cannot go with --board, which settles it; see --device")
@@ -110,18 +113,52 @@ def build(
     check_replaceable(paths[1:])  # a bitstream has no room for our signature
     design = describe(data, model=model, **on_serial_line(options | {"target": target.name}))
     made_by = command_line("build", data, model, options | {"board": board, "device": device})
-    machine = design.machine
-    with (
-        fitting(machine, target),
-        progress("synthesising, routing, then packing", STEPS, "steps") as bar,
-    ):
-        made = bitstream(machine, chosen, target, bar.advance, made_by)
+    design, made = _bitstream_that_fits(design, chosen, target, made_by)
     folder.mkdir(parents=True, exist_ok=True)
     contents: list[str | bytes] = [made.bits, made.verilog, chosen.pin_file(target)]
     write_together(dict(zip(paths, contents, strict=True)))
     clocks = chosen.clock_hz / 1e6, round(made.routed.fmax_mhz, 2)
     others = () if device else tuple(chosen.devices)[1:]
     return Built(design, board, target.name, others, tuple(paths), *clocks, *made.routed.area)
+
+
+def _bitstream_that_fits(
+    design: Design, board: Board, target: Target, made_by: str
+) -> tuple[Design, "Bitstream"]:
+    """A core that is too large becomes serial, unless the user chose its shape."""
+    from mark1_fpga.flow.route import DoesNotFitError
+    from mark1_hdl.buses.timing import sample_period
+    from mark1_hdl.serial import serial_version
+
+    options = design.options
+    try:
+        return design, _bitstream(design.machine, board, target, made_by)
+    except DoesNotFitError as error:
+        is_default = options.lanes is None and options.pipeline is None and not options.serial
+        if not (is_default and (serial := serial_version(design.machine))):
+            raise
+        short_of = " and ".join(error.short_of)
+    try:
+        made = _bitstream(serial, board, target, made_by)
+    except DoesNotFitError as error:
+        raise DoesNotFitError(f"even with --serial, {error}", error.short_of) from None
+    note = (
+        f"the {target.name} has too few {short_of} for the default core, so this is the serial "
+        f"one. It gives the same results, and takes {sample_period(serial):,} clocks for an "
+        "answer. With --serial, it is built at once."
+    )
+    return replace(design, options=replace(options, serial=True), machine=serial).noting(note), made
+
+
+def _bitstream(machine: Machine, board: Board, target: Target, made_by: str) -> "Bitstream":
+    from mark1_fpga.boards.bitstream import STEPS, bitstream
+    from mark1_fpga.flow.remedies import fitting
+
+    with (
+        fitting(machine, target),
+        progress("synthesising, routing, then packing", STEPS, "steps") as bar,
+    ):
+        return bitstream(machine, board, target, bar.advance, made_by)
 
 
 @click.command("build", cls=common.Command)

@@ -10,7 +10,9 @@ from mark1_fpga.flow.fit import multipliers_of, useful_lanes
 from mark1_fpga.flow.route import DoesNotFitError, does_not_fit
 from mark1_fpga.flow.targets import Target
 from mark1_golden import Association, Machine
+from mark1_hdl.buses.timing import sample_period
 from mark1_hdl.fast.tables.layout import is_trained
+from mark1_hdl.serial import serial_version
 
 NARROWEST_DSP_PRODUCT = 11
 """In bits. Synthesis may build a narrower one from LUTs."""
@@ -67,8 +69,10 @@ def advice(machine: Machine, target: Target, short_of: Collection[str]) -> str:
     tables, storage = machine.tables, machine.storage
     weights, inputs = machine.weight_format.bits, machine.scaled_format.bits
     lanes = _lanes_to_advise(machine, target, short_of)
-    has_second_copy = tables and machine.learns and is_trained(machine)
-    weights_fill_blocks = tables or machine.beats * max(storage.vectors, 1) >= DEEP
+    serial = _serial_to_advise(machine, target)
+    weights_in_one_ram = tables or machine.serial
+    has_second_copy = weights_in_one_ram and machine.learns and is_trained(machine)
+    weights_fill_blocks = weights_in_one_ram or machine.beats * max(storage.vectors, 1) >= DEEP
     weights_matter = (
         logic or (memory and weights_fill_blocks) or (dsps and weights > target.dsp_bits)
     )
@@ -77,8 +81,9 @@ def advice(machine: Machine, target: Target, short_of: Collection[str]) -> str:
     )
     remedies = {
         "a core that is not --minimal, which can share its multipliers": machine.minimal,
+        serial: serial,
         f"--lanes {lanes}": lanes,
-        "--frozen, or tables that start from zero and are then loaded (a reset restores trained "
+        "--frozen, or weights that start from zero and are then loaded (a reset restores trained "
         "ones from a ROM, which is a second copy)": has_second_copy and (logic or memory),
         "fewer --tables or --table-bits": tables and (logic or memory),
         f"--weight-bits below {weights} (`mark1 size` finds how few will do)": (
@@ -90,7 +95,9 @@ def advice(machine: Machine, target: Target, short_of: Collection[str]) -> str:
         "fewer --a-units or --connections": (logic or memory) and machine.layer(Association),
         "a smaller --memory": memory and machine.memory,
         "fewer --vectors": memory and machine.rule.VOTES,
-        "fewer --pipeline stages": logic and not machine.learns and machine.pipeline != 0,
+        "fewer --pipeline stages": (
+            logic and not (machine.learns or machine.serial) and machine.pipeline != 0
+        ),
         "a larger part": True,
     }
     return f"Try {'; or '.join(remedy for remedy, applies in remedies.items() if applies)}."
@@ -104,6 +111,17 @@ def _narrower(machine: Machine) -> list[Machine]:
     """The same core with fewer lanes, the quickest first."""
     fewer = [] if machine.minimal else [n for n in useful_lanes(machine) if n < machine.lane_count]
     return [replace(machine, lanes=lanes) for lanes in sorted(fewer, reverse=True)]
+
+
+def _serial_to_advise(machine: Machine, target: Target) -> str:
+    """Nothing, unless the serial core should fit."""
+    serial = None if machine.serial else serial_version(machine)
+    if serial is None or shortages(cost := estimated(serial, target), target):
+        return ""
+    return (
+        f"--serial, which gives the same results in about {cost.luts:,} LUTs, "
+        f"and takes {sample_period(serial):,} clocks for an answer"
+    )
 
 
 def _lanes_to_advise(machine: Machine, target: Target, short_of: Collection[str]) -> int | None:
@@ -122,7 +140,9 @@ def _lanes_to_advise(machine: Machine, target: Target, short_of: Collection[str]
 
 def _fits_frozen(machine: Machine, target: Target) -> bool:
     """Frozen, every weight has adders of its own. So only a small core shrinks."""
-    if not machine.learns or machine.tables or machine.minimal or machine.rule.VOTES:
+    if machine.serial or machine.tables or machine.minimal:
+        return False
+    if not machine.learns or machine.rule.VOTES:
         return False
     luts = zip(LUTS_EACH._fields, LUTS_EACH, parts_of(machine, target), strict=True)
     around = sum(each * count for part, each, count in luts if part in AROUND_THE_CORE)

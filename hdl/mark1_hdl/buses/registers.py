@@ -100,15 +100,17 @@ def identity(machine: Machine, magic: int = MAGIC) -> list[Register]:
     def constant(offset: int, name: str, *fields: Field) -> Register:
         return Register(offset, name, Kind.CONSTANT, fields)
 
-    def format_of(offset: int, name: str, form: Format) -> Register:
+    def format_of(offset: int, name: str, form: Format, *more: Field) -> Register:
         return constant(
             offset,
             f"{name}_format",
             Field(f"{name}_bits", 0, 8, "the width, including any sign bit", form.bits),
             Field(f"{name}_frac", 8, 8, "bits below the binary point", form.frac),
             Field(f"{name}_signed", 16, 1, "1: two's complement", int(form.signed)),
+            *more,
         )
 
+    serial = Field("serial", 17, 1, "1: one multiplier makes every sum", int(machine.serial))
     checksum = "a checksum of the settings and the initial state"
     same = "the same checksum, without the state that a host can load"
     return [
@@ -128,7 +130,7 @@ def identity(machine: Machine, magic: int = MAGIC) -> list[Register]:
         ),
         format_of(0x10, "input", machine.sensor_format),
         format_of(0x14, "weight", machine.weight_format),
-        format_of(0x18, "sum", machine.result_format),
+        format_of(0x18, "sum", machine.result_format, serial),
         constant(0x1C, "settings", Field("settings", 0, 32, same, settings_fingerprint(machine))),
     ]
 

@@ -60,8 +60,20 @@ def test_frozen_is_advised_only_where_it_fits(inputs, bus, helps):
 
 def test_narrower_numbers_are_advised_only_where_they_save_what_ran_out():
     model = trained(32, 3)
-    assert advised(core(model, lanes=4), "DSPs") == {"--lanes"}
-    assert advised(core(model, lanes=4), "LUTs") == {"--lanes", "--weight-bits", "--input-bits"}
+    assert advised(core(model, lanes=4), "DSPs") == {"--serial", "--lanes"}
+    narrower = {"--weight-bits", "--input-bits"}
+    assert advised(core(model, lanes=4), "LUTs") == {"--serial", "--lanes", *narrower}
+
+
+def test_serial_is_advised_where_it_exists_and_then_the_core_fits(tmp_path):
+    model, options = trained(32, 9), {"bus": "wishbone", "target": UP5K.name}
+    with pytest.raises(mark1.InputError, match="Try --serial"):
+        mark1.synth(model=model, **options)
+    assert mark1.generate(model=model, serial=True, out=tmp_path, **options).notes == []
+    assert advised(core(trained(32, 9, rule="averaged")), "DSPs") == {"--tables"}
+    assert advised(core(trained(8, 4, tables=64)), "block RAMs") <= {
+        "--frozen", "--tables", "--table-bits", "--weight-bits"
+    }  # fmt: skip
 
 
 def test_fewer_lanes_are_advised_where_synthesis_fails_against_the_estimate():
