@@ -39,35 +39,43 @@ def tune(data: Data, *, group: str | int | None = None, **options: Any) -> Tunin
     whole = framed(read(data, reading, group), shared)
     folds = Folds.of(whole, shared.seed)
     balance = bool(options.get("balance"))
-    cores, left_out = _candidates(folds, balance, options)
-    learners = [partial(core_answers, core.training) for core in cores]
+    by_model, left_out = _candidates(folds, balance, options)
+    learners = [partial(core_answers, cores[0].training) for cores in by_model]
     logistic_regression = partial(baseline_answers, balance)
     baseline, *scores = folds.scores([logistic_regression, *learners], balance=balance)
     trials = [
         Trial.of(core, score, data_word(data), reading)
-        for core, score in zip(cores, scores, strict=True)
+        for cores, score in zip(by_model, scores, strict=True)
+        for core in cores
     ]
     return Tuning(whole, folds, trials, baseline, left_out, balance, shared.target)
 
 
 def _candidates(
     folds: Folds, balance: bool, options: dict[str, Any]
-) -> tuple[list["Candidate"], dict[str, str]]:
-    """Those that can be built, and for each of the others the reason why not."""
-    from mark1.design.candidates import candidate, choices_to_try
+) -> tuple[list[list["Candidate"]], dict[str, str]]:
+    """Those that can be built, grouped by their model, and for the others the reason why not."""
+    from mark1.design.candidates import candidates, choices_to_try
 
-    cores, left_out = [], {}
+    by_model, left_out = [], {}
     for choices in choices_to_try(balance, frames=bool(folds.sample.framing)):
+        name = " ".join(option_words(choices))
         try:
-            cores.append(candidate(folds.sample, int(folds.class_sizes.sum()), choices, options))
+            cores = candidates(folds.sample, int(folds.class_sizes.sum()), choices, options)
         except InputError as error:
-            left_out[" ".join(option_words(choices))] = str(error)
-    if not cores and len(set(left_out.values())) == 1:
+            left_out[name] = str(error)
+            continue
+        if fitting := [core for core in cores if not core.shortage]:
+            by_model.append(fitting)
+        if too_large := [core for core in cores if core.shortage]:
+            subject = "its serial core" if too_large[-1].machine.serial else "it"
+            left_out[name] = f"{subject} would need about {too_large[-1].shortage}"
+    if not by_model and len(set(left_out.values())) == 1:
         raise InputError(left_out.popitem()[1])
-    if not cores:
+    if not by_model:
         reasons = "".join(f"\n{name}: {reason}" for name, reason in left_out.items())
         raise InputError(f"none of the cores can be built for this data and part.{reasons}")
-    return cores, left_out
+    return by_model, left_out
 
 
 @click.command("tune", cls=common.Command)
@@ -79,8 +87,8 @@ def _candidates(
 def command(data: str, as_json: bool, **options: Any) -> None:
     """Find which core to build, by cross-validation.
 
-    Each core is costed as it will be built: trained, and with any --bus and --raw-inputs. With
-    --target, only cores that fit that part are tried. With --balance, they are ranked by their mean
-    accuracy over the classes.
+    Each core, parallel or serial, is costed as it will be built: trained, and with any --bus and
+    --raw-inputs. With --target, only cores that fit that part are tried. With --balance, they are
+    ranked by their mean accuracy over the classes.
     """
     common.show(tune(data, **options), as_json)

@@ -1,4 +1,4 @@
-"""The cores that `tune` compares, each with as many lanes as its part has room for."""
+"""The cores that `tune` compares: each with as many lanes as its part has room for, and serial."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +9,8 @@ from mark1.design.prepare import describe, prepare
 from mark1_fpga.flow.estimate import Estimate, estimated, shortages
 from mark1_fpga.flow.remedies import with_fewer_lanes
 from mark1_fpga.flow.targets import DEFAULT_TARGET, TARGETS
-from mark1_golden import InputError, Machine
+from mark1_golden import Machine
+from mark1_hdl.serial import serial_version
 
 TABLE_COUNTS = (16, 32, 64, 128, 256)
 UNIT_COUNTS = (32, 64, 128, 256, 512)
@@ -28,6 +29,8 @@ class Candidate:
     machine: Machine
     """Trained."""
     cost: Estimate
+    shortage: str
+    """What it needs too much of for the part that the user named. Empty if it should fit."""
 
 
 def choices_to_try(balance: bool, *, frames: bool) -> list[dict[str, Any]]:
@@ -41,11 +44,14 @@ def choices_to_try(balance: bool, *, frames: bool) -> list[dict[str, Any]]:
     ]
 
 
-def candidate(
+def candidates(
     sample: Dataset, rows: int, choices: dict[str, Any], options: dict[str, Any]
-) -> Candidate:
-    """Made as the user will make it: by `train`, here on a sample of the data's `rows`, and then
-    by `generate --model`. An InputError says why there is no such core."""
+) -> tuple[Candidate, ...]:
+    """The parallel core, and the serial one if there is one. Both come from one trained model.
+
+    They are made as the user will make them: by `train`, here on a sample of the data's `rows`, and
+    then by `generate --model`. An InputError says why there is no such core.
+    """
     training = {name: value for name, value in (choices | options).items() if name not in CIRCUIT}
     building = {name: value for name, value in options.items() if name in BUILDING}
     job = prepare(sample, **training)
@@ -53,10 +59,15 @@ def candidate(
     rule = replace(trained.rule, **trained.rule.sized_for(rows * job.options.epoch_limit))
     machine = describe(None, model=job.model_with(replace(trained, rule=rule)), **building).machine
     part = TARGETS[options.get("target", DEFAULT_TARGET)]
-    if "target" in options and (short := shortages(estimated(machine, part), part)):
-        narrower = with_fewer_lanes(machine, part)
-        if narrower is None:
-            raise InputError(f"it would need about {'; '.join(short.values())}")
-        machine, lanes = narrower, {"lanes": narrower.lane_count}
-        choices, building = choices | lanes, building | lanes
-    return Candidate(choices, training, building, machine, estimated(machine, part))
+
+    def candidate(core: Machine, **shape: Any) -> Candidate:
+        cost = estimated(core, part)
+        short = shortages(cost, part) if "target" in options else {}
+        shortage = "; ".join(short.values())
+        return Candidate(choices | shape, training, building | shape, core, cost, shortage)
+
+    parallel = candidate(machine)
+    if parallel.shortage and (narrower := with_fewer_lanes(machine, part)):
+        parallel = candidate(narrower, lanes=narrower.lane_count)
+    serial = serial_version(machine)
+    return (parallel, candidate(serial, serial=True)) if serial else (parallel,)

@@ -1,6 +1,7 @@
 """What `tune` found, as JSON and as text."""
 
 from dataclasses import asdict, dataclass
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -25,7 +26,9 @@ RARE = 0.5
 """Of an even share of the samples."""
 NEGLECTED = 0.2
 """A rare class this far below the overall accuracy gets a note."""
-HEADINGS = ("core", "accuracy", "balanced", "LUTs", "DSPs", "RAMs", "clocks", "update")
+CLOCK_MHZ = 10
+"""Speeds are given at a round clock, since only routing finds a core's own."""
+HEADINGS = ("core", "accuracy", "balanced", "LUTs", "DSPs", "RAMs", "clocks", "update", "answers/s")
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Trial(Score):
     """For each sample, in a steady stream."""
     update_clocks: int
     """What an update adds to that."""
+    answers_per_second: int
+    """At `CLOCK_MHZ`, with no update and no wait for a bus."""
     follows_drift: bool
     """Whether its answers keep up with data that changes, which folds cannot show."""
 
@@ -56,6 +61,7 @@ class Trial(Score):
         train = ["train", source, *option_words(core.training | reading), "--out", MODEL_FILE]
         generate = ["generate", "--model", MODEL_FILE, *option_words(core.building)]
         generate += ["--out", "core"]
+        clocks = sample_period(machine)
         return cls(
             **asdict(score),
             name=" ".join(option_words(core.choices)),
@@ -63,8 +69,9 @@ class Trial(Score):
             commands=[shell_line(["mark1", *words]) for words in (train, generate)],
             params=params,
             estimate={"luts": cost.luts, "dsps": cost.dsps, "brams": cost.brams},
-            clocks=sample_period(machine),
+            clocks=clocks,
             update_clocks=pipeline_of(machine).update_cost,
+            answers_per_second=CLOCK_MHZ * 1_000_000 // clocks,
             follows_drift=machine.rule.slow_to_adapt() is None,
         )
 
@@ -139,6 +146,7 @@ class Tuning(ShownAsText):
             "logistic_regression": _json(self.logistic_regression),
             "classes": list(self.data.classes),
             "rows": self.folds.rows,
+            "clock_mhz": CLOCK_MHZ,
             **{key: getattr(self, key) for key in plain},
         }
 
@@ -152,6 +160,7 @@ class Tuning(ShownAsText):
             ("held out", str(self.folds)),
             ("cost", f"estimates for the trained core on the {part}; mark1 synth measures it"),
             ("clocks", "for each sample, and those that an update adds"),
+            ("answers", f"each second at {CLOCK_MHZ} MHz, with no update and no wait for a bus"),
         ]
         verdict = [("left out", wrapped(f"{name}: {why}")) for name, why in self.left_out.items()]
         measure = "balanced accuracy" if self.balance else "accuracy"
@@ -163,18 +172,33 @@ class Tuning(ShownAsText):
         if not self.beats_chance:
             doubt = f"always answering one class scores {self.chance:.1%}, and luck could add the"
             verdict.append(("chance", wrapped(f"{doubt} rest: no core is shown to learn anything")))
-        if self.smallest is not self.best:
-            verdict.append(("smallest", f"{self.smallest.name} is within a point of the best"))
+        small = self.smallest
+        verdict.append((
+            "smallest",
+            wrapped(
+                f"{small.name}: {self._merit(small):.1%}, within a point of the best, in about "
+                f"{small.estimate['luts']:,} LUTs"
+            ),
+        ))  # fmt: skip
         verdict += self._for_drift()
-        commands = "\n".join(self.best.commands)
-        return "\n\n".join([table(method), self._grid(), table(verdict), commands])
+        return "\n\n".join([table(method), self._grid(), table(verdict), *self._commands()])
 
     def __repr__(self) -> str:
         return f"<Tuning: {self.best.name}, accuracy {self.best.accuracy:.3f}>"
 
     def _best_of(self, trials: list[Trial]) -> Trial:
-        """The most accurate, and of equals the one with the fewest LUTs."""
-        return max(trials, key=lambda trial: (self._merit(trial), -trial.estimate["luts"]))
+        """The most accurate. Of equals it is a parallel core, and the one with the fewest LUTs."""
+
+        def rank(trial: Trial) -> tuple[float, bool, int]:
+            return self._merit(trial), "serial" not in trial.params, -trial.estimate["luts"]
+
+        return max(trials, key=rank)
+
+    def _commands(self) -> list[str]:
+        if self.smallest is self.best:
+            return ["\n".join(self.best.commands)]
+        named = {"To build the smallest:": self.smallest, "To build the best:": self.best}
+        return ["\n".join([heading, *trial.commands]) for heading, trial in named.items()]
 
     def _for_drift(self) -> list[tuple[str, str]]:
         """A row of the verdict, if that names a core that would not follow drift."""
@@ -195,11 +219,12 @@ class Tuning(ShownAsText):
         rows = [list(HEADINGS)]
         for trial in self.trials:
             counts = *trial.estimate.values(), trial.clocks, trial.update_clocks
+            counts += (trial.answers_per_second,)
             rows.append([trial.name, *_percentages(trial), *(f"{count:,}" for count in counts)])
         rows.append(["logistic regression, in software", *_percentages(self.logistic_regression)])
-        width = max(len(name) for name, *_ in rows)
+        first, *widths = (max(map(len, column)) for column in zip_longest(*rows, fillvalue=""))
         return "\n".join(
-            name.ljust(width) + "".join(cell.rjust(9) for cell in cells) for name, *cells in rows
+            "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
         )
 
 

@@ -157,6 +157,7 @@ def test_each_trials_commands_make_the_trained_core_that_it_describes(
         assert (core.has_bus, bool(core.conditioning)) == (bool(circuit), bool(circuit))
         assert trial["estimate"] == estimated(core, TARGETS["ice40-up5k"])._asdict()
         assert trial["clocks"] == sample_period(core)
+        assert trial["answers_per_second"] == found["clock_mhz"] * 10**6 // sample_period(core)
         assert stated["update"].startswith(f"{trial['update_clocks']} clock")
         assert trial["estimate"]["dsps"] <= 8
         assert trial["estimate"]["brams"] <= 30
@@ -169,9 +170,33 @@ def test_the_best_trials_params_suit_the_estimator():
     assert mark1.FixedPointPerceptron(**best.params).fit(*halves()).score(*halves()) > 0.9
 
 
+def test_a_serial_core_shares_its_training_and_is_the_smallest(monkeypatch):
+    def answers(options, *parts):
+        runs.append(options)
+        return cross_validation.core_answers(options, *parts)
+
+    runs = []
+    monkeypatch.setattr("mark1.commands.tune.core_answers", answers)
+    monkeypatch.setattr(candidates, "TABLE_COUNTS", ())
+    x = points(60, inputs=8)
+    found = mark1.tune((x, x[:, 0] > 0), balance=True)
+    parallel, serial = found.trials
+    assert len(runs) == len(found.folds.splits)
+    assert (found.best, found.smallest) == (parallel, serial)
+    assert serial.params == parallel.params | {"serial": True}
+    assert serial.accuracy == parallel.accuracy
+    assert serial.answers_per_second < parallel.answers_per_second
+
+
+def test_a_part_with_too_few_multipliers_leaves_the_serial_cores():
+    found = mark1.tune((points(40), np.arange(40) % 10), target="ice40-up5k")
+    assert "10 DSPs" in found.left_out["--rule hinge"]
+    assert "--rule hinge --serial" in [trial.name for trial in found.trials]
+
+
 def test_a_part_that_holds_no_core_is_an_error_with_the_reasons():
-    with pytest.raises(mark1.InputError, match=r"(?s)none of the cores.*classic: .* 40 DSPs"):
-        mark1.tune((points(80), np.arange(80) % 40), target="ice40-up5k")
+    with pytest.raises(mark1.InputError, match=r"(?s)none of the cores.*classic: .* block RAMs"):
+        mark1.tune((points(80, inputs=300), np.arange(80) % 40), target="ice40-up5k")
 
 
 def test_a_neglected_class_is_named_and_balance_finds_it():

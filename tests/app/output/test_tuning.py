@@ -13,10 +13,10 @@ def test_a_winner_that_would_not_follow_drift_comes_with_one_that_would(monkeypa
     monkeypatch.setattr(cross_validation, "MOST_REPEATS", 1)
     x = np.random.default_rng(0).normal(size=(20, 2))
     found = mark1.tune((x, x[:, 0] > 0))
-    assert [trial.follows_drift for trial in found.trials] == [True, False, True]
+    assert [trial.follows_drift for trial in found.trials] == [True, True, False, True, True]
 
-    def verdict(*accuracies):
-        trials = zip(found.trials, accuracies, strict=True)
+    def verdict(classic, averaged, hinge):
+        trials = zip(found.trials, (classic, classic, averaged, hinge, hinge), strict=True)
         scored = [replace(trial, accuracy=accuracy) for trial, accuracy in trials]
         return " ".join(str(replace(found, trials=scored)).split())
 
