@@ -22,13 +22,14 @@ PUMPS, DRIFT, FIRMWARE = system.HERE / "pumps.csv", system.HERE / "drift.csv", r
         {"rule": "averaged", "weight_bits": 30},
         {"rule": "voted", "vectors": 4},
         {"tables": 2, "table_bits": 2},
+        {"serial": True},
     ],
-    ids=["hinge", "averaged in two words", "voted", "tables"],
+    ids=["hinge", "averaged in two words", "voted", "tables", "serial"],
 )
 def test_the_state_after_a_power_cut_is_that_of_a_model_that_had_none(tmp_path, options):
     model = mark1.train(PUMPS, epochs=2, **options).model
     rows = run.read_log(DRIFT, model.layout)[-24:]
-    generated = mark1.generate(model=model, out=tmp_path, **run.CORE)
+    generated = mark1.generate(model=model, out=tmp_path, serial="serial" in options, **run.CORE)
     core = generated.design.machine
     system.compile_firmware(tmp_path, FIRMWARE)
     console, nvram = system.simulate(tmp_path, run.sensor_words(rows), 3 * 12)

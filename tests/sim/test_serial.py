@@ -9,8 +9,9 @@ import pytest
 from machines import machine, noise, random_weights
 from mark1_golden import Format, Hinge, InputError, model_of
 from mark1_golden.fingerprint import fingerprint
-from mark1_hdl import pipeline_of
+from mark1_hdl import pipeline_of, to_verilog
 from mark1_sim import verify
+from proving import planted
 from random_machines import extreme_samples
 from table_machines import table_machine
 
@@ -38,6 +39,21 @@ CORES = {
 @pytest.mark.parametrize("name", CORES)
 def test_the_verilog_equals_the_model(name):
     assert verify(CORES[name], *extreme_samples(CORES[name]), epochs=3).failure is None
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "blame"),
+    [
+        (r"(sum_value = \w+)", r"\1 + (control_unit == 1)", "the sum of unit 1"),
+        (r"(sum_valid = \w+)", r"\1 && control_unit != 1", "X or Z"),
+        (r"(trace_weights = \w+)", r"\1 ^ 1", "weight 0 of a unit that moved"),
+    ],
+    ids=["a wrong sum", "a missing sum", "a wrong weight"],
+)
+def test_the_bench_sees_what_the_core_does_not_keep(pattern, replacement, blame, tmp_path):
+    core, faulty = serial(), tmp_path / "faulty.v"
+    faulty.write_text(planted(pattern, replacement)(to_verilog(core)))
+    assert blame in verify(core, *noise(core, 4), epochs=1, rtl=faulty).failure
 
 
 @pytest.mark.parametrize("rule", ["classic", "hinge"])

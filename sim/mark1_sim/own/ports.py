@@ -37,6 +37,7 @@ class Extra:
 _READING = ("weight_valid", "weight_ready", "weight_index", "weight_rdata")
 EXTRAS = (
     Extra("the sums", ("result_sums",)),
+    Extra("the sums", ("sum_valid", "sum_value")),
     Extra("which samples update", ("result_updated",)),
     Extra("answering without learning", ("sample_learn",)),
     Extra("holding a result back", ("sample_ready", "result_ready")),
@@ -50,9 +51,10 @@ USEFUL_ALONE = ("sample_ready", "result_ready")
 
 
 def least_ports(machine: Machine) -> list[Port]:
-    """A bus or a trainer is of no use in part, so such a core needs every port."""
+    """A bus or a trainer is of no use in part, so such a core needs every port. So does a serial
+    core: with fewer, a module is checked as any other with one lane."""
     ports = top_ports(machine)
-    if machine.has_bus or machine.memory:
+    if machine.has_bus or machine.memory or machine.serial:
         return ports
     return [port for port in ports if port.name in MINIMAL_PORTS]
 

@@ -72,7 +72,7 @@ class _Checkpoint(NamedTuple):
 
 
 def can_name_slips(machine: Machine) -> bool:
-    return is_textbook(machine) and not machine.has_bus
+    return is_textbook(machine) and not (machine.has_bus or machine.serial)
 
 
 def slips_behind(evidence: Sequence[History], absent: frozenset[str]) -> list[str]:

@@ -30,6 +30,11 @@ def test_a_virtual_board_trains_on_the_chip(cli_json):
     assert (result["match"], result["weights"], result["bias"]) == (True, [[2, 1]], [-2])
 
 
+def test_a_virtual_board_takes_a_serial_core(cli_json):
+    result = cli_json("board and --port virtual --serial")
+    assert (result["match"], result["weights"], result["bias"]) == (True, [[2, 1]], [-2])
+
+
 def test_one_board_serves_all_the_data_that_fits_it_and_refuses_the_rest(cli, cli_json):
     with mark1.virtual_board("watermelon", lanes=1) as port:
         assert cli_json(f"board or --port {port} {PATIENT}")["weights"] == [[1, 1]]

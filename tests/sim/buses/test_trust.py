@@ -55,7 +55,8 @@ CORES = {
     "spare lanes": raw_core(5, lanes=2, classes=3, bus="axi"),
     "frozen": raw_core(3, lanes=2, bus="wishbone", **FROZEN),
     "wide": raw_core(2, 20, 26, lanes=1, weight_format=Format(30), bus="axi-lite"),
-    "serial": raw_core(2, bus="uart"),
+    "UART": raw_core(2, bus="uart"),
+    "serial, with one DSP": raw_core(3, shift=9, serial=True, classes=3, bus="wishbone"),
     "six sums in a stream": machine(2, classes=6, bus="axi"),
     "three sums in a frame": machine(2, classes=3, bus="uart"),
 }

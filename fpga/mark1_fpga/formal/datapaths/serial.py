@@ -10,10 +10,15 @@ from mark1_golden.machine import BUSES
 ORDER = ("serial/order",)
 DATA = (*ORDER, "serial/data")
 WEIGHTS = "weights change only by a load between samples, or by an update after their unit's sum"
+SCOPE = "the core alone, with models of its memories"
 PLAIN = "each sum, answer and update is that of the plain blocks"
 
 
 def serial_properties(machine: Machine) -> Iterator[Property]:
+    return (replace(claim, scope=SCOPE) for claim in _claims(machine))
+
+
+def _claims(machine: Machine) -> Iterator[Property]:
     constant = "" if machine.learns else "the weights are constants"
     weights, decision = (*ORDER, "serial/weights"), (*DATA, "serial/decision")
     kept = ["serial/kept"] if machine.rule.register_map else []
