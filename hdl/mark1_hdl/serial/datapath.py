@@ -10,17 +10,7 @@ from mark1_hdl.core.update_unit import update_unit
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.parts.module import module, probes
-from mark1_hdl.parts.signals import (
-    Bit,
-    Clock,
-    Logic,
-    Signed,
-    between,
-    bit,
-    like,
-    signed,
-    tied,
-)
+from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, between, bit, like, signed, tied
 from mark1_hdl.parts.spare_class import spare_class
 from mark1_hdl.parts.wiring import unpack
 from mark1_hdl.ports import CorePorts
@@ -54,11 +44,11 @@ def serial_datapath(
     feature = like(io.sample.data, "the sample's value at the index, as it came")
     total = signed(machine.sum_format.bits, "the unit's sum so far")
     ranked = like(total, "that sum as it is compared") if machine.rule.spare_classes else total
-    form, bias_index, has_tables = machine.input_format, machine.features, x.is_one.is_fixed
+    form, has_tables = machine.input_format, x.is_one.is_fixed
 
     @always_comb
     def connect() -> None:
-        x.is_one.next = has_tables or control.index == bias_index
+        x.is_one.next = has_tables or control.at_bias
         memory.read.next = (
             control.summing or control.updating or (control.accessing and access.is_weight)
         )
@@ -91,6 +81,7 @@ def serial_datapath(
 def summation(
     machine: Machine, clk: Bit, control: Control, x: Input, weight: Signed, total: Signed
 ) -> Logic:
+    """The plain accumulator, with a register that hands it the sum so far."""
     form, next_total = machine.input_format, like(total, "")
     one, adding = 1 << form.frac, bit("the weight that was read is added to the sum")
     operand = between(form.lowest, max(form.highest, one), "the input that this weight multiplies")
@@ -139,6 +130,7 @@ def updating(
     loading: Bit,
     memory: WeightMemory,
 ) -> Logic:
+    """The plain update unit, between the weight memory's two ports, and the counts of its work."""
     step, updated, saturated = step_signal(machine), like(memory.weight, ""), bit()
     moving, bits = bit("the weight that was read is updated"), len(updated)
 
@@ -158,7 +150,7 @@ def updating(
             io.saturation_count.next = io.saturation_count + 1
 
     return (
-        signed_step(Clock(io.clk, io.rst), machine, x, decision.shift, control.is_label, step),
+        signed_step(Clock(io.clk, io.rst), machine, x, decision.shift, control.up, step),
         update_unit(memory.weight, step, tied(bit(), True), updated, saturated),
         write_back,
         count,

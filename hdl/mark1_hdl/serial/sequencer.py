@@ -28,6 +28,7 @@ def sequencer(machine: Machine, io: CorePorts, decision: Decision, control: Cont
     last_input, last_product = machine.features - 1, machine.weights_per_sample - 1
     last_weight, in_pairs = machine.weights_per_unit - 1, updates_in_pairs(machine)
     at_end = bit("the index is the last one of this state")
+    has_bias = machine.has_bias
     has_one_unit = machine.units == 1  # That unit stands for class 1.
 
     @always_comb
@@ -62,6 +63,7 @@ def sequencer(machine: Machine, io: CorePorts, decision: Decision, control: Cont
     @always_seq(io.clk.posedge, io.rst)
     def sequence() -> None:
         index.next = control.next_index
+        control.at_bias.next = has_bias and control.next_index == last_product
         if state == State.RESTORE:
             if at_end and unit != last_unit:
                 unit.next = unit + 1
@@ -115,6 +117,8 @@ def sequencer(machine: Machine, io: CorePorts, decision: Decision, control: Cont
 
     @always(io.clk.posedge)
     def remember() -> None:
+        # It is found a clock ahead, because the step's long path begins with it.
+        control.up.next = control.is_label and not (control.updating and at_end)
         if control.taking:
             control.label.next = sample.tags.label if sample.tags.learn else 0
             control.learn.next = sample.tags.learn
