@@ -18,7 +18,7 @@ TABLE = re.compile(r"^(\|.*\n)(?:\|.*\n)+", re.MULTILINE)
 TIMED = ["model", "simulation", "commands", "functions"]
 """These measure time, so each has the computer to itself."""
 UNTIMED = ["throughput", "fashion", "learning", "parts", "frozen", "delay", "balance", "rules"]
-UNTIMED += ["firmware", "field", "drift", "calibration", "tables"]
+UNTIMED += ["firmware", "field", "drift", "calibration", "tables", "serial_cores"]
 """These run side by side, the longest first."""
 
 
