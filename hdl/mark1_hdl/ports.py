@@ -74,7 +74,7 @@ class Samples(Bundle):
         self.tags = Tags(machine)
 
     def carry(self, lanes: int, form: Format) -> None:
-        self.data = word(lanes * form.bits, f"{lanes} x {form.bits} bits, the first input lowest")
+        self.data = word(lanes * form.bits, f"{lanes} x {form.bits} bits, input 0 in the low bits")
 
 
 def sends_results(machine: Machine) -> bool:
@@ -199,7 +199,7 @@ class CorePorts(Clocked):
             signal.is_fixed |= name not in MINIMAL_PORTS
         self.sample.ready = fixed(self.sample.ready, True)
         self.sample.valid.meaning = "1: here is a sample"
-        self.sample.tags.label.meaning = "its right class"
+        self.sample.tags.label.meaning = "its correct class"
         self.result.valid.meaning = "1: here is a sample's result"
 
 

@@ -48,12 +48,15 @@ class Classic(Rosenblatt):
 
 @inlined
 def rosenblatt(k: Constants, w: Raw, x: Raw, d: bool, tally: Raw) -> tuple[int, bool]:
-    """The classic rule, for one unit and one sample. Returns the sum, and whether it was wrong."""
+    """The classic rule, for one unit and one sample. Returns the sum, and whether it was wrong.
+
+    `w` holds the weights, `x` the inputs, and `d` the desired answer. `k` has the settings.
+    """
     s = weighted_sum(k, w, x)  # the accumulator: s = w . x + bias
     y = fires(k, s)  # the comparator: y = s > 0
     wrong = y != d or misses_margin(k, s, d)
     if wrong:
-        update(k, w, x, d, tally)  # the update unit: w += rate * (d - y) * x
+        update(k, w, x, d, tally)  # the update unit: w += rate * x if d, else w -= rate * x
     return s, wrong
 
 

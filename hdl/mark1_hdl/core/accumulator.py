@@ -19,7 +19,7 @@ def accumulator(
     so_far: the sum of the sample's earlier products, if they come a few at a time
     total: the weighted sum, wide enough that it cannot overflow
     """
-    products = [like(total, "") for _ in weights]
+    products = [like(total, "") for _ in weights]  # as wide as the total
 
     @always_comb
     def multiply() -> None:
@@ -30,4 +30,4 @@ def accumulator(
     def add() -> None:
         total.next = sum(products, so_far)
 
-    return multiply, add, probes(products=products)
+    return multiply, add, probes(products=products)  # Probes name signals for the proofs.

@@ -26,7 +26,7 @@ def comparator(machine: Machine, total: Signed, should_fire: Bit, fires: Bit, wr
     @always_comb
     def check() -> None:
         if has_margin:  # A right answer counts as wrong if its sum is too close to zero.
-            wrong.next = total <= margin if should_fire else total >= -margin
+            wrong.next = (total <= margin) if should_fire else (total >= -margin)
         else:
             wrong.next = fires != should_fire
 

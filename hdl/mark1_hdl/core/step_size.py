@@ -11,16 +11,16 @@ from mark1_hdl.parts.signals import Logic, Signed, Word, between, like, signed
 
 @module
 def step_size(gain: Fraction, feature: Signed, shift: Word, step: Signed) -> Logic:
-    """A weight's step: the learning rate times the input, rounded to the nearest weight.
+    """A weight's step: the learning rate times the input, rounded to the weights' precision.
 
     feature: the weight's input
-    shift: how often the learning rate is halved
+    shift: how many times the learning rate is halved
     step: the step, in the weights' format
     """
     # The gain is the rate, scaled from the inputs' format to the weights'.
     numerator, fraction_bits = gain.numerator, gain.denominator.bit_length() - 1
     exact = between(feature.min * numerator, feature.max * numerator, "the step, with its fraction")
-    doubled = signed(len(exact) + 1, "twice that, less 1 if negative: a tie rounds away from zero")
+    doubled = signed(len(exact) + 1, "2 * exact, minus 1 if negative, so that -2.5 becomes -3")
     shifted = like(doubled, "after the rate's halvings")
     plus_half = signed(len(doubled) + 1, "the step plus one half, counted in halves")
 

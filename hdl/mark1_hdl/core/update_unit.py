@@ -17,8 +17,8 @@ def update_unit(weight: Signed, step: Signed, up: Bit, updated: Signed, saturate
     updated: the weight after the update
     saturated: 1: the weight was stopped at an end of its range
     """
-    lowest, highest = weight.min, weight.max - 1
-    wanted = signed(max(len(weight), len(step)) + 1, "a bit wider, so that it cannot overflow")
+    lowest, highest = weight.min, weight.max - 1  # MyHDL's max is exclusive.
+    wanted = signed(max(len(weight), len(step)) + 1, "one bit wider, so that it cannot overflow")
 
     @always_comb
     def move() -> None:
@@ -26,6 +26,7 @@ def update_unit(weight: Signed, step: Signed, up: Bit, updated: Signed, saturate
 
     @always_comb
     def saturate() -> None:
+        # Between the two limits the value fits, so `wrapped` only drops the extra bit.
         updated.next = (
             highest if wanted > highest else lowest if wanted < lowest else wrapped(wanted)
         )

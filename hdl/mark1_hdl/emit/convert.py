@@ -48,7 +48,7 @@ def convert(
     if by_text:
         by_name = {own: text.replace(NAME, own) for text, own in by_text.items()}
         below = [by_name[own] for own in dict.fromkeys(map(names.__getitem__, _top_down(outer)))]
-        texts[0] += f"{ONE_FILE.format('off')}  // The modules that it is built from follow.\n"
+        texts[0] += f"{ONE_FILE.format('off')}  // The submodules follow.\n"
         texts += [*below[:-1], f"{below[-1]}{ONE_FILE.format('on')}\n"]
     return Converted("\n".join(texts), Scope(outer.body, outer))
 
