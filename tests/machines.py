@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mark1_golden import RULES, Format, Frozen, Machine
+from mark1_golden.layers.frames import frame_units_for
 
 SETTINGS = {"kept"}.union(*(rule.settings() for rule in RULES.values()))
 PAIRS = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -48,6 +50,24 @@ def machine(inputs=2, rule="classic", frozen=False, conditioning=None, associati
         scaled = association.format if association else options["input_format"]
         options["layers"] = replace(conditioning, scaled_format=scaled), *options["layers"]
     return Machine(inputs=inputs, rule=rule, **options)
+
+
+def frame_core(channels=2, length=10, hop=4, units=6, form=Format(6), **options):  # noqa: B008
+    """A core behind a frame layer that suits `signal_frames`."""
+    frames, _ = signal_frames(channels, length, hop, form)
+    layer = frame_units_for(frames, form, length=length, hop=hop, units=units)
+    if options.get("frozen"):
+        classes = options.get("classes", 2)
+        options["init"] = random_weights(units, classes if classes > 2 else 1, Format(16))
+    return machine(units, input_format=layer.output_format, layers=(layer,), **options)
+
+
+def signal_frames(channels, length, hop, form, rows=12):
+    """Overlapping frames of noise, whose label changes half way."""
+    values = (length + hop * (rows - 1)) * channels
+    signal = np.random.default_rng(0).integers(form.lowest, form.highest + 1, values)
+    frames = sliding_window_view(signal.astype(form.dtype), length * channels)[:: hop * channels]
+    return frames, 2 * np.arange(rows) // rows
 
 
 def table(name):

@@ -12,6 +12,7 @@ from mark1_golden.state import Address, addresses_of
 from mark1_hdl.buses import bus_of
 from mark1_hdl.buses.layout import split
 from mark1_hdl.buses.registers import WORD_BITS, Command
+from mark1_hdl.buses.timing import latency
 
 Progress = Callable[[int], object]
 """Is told of each word that is done."""
@@ -71,6 +72,15 @@ class Core(ABC):
         while await self.read("busy"):
             if waited > self.most_busy_clocks:
                 raise BusError(self.HUNG)
+            await self.pause(self.poll_clocks)
+            waited += self.poll_clocks
+
+    async def wait_for_frame(self, answered: int) -> None:
+        """Until RESULT has a later answer than it had when its `frame_count` was `answered`."""
+        waited = 0
+        while await self.read("frame_count") == answered:
+            if waited > self.most_busy_clocks + latency(self.machine):
+                raise BusError("the core gives no answer to a whole frame")
             await self.pause(self.poll_clocks)
             waited += self.poll_clocks
 

@@ -18,7 +18,7 @@ from mark1_driver.serial_line import SLOWEST_CLOCK_HZ
 from mark1_driver.transactions import sample_writes
 from mark1_golden import InputError, Machine
 from mark1_hdl.buses import bus_of
-from mark1_hdl.buses.layout import LEARN, unpack_result
+from mark1_hdl.buses.layout import FIRST, LEARN, unpack_result
 from mark1_hdl.buses.mapped.registers import RESULT
 from mark1_hdl.buses.registers import ADDRESS_BITS
 from mark1_hdl.buses.uart.protocol import SAMPLE, WORD_BYTES, reply_bodies
@@ -31,18 +31,23 @@ class RunningCore(Core):
         time.sleep(clocks / SLOWEST_CLOCK_HZ)
 
     async def present(self, inputs: list[int], label: int, learn: bool) -> int:
-        """Sends one raw sample, and returns its class."""
-        layout = bus_of(self.machine).sample_layout(self.machine)
+        """Sends one raw sample, or one frame as a recording of its own, and returns its class."""
+        m, samples = self.machine, list[bytes]()
+        layout = bus_of(m).sample_layout(m)
         assert layout
-        beats = [inputs[i : i + layout.lanes] for i in range(0, len(inputs), layout.lanes)]
-        sample = layout.pack(beats, label, LEARN if learn else 0)
-        answer = await self._exchange(sample.to_bytes(layout.size, "little"))
+        for start in range(0, len(inputs), m.sensors):
+            values = inputs[start : start + m.sensors]
+            beats = [values[i : i + layout.lanes] for i in range(0, len(values), layout.lanes)]
+            flags = LEARN * learn | (FIRST if m.frames and not start else 0)
+            samples.append(layout.pack(beats, label, flags).to_bytes(layout.size, "little"))
+        answer = await self._exchange(samples)
         if answer >= self.machine.classes:
             raise BusError(f"the core answered {answer}, which is not one of its classes")
         return answer
 
     @abstractmethod
-    async def _exchange(self, sample: bytes) -> int: ...
+    async def _exchange(self, samples: list[bytes]) -> int:
+        """Only the last of them has an answer."""
 
 
 class SerialCore(RunningCore):
@@ -56,8 +61,9 @@ class SerialCore(RunningCore):
     async def write_word(self, offset: int, value: int) -> None:
         await self._host.write(offset, value)
 
-    async def _exchange(self, sample: bytes) -> int:
-        reply = await self._host.ask(sample, reply_bodies(self.machine)[SAMPLE])
+    async def _exchange(self, samples: list[bytes]) -> int:
+        for sample in samples:
+            reply = await self._host.ask(sample, reply_bodies(self.machine)[SAMPLE])
         return unpack_result(self.machine, reply).answer
 
 
@@ -81,8 +87,12 @@ class MappedCore(RunningCore):
     async def write_word(self, offset: int, value: int) -> None:
         self._memory.write(offset, value)
 
-    async def _exchange(self, sample: bytes) -> int:
-        await self.carry_out(sample_writes(sample))
+    async def _exchange(self, samples: list[bytes]) -> int:
+        answered = await self.read("frame_count") if self.machine.frames else None
+        for sample in samples:
+            await self.carry_out(sample_writes(sample))
+        if answered is not None:
+            await self.wait_for_frame(answered)
         result = await self.read_word(RESULT)
         if result & self._fields["no_answer"][1].mask:
             raise BusError("the core dropped a sample, as it does during a training run")

@@ -69,7 +69,7 @@ def words_of(machine: Machine, result: Result) -> list[int]:
 def result_of(machine: Machine, words: Sequence[int]) -> Result:
     bits, numbers = _words_in_a_number(machine) * WORD_BITS, join(words[1:], WORD_BITS)
     sums = split(numbers, Format(bits), machine.units)
-    return Result(words[0] & 0xFF, words[0] >> 8, sums, gap=numbers >> bits * machine.units)
+    return Result(words[0] & 0xFF, words[0] >> 8 & 0xFF, sums, gap=numbers >> bits * machine.units)
 
 
 def _words_in_a_number(machine: Machine) -> int:

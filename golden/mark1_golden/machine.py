@@ -77,6 +77,11 @@ class Machine(Network):
         return self.rule.LEARNS
 
     @property
+    def takes_flags(self) -> bool:
+        """Whether a sample comes with flags, and on a bus with a byte for its label."""
+        return self.learns or self.frames is not None
+
+    @property
     def has_bus(self) -> bool:
         return self.bus != NO_BUS
 

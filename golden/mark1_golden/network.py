@@ -77,6 +77,11 @@ class Network:
         return self.layers[0].sensors if self.layers else self.inputs
 
     @property
+    def time_steps(self) -> int:
+        """How many of the samples that enter go into one answer."""
+        return self.frames.length if self.frames else 1
+
+    @property
     def sensor_format(self) -> Format:
         """Of a sample's values as they enter."""
         return self.layers[0].format if self.layers else self.input_format

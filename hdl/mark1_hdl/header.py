@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from mark1_golden import Machine
 from mark1_hdl.buses import bus_of
-from mark1_hdl.buses.timing import latency, sample_period
+from mark1_hdl.buses.timing import latency, sample_period, time_step_clocks
 from mark1_hdl.emit.layout import WIDTH
 from mark1_hdl.families import family_of
 from mark1_hdl.fast.weight_port import access_clocks
@@ -42,6 +42,8 @@ def facts(machine: Machine) -> dict[str, str]:
         "trainer": _trainer(machine),
         "weight access": f"{access_clocks(machine, pipeline)} clocks, after earlier samples",
     } | circuit_of(machine).facts(machine, pipeline)
+    if machine.frames:
+        table["throughput"] = _sample_rate(machine)
     of_bus = bus_of(machine).facts(machine)
     if machine.has_bus:
         table["latency"] += ", and the bus adds its own"
@@ -83,6 +85,15 @@ def _sample(machine: Machine) -> str:
     if machine.sensors % machine.port_lanes:
         return f"{beats}; the last beat's spare lanes are ignored"
     return beats
+
+
+def _sample_rate(machine: Machine) -> str:
+    clocks = time_step_clocks(machine)
+    return (
+        f"a time step every {_count(clocks, 'clock')}, or {10**6 // clocks:,} a second for each "
+        "MHz of the clock. Up to that rate none waits, except for a weight access or for a result "
+        "to be taken. Above it the source is held back, and nothing is overwritten"
+    )
 
 
 def _when_it_learns(machine: Machine) -> str:

@@ -60,6 +60,9 @@ class Tags(Bundle):
         self.keep = only_if(
             machine.memory > 0, bit(f"1: store it in the trainer, if there is room. {hold}")
         )
+        self.first = only_if(
+            machine.frames is not None, bit(f"1: this time step begins a recording. {hold}")
+        )
 
     @property
     def present(self) -> list[Sig]:
@@ -85,7 +88,8 @@ def sends_results(machine: Machine) -> bool:
 class Results(Bundle):
     def __init__(self, machine: Machine) -> None:
         units, bits = machine.units, machine.result_format.bits
-        self.valid = output(bit("a result is on offer; there is one for each sample, in order"))
+        each = "frame" if machine.frames else "sample"
+        self.valid = output(bit(f"a result is on offer; there is one for each {each}, in order"))
         self.ready = bit("the result is taken in a clock in which valid and ready are high")
         self.class_ = output(word(index_bits(machine.classes), "the answer"))
         self.sums = only_if(

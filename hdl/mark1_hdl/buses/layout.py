@@ -8,6 +8,10 @@ from mark1_golden import Format, Machine
 
 LEARN, KEEP = 1, 2
 """A sample's flags."""
+FIRST = KEEP
+"""Begins a recording. A core that takes frames has no trainer, so the bit is free."""
+NO_FRAME = 0xFF
+"""In the place of `updated`, where a time step that completes no frame must get a reply."""
 RESULT_HEAD = 2
 """A result is its class, a byte that is 1 if the sample updated, and then each unit's sum."""
 

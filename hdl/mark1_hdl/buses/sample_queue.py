@@ -3,7 +3,8 @@
 from myhdl import always_comb, always_seq, block
 
 from mark1_golden import Machine
-from mark1_hdl.buses.layout import KEEP, LEARN
+from mark1_hdl.buses.layout import FIRST, KEEP, LEARN
+from mark1_hdl.layers.frame_ends import frame_ends
 from mark1_hdl.parts.delay import register
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
@@ -50,7 +51,9 @@ class Intake(Bundle):
         )
         self.data = word(machine.port_lanes * machine.sensor_format.bits, "the beat's inputs")
         self.label = only_if(learns, word(8, "the label; taken with the first beat"))
-        self.flags = only_if(learns, word(2, "1: learn, 2: keep; taken with the first beat"))
+        flags = f"1: learn, 2: {'first' if machine.frames else 'keep'}; taken with the first beat"
+        self.flags = only_if(machine.takes_flags, word(2, flags))
+        self.due = bit("with commit: it will have a result") if machine.frames else self.commit
 
 
 @block
@@ -61,17 +64,19 @@ def tag_holder(
     given, held = bundle_like(tags), bundle_like(tags)
     allowed = like(intake.flags, "")
     is_bad, was_bad, bad = bit(), bit(), bit()
+    without_label = 0 if tags.first.is_fixed else FIRST
 
     @always_comb
     def check_label() -> None:
         """A sample with an invalid label is classified, and not learned or stored."""
-        allowed.next = intake.flags if intake.label < classes else 0
+        allowed.next = intake.flags if intake.label < classes else intake.flags & without_label
 
     @always_comb
     def decode() -> None:
         given.label.next = wrapped(intake.label)
         given.learn.next = allowed[LEARN.bit_length() - 1] and learning
         given.keep.next = allowed[KEEP.bit_length() - 1]
+        given.first.next = intake.flags[FIRST.bit_length() - 1]
         is_bad.next = allowed != intake.flags
 
     @always_comb
@@ -85,6 +90,24 @@ def tag_holder(
         register(clk, intake.put, [tags, bad], [held, was_bad]),
         report,
         probes(held=held),
+    )
+
+
+@block
+def results_due(machine: Machine, rst: Reset, core: CorePorts, intake: Intake, first: Bit) -> Logic:
+    """A bus must know at once which time steps complete a frame, so it counts them too. `first`
+    comes with each beat."""
+    assert machine.frames
+    held, begins = bit(), bit("a recording begins")
+
+    @always_comb
+    def watch() -> None:
+        begins.next = core.rst or (intake.commit and (first if intake.put else held))
+
+    return (
+        watch,
+        register(core.clk, intake.put, first, held),
+        frame_ends(core.clk, rst, machine.frames, intake.commit, begins, bit(), intake.due),
     )
 
 
@@ -155,6 +178,7 @@ def sample_queue(
         tag_holder(clk, machine.classes, intake, first, learning, entry_tags)
         if entering[1:]
         else [],
+        results_due(machine, rst, core, intake, entry_tags.first) if machine.frames else [],
         pack(entering, entry),
         ram(
             clk,

@@ -19,6 +19,14 @@ def sample_period(machine: Machine) -> int:
     return max(pipeline_of(machine).sample_clocks, machine.port_beats, *layers)
 
 
+def time_step_clocks(machine: Machine) -> int:
+    """If a signal's time steps are this far apart and its results are taken, none has to wait."""
+    assert machine.frames
+    pipeline = pipeline_of(machine)
+    behind = pipeline.sample_clocks + pipeline.update_cost + pipeline.latency
+    return max(machine.port_beats, -(-(sample_period(machine) + behind) // machine.frames.hop))
+
+
 def restoring_clocks(machine: Machine) -> int:
     """At most, in which a reset restores the weights."""
     if machine.serial:
@@ -35,6 +43,6 @@ def longest_wait(machine: Machine) -> int:
     sample = (
         sample_period(machine) + search_clocks(machine) + cost + 2 * machine.storage.vectors * beats
     )
-    held = 4 + (16 + pipeline_of(machine).stages) // machine.port_beats
+    held = 0 if machine.frames else 4 + (16 + pipeline_of(machine).stages) // machine.port_beats
     waiting = held * sample + 2 * latency(machine) + restoring_clocks(machine)
     return 1 << (waiting + 64).bit_length()

@@ -25,6 +25,7 @@ from mark1_sim.bench.script import (
     Link,
     Script,
     Stalls,
+    row_beats,
 )
 from mark1_sim.bench.stress import stress_phases
 from mark1_sim.bench.timing import clocks_per_sample
@@ -56,7 +57,7 @@ class Bench:
         weights = job.machine.units * job.machine.weights_per_sample
         clocks = clocks_per_sample(job.machine)
         traced = min(BLOCK_SAMPLES, BLOCK_WEIGHTS // weights, BLOCK_CLOCKS // clocks)
-        self._block = max(1, traced if link.traced else BUS_BEATS // job.machine.port_beats)
+        self._block = max(1, traced if link.traced else BUS_BEATS // row_beats(job.machine))
 
     async def check(self, simulator: str) -> Verdict:
         """Train, read back, classify, and then stress."""

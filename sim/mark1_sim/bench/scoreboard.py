@@ -9,6 +9,7 @@ import numpy as np
 from mark1_golden import Machine, Raw, model_of, state
 from mark1_golden.trace import Trace
 from mark1_hdl.buses import bus_of
+from mark1_hdl.buses.layout import KEEP, LEARN
 from mark1_sim.bench.observer import Observer
 from mark1_sim.bench.script import (
     CLASS,
@@ -20,6 +21,7 @@ from mark1_sim.bench.script import (
     Link,
     Record,
     Script,
+    row_beats,
 )
 from mark1_sim.bench.timing import CLOCK_NS
 from mark1_sim.bench.updates import updates_of, weight_name
@@ -134,9 +136,10 @@ class Scoreboard:
             self._expect(self.model.flush(self._link.traced))
 
     def _track(self, script: Script) -> None:
-        self._accepted += len(script.labels)
+        sent = script.sent(self.machine)
+        self._accepted += len(sent.labels)
         if script.corrupted:
-            self._corrupted += len(script.labels)
+            self._corrupted += len(sent.labels)
         if script.rate_shift is not None or (script.clear and self.machine.has_bus):
             self._flush()
         if script.rate_shift is not None:
@@ -146,7 +149,8 @@ class Scoreboard:
         if self.machine.can_rescale and (scaling := self.model.network.conditioning):
             self._clipped += scaling.count_clipped(script.inputs)
         is_class = self.machine.is_class(script.labels)
-        self._bad_labels += int(np.count_nonzero((script.learn | script.keep) & ~is_class))
+        asks = sent.flags & (LEARN if self.machine.frames else LEARN | KEEP)
+        self._bad_labels += int(np.count_nonzero(asks[~self.machine.is_class(sent.labels)]))
         keep = is_class & script.keep
         self._memory = tuple(
             np.concatenate([old[: 0 if script.clear else None], new[keep]])[: self.machine.memory]
@@ -198,7 +202,7 @@ class Scoreboard:
         """Give the model the samples, and each access at the place where the core did it."""
         differences, start = [], 0
         for access, (beats, value) in zip(script.accesses, record.accesses.tolist(), strict=False):
-            end, into_sample = divmod(beats, self.machine.port_beats)
+            end, into_sample = beats // row_beats(self.machine), beats % self.machine.port_beats
             self._present(script, start, end)
             start = end
             what = "a weight was accessed during it" if into_sample else self._access(access, value)

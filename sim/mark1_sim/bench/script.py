@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mark1_golden import Machine, Raw
 from mark1_hdl.buses import bus_of
+from mark1_hdl.buses.layout import FIRST, KEEP, LEARN
 
 
 class Ending(IntEnum):
@@ -45,6 +46,29 @@ class Access(NamedTuple):
     vector: int = 0
 
 
+DUE = 4
+"""Beside a beat's flags, and for the bench alone: a result must follow this beat."""
+
+
+def row_values(machine: Machine) -> int:
+    """In a row of a script, which is all that goes into one answer."""
+    return machine.sensors * machine.time_steps
+
+
+def row_beats(machine: Machine) -> int:
+    return machine.port_beats * machine.time_steps
+
+
+class Sent(NamedTuple):
+    """A script's samples as they enter the core. Of frames, these are the time steps."""
+
+    inputs: Raw
+    labels: Raw
+    flags: Raw
+    due: NDArray[np.bool_]
+    """Which have a result."""
+
+
 @dataclass(frozen=True)
 class Script:
     inputs: Raw
@@ -74,7 +98,7 @@ class Script:
 
     @classmethod
     def empty(cls, machine: Machine) -> Self:
-        inputs = np.empty((0, machine.sensors), machine.sensor_format.dtype)
+        inputs = np.empty((0, row_values(machine)), machine.sensor_format.dtype)
         return cls(inputs, np.empty(0, np.int64), np.empty(0, np.bool_))
 
     def part(self, start: int, end: int | None) -> Self:
@@ -105,27 +129,38 @@ class Script:
             sink = 0
         return replace(self, learn=learn, accesses=accesses, stalls=Stalls(source, sink))
 
+    def sent(self, machine: Machine) -> Sent:
+        """A frame that goes on from the one before sends only its last hop, as a converter would.
+        Any other begins a recording, and so do all where accesses are placed among their beats."""
+        flags = LEARN * self.learn + KEEP * self.keep
+        if not (layer := machine.frames):
+            return Sent(self.inputs, self.labels, flags, np.ones(len(flags), np.bool_))
+        frames = self.inputs.reshape(-1, layer.length, layer.sensors)
+        shared, goes_on = layer.length - layer.hop, np.zeros(len(frames), np.bool_)
+        if not self.accesses:
+            goes_on[1:] = (frames[1:, :shared] == frames[:-1, layer.hop :]).all(axis=(1, 2))
+            goes_on[1:] &= (np.diff(self.labels) == 0) & (np.diff(flags) == 0)
+        rows, times = np.nonzero(np.arange(layer.length) >= shared * goes_on[:, None])
+        flags = flags[rows] & LEARN | FIRST * ((times == 0) & ~goes_on[rows])
+        return Sent(frames[rows, times], self.labels[rows], flags, times == layer.length - 1)
+
     def beats(self, machine: Machine) -> tuple[Raw, Raw, Raw]:
-        """Each beat's lanes, label, and flags: 1 to learn and 2 to keep. Spare lanes carry ones."""
-        per_sample, lanes = machine.port_beats, machine.port_lanes
-        data = np.full((len(self.inputs), per_sample * lanes), -1, machine.sensor_format.dtype)
-        data[:, : machine.sensors] = self.inputs
-        sent = len(self.inputs) * per_sample - self.unsent
-        return (
-            data.reshape(-1, lanes)[:sent],
-            self.labels.repeat(per_sample)[:sent],
-            (self.learn + 2 * self.keep).repeat(per_sample)[:sent],
-        )
+        """Each beat's lanes, label and flags, with `DUE`. Spare lanes carry ones."""
+        per_sample, lanes, sent = machine.port_beats, machine.port_lanes, self.sent(machine)
+        data = np.full((len(sent.inputs), per_sample * lanes), -1, machine.sensor_format.dtype)
+        data[:, : machine.sensors] = sent.inputs
+        flags, end = sent.flags.repeat(per_sample), len(data) * per_sample - self.unsent
+        flags[per_sample - 1 :: per_sample] += DUE * sent.due
+        return data.reshape(-1, lanes)[:end], sent.labels.repeat(per_sample)[:end], flags[:end]
 
     def packed(self, machine: Machine) -> list[bytes]:
         """Each whole sample, laid out as the machine's bus carries it."""
         layout, step = bus_of(machine).sample_layout(machine), machine.port_beats
         assert layout, "only a bus carries samples as bytes"
         lanes, labels, flags = (part.tolist() for part in replace(self, unsent=0).beats(machine))
-        return [
-            layout.pack(lanes[i : i + step], labels[i], flags[i]).to_bytes(layout.size, "little")
-            for i in range(0, len(lanes), step)
-        ]
+        starts = range(0, len(lanes), step)
+        words = (layout.pack(lanes[i : i + step], labels[i], flags[i] & ~DUE) for i in starts)
+        return [word.to_bytes(layout.size, "little") for word in words]
 
 
 CLOCK, CLASS, UPDATED, FIRST_SUM = range(4)

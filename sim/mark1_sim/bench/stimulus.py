@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import islice, product
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mark1_golden import Conditioning, Format, InputError, Machine, Raw, state
 from mark1_golden.machine import MAX_RATE_SHIFT
 from mark1_hdl.buses import bus_of
 from mark1_hdl.parts.signals import index_bits
 from mark1_sim.bench.saved_states import any_registers, near_misses, readings, restorations
-from mark1_sim.bench.script import Access, Ending, Script, Stalls
+from mark1_sim.bench.script import Access, Ending, Script, Stalls, row_beats, row_values
 from mark1_sim.bench.timing import clocks_per_sample
 
 STALLS = (Stalls(100, 100), Stalls(0, 190), Stalls(190, 0), Stalls(0, 0))
@@ -21,6 +22,7 @@ KEPT_SAMPLES = 8
 EPOCH_BITS = 6
 MOST_LOADS = 256
 MOST_RESCALINGS = 32
+MOST_FRAMES = 16
 
 
 class RandomStimulus:
@@ -30,7 +32,7 @@ class RandomStimulus:
     def samples(self, stalls: Stalls) -> Script:
         m, random = self._machine, self._random
         count = max(2, RANDOM_BEATS // clocks_per_sample(m))
-        inputs = self._values(m.sensor_format, count, m.sensors)
+        inputs = self._values(m.sensor_format, count, row_values(m))
         labels, learn = random.integers(m.classes, size=count), random.random(count) < 0.8
         if random.random() < 0.25:
             inputs >>= int(random.integers(m.sensor_format.bits))
@@ -38,6 +40,15 @@ class RandomStimulus:
         rows = random.integers(min(count, int(random.integers(1, 5))), size=count)
         rows = rows if random.random() < 0.3 else np.arange(count)
         return Script(inputs[rows], labels[rows], learn, stalls=stalls)
+
+    def recording(self, stalls: Stalls) -> Script:
+        """Overlapping frames, for long enough that the ring buffer goes round."""
+        m, random, layer = self._machine, self._random, self._machine.frames
+        assert layer
+        signal = self._values(m.sensor_format, 4 * layer.length * m.sensors)
+        frames = sliding_window_view(signal, row_values(m))[:: layer.hop * m.sensors][:MOST_FRAMES]
+        labels = np.full(len(frames), random.integers(m.classes))
+        return Script(frames, labels, np.ones(len(frames), np.bool_), stalls=stalls)
 
     def bad_labels(self) -> Iterator[Script]:
         """Labels that are no class: the lowest, the highest, and those that truncate to a class."""
@@ -50,7 +61,7 @@ class RandomStimulus:
         labels = np.array([*bad, m.classes, m.classes, last, 0, m.classes, last])
         learn = np.array([True] * len(bad) + [False, False, True, True, True, True])
         keep = np.array([False] * len(bad) + [False, True, True, True, True, False])
-        inputs = self._values(m.sensor_format, len(labels), m.sensors)
+        inputs = self._values(m.sensor_format, len(labels), row_values(m))
         script = Script(inputs, labels, learn, stalls=STALLS[int(random.integers(len(STALLS)))])
         if m.memory:
             yield replace(Script.empty(m), clear=True)
@@ -75,7 +86,7 @@ class RandomStimulus:
         if not m.learns:
             return script
         count = max(3, ACCESSES // bus_of(m).slowdown)
-        places = np.sort(random.integers(len(script.inputs) * m.port_beats + 1, size=count))
+        places = np.sort(random.integers(len(script.inputs) * row_beats(m) + 1, size=count))
         if stalls.source:
             places[0] = 0  # so that it may race the first beat into an empty core
         units = random.integers(m.units, size=count)
@@ -140,7 +151,7 @@ class RandomStimulus:
     def behind_a_queue(self) -> Script:
         """The load must wait for samples that a slow sink holds in the queue."""
         m, script = self._machine, self.samples(Stalls(0, 248))
-        load = Access(len(script.inputs) * m.port_beats, 0, m.inputs, m.weight_format.highest // 3)
+        load = Access(len(script.inputs) * row_beats(m), 0, m.inputs, m.weight_format.highest // 3)
         return replace(script, accesses=(load,)) if m.learns else script
 
     def rate_shifts(self) -> Iterator[Script]:

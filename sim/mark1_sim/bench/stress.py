@@ -29,6 +29,8 @@ def stress_phases(job: Job, random: np.random.Generator) -> Iterator[tuple[str, 
 
     for stalls in STALLS:
         yield "random samples and weight accesses", stimulus.with_accesses(stalls)
+    for stalls in STALLS[1:] if machine.frames else ():
+        yield "a random recording", stimulus.recording(stalls)
     if machine.learns:
         yield "random samples and weights", stimulus.with_weights()
     if machine.learns and not machine.layers:

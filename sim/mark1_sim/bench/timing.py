@@ -3,16 +3,17 @@
 from mark1_golden import Machine
 from mark1_hdl import pipeline_of
 from mark1_hdl.buses import bus_of
-from mark1_hdl.buses.timing import restoring_clocks
+from mark1_hdl.buses.timing import restoring_clocks, sample_period
 from mark1_hdl.layers.result_gap import search_clocks
+from mark1_sim.bench.script import row_beats
 
 CLOCK_NS = 10
 
 
 def clocks_per_sample(machine: Machine) -> int:
     """Roughly, with what a bus adds. Scripts are sized by it."""
-    sending = max(machine.beats, machine.port_beats) * bus_of(machine).slowdown
-    return max(sending, pipeline_of(machine).sample_clocks)
+    sending = max(machine.beats, row_beats(machine)) * bus_of(machine).slowdown
+    return max(sending, sample_period(machine))
 
 
 def settling_clocks(machine: Machine) -> int:
@@ -24,6 +25,7 @@ def settling_clocks(machine: Machine) -> int:
 def _busy_clocks(machine: Machine) -> int:
     votes = 4 * machine.storage.vectors * machine.beats
     waiting = restoring_clocks(machine) + search_clocks(machine)
+    waiting += 2 * sample_period(machine) if machine.frames else 0
     flushing = machine.delay * machine.beats
     return 4 * settling_clocks(machine) + votes + waiting + flushing + 1000
 

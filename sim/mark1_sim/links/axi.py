@@ -38,6 +38,8 @@ class AxiLink(LiteManager):
         self._all_received = Event()
         self._outstanding: deque[int] = deque()
         """How many results each packet that is due should hold."""
+        self._unanswered = 0
+        """Time steps in the packet being made that complete no frame."""
         transfers = 8 * sample_layout(machine).size // len(top.s_axis_tdata)
         transfers += 8 * result_size(machine) // len(top.m_axis_tdata)
         slowest = 64 + 8 * self.source.byte_lanes  # With null bytes, a byte takes a clock.
@@ -56,7 +58,7 @@ class AxiLink(LiteManager):
 
     async def reset(self, last: Script) -> None:
         self.offer(last)
-        beats = len(last.labels) * self.machine.port_beats - last.unsent
+        beats = len(last.beats(self.machine)[0])
         transfers = beats * sample_layout(self.machine).beat_bits // len(self._top.s_axis_tdata)
         await ClockCycles(self._top.clk, transfers + 1)
         self.source.clear()
@@ -68,7 +70,8 @@ class AxiLink(LiteManager):
         self.stall(script.stalls)
         pick = self._random
         packet: list[bytes] = []
-        for sample in script.packed(self.machine):
+        due = script.sent(self.machine).due.tolist()
+        for sample, is_due in zip(script.packed(self.machine), due, strict=True):
             if script.corrupted:
                 if pick.getrandbits(1):
                     self.offer_packet(packet, nulls=True)
@@ -76,6 +79,7 @@ class AxiLink(LiteManager):
                 self.offer_packet(packet, sample[: pick.randrange(1, len(sample))], nulls=True)
                 packet = []
             packet.append(sample)
+            self._unanswered += not is_due
             if len(packet) == MOST_SAMPLES or pick.random() < 0.3:
                 self.offer_packet(packet, nulls=script.corrupted)
                 packet = []
@@ -94,8 +98,9 @@ class AxiLink(LiteManager):
             data[at:at], keep[at:at] = pick.randbytes(run), [0] * run
         if data:
             self.source.send_nowait(axi.AxiStreamFrame(data, tkeep=keep))
-        if samples:
-            self._outstanding.append(len(samples))
+        if results := len(samples) - self._unanswered:
+            self._outstanding.append(results)
+        self._unanswered = 0
 
     def _stalled_channels(self, stalls: Stalls) -> list[tuple[Any, int]]:
         streams = [(self.source, stalls.source), (self.sink, stalls.sink)]

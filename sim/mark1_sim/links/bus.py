@@ -17,6 +17,7 @@ from mark1_sim.bench.script import (
     Fault,
     Record,
     Script,
+    row_beats,
     table,
 )
 from mark1_sim.bench.timing import settling_clocks, timeout_clocks
@@ -117,7 +118,7 @@ class BusLink(Core):
             await self.command(Command.SET_SCALING, scaling_index=index, **numbers)
         if not script.learning:
             await self.write(learning=0)
-        start, beats = 0, self.machine.port_beats
+        start, beats = 0, row_beats(self.machine)
         for access in script.accesses:
             end = -(-access.after // beats)
             await self.send(script.part(start, end))

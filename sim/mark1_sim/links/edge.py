@@ -9,6 +9,7 @@ from mark1_golden.state import last_vector, word_format
 from mark1_hdl.buses.layout import join, split
 from mark1_hdl.ports import traced_weights
 from mark1_sim.bench.script import (
+    DUE,
     FIRST_SUM,
     RECORD_ROWS,
     Access,
@@ -91,7 +92,7 @@ class EdgeLink:
         self._now += 1
         self._pins["rst"] = self._outstanding = self._first_beat = self._last_result = 0
         self._reset_due = self._beat_pending = self._access_pending = False
-        self._training = self._accepting = False
+        self._training = self._accepting = self._is_due = False
         self._stalled_result: list[int] | None = None
 
     def _open(self, script: Script) -> None:
@@ -128,11 +129,11 @@ class EdgeLink:
             self._fault = Fault.UNSTABLE
         self._stalled_result = None if self._accepting else result
         if result and self._accepting:
-            if self._outstanding < m.port_beats:
+            if not self._outstanding:
                 self._fault = Fault.EXTRA_RESULT
                 return
             self._results.append([self._now, *result])
-            self._outstanding -= m.port_beats
+            self._outstanding -= 1
             self._last_result = self._last_transfer = self._now
         if self._training and pins["trace_result"]:
             self._results.append([self._now, *self._result()])
@@ -150,7 +151,7 @@ class EdgeLink:
             self._first_beat = self._first_beat or self._now
             self._beat_pending, self._last_transfer = False, self._now
             self._taken += 1
-            self._outstanding += 1
+            self._outstanding += self._is_due
 
     def _result(self) -> list[int]:
         pins, m = self._pins, self._machine
@@ -176,8 +177,9 @@ class EdgeLink:
             pins["sample_data"] = join(lanes, m.sensor_format.bits)
             if m.learns:
                 pins["sample_label"], pins["sample_learn"] = label, flags & 1
-            if m.memory:
-                pins["sample_keep"] = flags >> 1
+            if m.memory or m.frames:
+                pins["sample_first" if m.frames else "sample_keep"] = flags >> 1 & 1
+            self._is_due = bool(flags & DUE)
 
     def _request(self, access: Access) -> None:
         pins = self._pins

@@ -17,7 +17,10 @@ class MappedLink(PinLink):
 
     async def send(self, script: Script) -> None:
         self.stall(script.stalls)
-        for start, *data in map(sample_writes, script.packed(self.machine)):
+        samples = map(sample_writes, script.packed(self.machine))
+        for (start, *data), is_due in zip(samples, script.sent(self.machine).due, strict=True):
+            polls = is_due and self.machine.frames
+            answered = await self.read("frame_count") if polls else 0
             if script.corrupted:
                 await self._write_damaged(start, data)
             has_flags = start.value >> 8
@@ -27,6 +30,10 @@ class MappedLink(PinLink):
                 await self.write_word(*write)
                 if script.corrupted:  # An adapter from a wider bus adds writes with no strobes.
                     await self.write_word(*self._random.choice([start, write]), strobes=0)
+            if not is_due:
+                continue
+            if polls:
+                await self.wait_for_frame(answered)
             words = await self.carry_out(result_accesses(self.machine))
             if words[0] >> 31:
                 raise BusError("RESULT has no answer to a whole sample")
@@ -53,5 +60,5 @@ class MappedLink(PinLink):
         for number, write in enumerate(data):
             strobes = self._random.randrange(1, EVERY_BYTE) if number == narrow else EVERY_BYTE
             await self.write_word(*write, strobes)
-        if not await self.read("no_answer"):
+        if not (self.machine.frames or await self.read("no_answer")):
             raise BusError("RESULT has an answer to a damaged sample")

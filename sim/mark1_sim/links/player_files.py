@@ -80,7 +80,7 @@ class PlayerFiles:
             serial=m.serial,
             traced=traced_weights(m),
             port_lanes=m.port_lanes,
-            beats=m.port_beats,
+            second_flag="sample_first" if m.frames else "sample_keep",
             readback_bits=word_format(m).bits,
             record_rows=RECORD_ROWS,
             label_bits=(m.classes - 1).bit_length(),

@@ -5,7 +5,7 @@ import random
 from mark1_driver.host import Host, framed
 from mark1_driver.transactions import gap_reads
 from mark1_golden import Machine
-from mark1_hdl.buses.layout import join, unpack_result
+from mark1_hdl.buses.layout import NO_FRAME, join, unpack_result
 from mark1_hdl.buses.registers import WORD_BITS
 from mark1_hdl.buses.uart.protocol import SAMPLE, reply_bodies
 from mark1_sim.bench.script import Script
@@ -34,10 +34,13 @@ class UartLink(BusLink):
 
     async def send(self, script: Script) -> None:
         host, reply_size = self.host, reply_bodies(self.machine)[SAMPLE]
+        due = script.sent(self.machine).due
         for number, request in enumerate(script.packed(self.machine)):
             if script.corrupted:
                 await host.line.send(framed(self._corrupt(host.next_request(request))))
             result = unpack_result(self.machine, await host.ask(request, reply_size))
+            if not due[number] and result.updated == NO_FRAME:
+                continue
             words = [] if number % GAP_EVERY else await self.carry_out(gap_reads(self.machine))
             self.take_result(result._replace(gap=join(words, WORD_BITS)), has_gap=bool(words))
 

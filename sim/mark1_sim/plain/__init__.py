@@ -7,13 +7,13 @@ import numpy as np
 from mark1_golden import Machine, model_of, seeded, train
 from mark1_hdl import top_ports
 from mark1_hdl.buses import bus_of
-from mark1_sim.bench.script import Script
+from mark1_sim.bench.script import Script, row_values
 from mark1_sim.bench.timing import timeout_clocks
 from mark1_sim.plain.plan import BusTasks, Plan
 from mark1_tools.templates import environment
 
 MOST_SAMPLES, MOST_VALUES = 32, 4096
-EPOCHS = 3
+EPOCHS, FRAMES = 3, 2
 
 
 def plain_bench(machine: Machine, name: str) -> str:
@@ -41,13 +41,14 @@ def plain_bench(machine: Machine, name: str) -> str:
         ports=ports,
         bits={port.name: port.bits for port in ports},
         plan=plan,
-        timeout=100 * timeout_clocks(machine) + 1000 * machine.sensors,
+        timeout=100 * timeout_clocks(machine) + 1000 * row_values(machine),
     )
 
 
 def _samples(machine: Machine, purpose: str, learn: bool) -> Script:
-    count, x = max(4, min(MOST_SAMPLES, MOST_VALUES // machine.sensors)), machine.sensor_format
-    draws = seeded.integers(purpose, machine.seed, count, machine.sensors + 1)
+    values, x = row_values(machine), machine.sensor_format
+    count = FRAMES if machine.frames else max(4, min(MOST_SAMPLES, MOST_VALUES // values))
+    draws = seeded.integers(purpose, machine.seed, count, values + 1)
     inputs = (x.lowest + draws[:, 1:] % (1 << x.bits)).astype(x.dtype)
     flags = np.full(count, learn and machine.learns)
     return Script(inputs, draws[:, 0] % machine.classes, flags, keep=learn and machine.memory > 0)

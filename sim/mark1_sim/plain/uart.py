@@ -5,14 +5,16 @@ from mark1_driver.transactions import training_writes
 from mark1_golden import Machine
 from mark1_golden.trace import Trace
 from mark1_hdl.buses import bus_of
-from mark1_hdl.buses.layout import pack_result, result_bytes
+from mark1_hdl.buses.layout import NO_FRAME, Result, pack_result, result_bytes
 from mark1_hdl.buses.uart import protocol
 from mark1_sim.bench.script import Script
 from mark1_sim.plain.plan import Plan, results
 
 
 def samples(plan: Plan, machine: Machine, script: Script, trace: Trace) -> None:
-    for request, result in zip(script.packed(machine), results(trace), strict=True):
+    answers, no_frame = iter(results(trace)), Result(0, NO_FRAME, [], 0)
+    for request, is_due in zip(script.packed(machine), script.sent(machine).due, strict=True):
+        result = next(answers) if is_due else no_frame
         _exchange(plan, request, pack_result(machine, result, result_bytes(machine)))
 
 

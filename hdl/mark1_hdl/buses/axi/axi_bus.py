@@ -34,7 +34,7 @@ def axi_bus(machine: Machine, io: AxiPorts, core: CorePorts) -> Logic:
         admit,
         null_byte_filter(io, room, packed),
         stream_in(machine, io, packed, intake),
-        packet_ends(machine, io, core.rst, intake.commit, packed.last, oldest, full),
+        packet_ends(machine, io, core.rst, intake.due, packed.last, oldest, full),
         stream_out(machine, io, core, oldest),
         axi_lite(io, io.s_axil, access),
         peripheral(machine, io, core, intake, access),

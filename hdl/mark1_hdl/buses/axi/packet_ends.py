@@ -5,7 +5,7 @@ from myhdl import always, always_comb, always_seq, concat
 from mark1_golden import Machine
 from mark1_hdl.buses.axi.ports import AxiPorts
 from mark1_hdl.buses.layout import power_of_two
-from mark1_hdl.buses.timing import latency
+from mark1_hdl.buses.timing import latency, sample_period
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.select import choose
@@ -47,7 +47,7 @@ def packet_ends(
     commit: a whole sample has come
     last: a packet ends
     """
-    clocks = max(machine.beats, machine.port_beats)
+    clocks = sample_period(machine) if machine.frames else max(machine.beats, machine.port_beats)
     in_flight = (latency(machine) + BUS_CLOCKS) // clocks + 3
     depth = power_of_two(in_flight + SLACK)
     ends = word(depth, "a bit for each sample, the newest lowest: 1 if its packet ends with it")

@@ -11,7 +11,7 @@ TAG_BITS = 16
 
 
 def sample_stream_bits(machine: Machine) -> int:
-    return _stream_bits(machine, _tags_at(machine) + TAG_BITS * machine.learns)
+    return _stream_bits(machine, _tags_at(machine) + TAG_BITS * machine.takes_flags)
 
 
 def result_bits(machine: Machine) -> int:
@@ -29,9 +29,9 @@ def result_size(machine: Machine) -> int:
 
 def sample_layout(machine: Machine) -> SampleLayout:
     """A beat is the lanes, each padded to whole bytes, and then the label and the flags, if any."""
-    input_bits, learns = padded_bits(machine.sensor_format), machine.learns
+    input_bits, has_tags = padded_bits(machine.sensor_format), machine.takes_flags
     tags_at = _tags_at(machine)
-    beat_bits = _whole_transfers(machine, tags_at + TAG_BITS * learns)
+    beat_bits = _whole_transfers(machine, tags_at + TAG_BITS * has_tags)
     return SampleLayout(
         size=machine.port_beats * beat_bits // 8,
         meaning="a packet holds any number of them",
@@ -39,8 +39,8 @@ def sample_layout(machine: Machine) -> SampleLayout:
         inputs_at=0,
         input_bits=input_bits,
         beat_bits=beat_bits,
-        label_at=tags_at if learns else None,
-        flags_at=tags_at + 8 if learns else None,
+        label_at=tags_at if has_tags else None,
+        flags_at=tags_at + 8 if has_tags else None,
         transfer_bits=sample_stream_bits(machine),
     )
 

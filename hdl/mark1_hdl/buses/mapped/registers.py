@@ -19,6 +19,7 @@ from mark1_hdl.parts.signals import index_bits
 
 START, DATA, RESULT, SUM_UNIT, SUM, SUM_HIGH = range(0x80, 0x98, 4)
 FLAGS_AT = 8
+FRAME_COUNT_AT, FRAME_COUNT_BITS = 16, 8
 POSTED_PAIR = START // 8
 """Writes to START and DATA, which share these 8 bytes, are posted: answered at once, and carried
 out afterwards. The host's next access waits until they are done."""
@@ -27,16 +28,18 @@ DATA_SHEET = files(__package__).joinpath("data_sheet.md").read_text("utf-8")
 
 def registers(machine: Machine) -> list[Register]:
     learns, units = int(machine.learns), machine.units
+    second_flag = "it begins a recording" if machine.frames else "store it in the trainer"
+    missing = "the latest sample is incomplete, dropped or still waiting"
+    counted = FRAME_COUNT_BITS if machine.frames else 0
     tags = [
         Field("label", 0, 8, "the correct class; writing START begins a new sample"),
-        Field("flags", FLAGS_AT, 2, "1: learn from this sample, 2: store it in the trainer"),
+        Field("flags", FLAGS_AT, 2, f"1: learn from this sample, 2: {second_flag}"),
     ]
     result = [
         Field("answer", 0, index_bits(machine.classes), "the latest sample's class"),
         Field("updated", 8, learns, "1: that sample updated the weights"),
-        Field(
-            "no_answer", 31, 1, "1: the latest sample is incomplete, dropped or still waiting", 1
-        ),
+        Field("frame_count", FRAME_COUNT_AT, counted, "frames answered since reset; it wraps"),
+        Field("no_answer", 31, 1, f"1: {'no frame has an answer yet' if counted else missing}", 1),
     ]
     unit_bits = index_bits(units) if units > 1 else 0
     high_bits = WORD_BITS if machine.result_format.bits > WORD_BITS else 0
@@ -44,7 +47,7 @@ def registers(machine: Machine) -> list[Register]:
     own = [
         *gap_registers(machine),
         register_of(START, "start", Kind.PORT, *tags)
-        if learns
+        if machine.takes_flags
         else one_field(START, "start", Kind.PORT, WORD_BITS, "a write begins a sample"),
         one_field(DATA, "data", Kind.PORT, WORD_BITS, "the sample's next inputs, the first lowest"),
         register_of(RESULT, "result", Kind.STATUS, *result),
@@ -78,15 +81,16 @@ def sample_layout(machine: Machine) -> SampleLayout:
         inputs_at=WORD_BITS,
         input_bits=slot_bits(machine),
         beat_bits=machine.port_lanes * slot_bits(machine),
-        label_at=0 if machine.learns else None,
-        flags_at=FLAGS_AT if machine.learns else None,
+        label_at=0 if machine.takes_flags else None,
+        flags_at=FLAGS_AT if machine.takes_flags else None,
     )
 
 
 def facts(machine: Machine) -> dict[str, str]:
     words = f"{data_words(machine)} x {WORD_BITS} bits to DATA"
+    waiting = "DATA waits" if machine.frames else "DATA, RESULT and GAP wait"
     return {
         "throughput": "set by the host's writes and reads, each of which takes several clocks",
         "writes": f"a sample is {words}, with {slot_bits(machine)} bits for each input",
-        "longest wait": f"DATA, RESULT and GAP wait up to {longest_wait(machine):,} clocks",
+        "longest wait": f"{waiting} up to {longest_wait(machine):,} clocks",
     }

@@ -3,6 +3,7 @@
 from myhdl import always_comb, always_seq, block
 
 from mark1_golden import Machine
+from mark1_hdl.buses.mapped.registers import FRAME_COUNT_BITS
 from mark1_hdl.buses.mapped.sample_port import Progress
 from mark1_hdl.buses.registers import WORD_BITS
 from mark1_hdl.layers.result_gap import Search, gap_finder
@@ -40,6 +41,9 @@ class Latest(Bundle):
         self.answer = like(core.result.class_, "the latest result's class")
         self.updated = like(core.result.updated)
         self.no_answer = bit("1: the latest sample has no result")
+        self.frame_count = only_if(
+            machine.frames is not None, word(FRAME_COUNT_BITS, "frames answered")
+        )
         self.sum_unit = below(machine.units, "the unit whose sum is shown")
         self.sum = word(WORD_BITS, "that sum's low word")
         self.sum_high = only_if(bits > WORD_BITS, word(WORD_BITS, "its high word"))
@@ -127,7 +131,9 @@ def result_port(
     bits, result, last_unit = machine.result_format.bits, core.result, machine.units - 1
     sum_words = [half for half in (latest.sum, latest.sum_high) if not half.is_fixed]
     gap_words = [half for half in (latest.gap, latest.gap_high) if not half.is_fixed]
-    outstanding = word(OUTSTANDING_BITS, "samples that have no result yet")
+    # A frame takes many time steps' time, so its host polls for the answer and is never held.
+    is_polled = machine.frames is not None
+    outstanding = only_if(not is_polled, word(OUTSTANDING_BITS, "samples that have no result yet"))
     taken, has_result = bit(), bit("a result has come since reset, so the RAM holds its sums")
     search, gap, unit = Search(machine), word(bits), like(latest.sum_unit, "the unit to read")
     total, shown = word(bits), signed(WORD_BITS * len(sum_words))
@@ -136,7 +142,10 @@ def result_port(
     def watch() -> None:
         taken.next = result.valid and result.ready
         progress.pending.next = outstanding != 0
-        latest.no_answer.next = outstanding != 0 or progress.incomplete
+        if is_polled:
+            latest.no_answer.next = not has_result
+        else:
+            latest.no_answer.next = outstanding != 0 or progress.incomplete
         search.wanted.next = progress.gap_wanted and has_result and outstanding == 0
         progress.gap_found.next = search.found or not has_result
 
@@ -156,6 +165,7 @@ def result_port(
         if taken:
             latest.answer.next = result.class_
             latest.updated.next = result.updated
+            latest.frame_count.next = latest.frame_count + 1
             has_result.next = True
 
     return (

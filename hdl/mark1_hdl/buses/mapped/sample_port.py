@@ -51,7 +51,7 @@ def sample_port(
     beat = [word(width) for _ in range(machine.port_lanes) for width in widths]
     pieces = [word(widths[0]) for _ in range(WORD_BITS // piece_bits)]
     last_place, last_part, last_beat_index = len(pieces) - 1, len(beat) - 1, machine.port_beats - 1
-    final_part, learns = (machine.sensors * len(widths) - 1) % len(beat), machine.learns
+    final_part = (machine.sensors * len(widths) - 1) % len(beat)
 
     state, piece = Signal(State.IDLE), word(widths[0], "the piece to store")
     place = below(len(pieces), "the piece's number in its word")
@@ -174,7 +174,7 @@ def sample_port(
         pass_on,
         sequence,
         follow,
-        tag if learns else [],
+        tag if machine.takes_flags else [],
         store,
         fields(host.wdata, pieces, spans),
         choose(place, pieces, piece),

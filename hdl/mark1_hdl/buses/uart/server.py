@@ -3,7 +3,7 @@
 from myhdl import Signal, always_comb, always_seq, enum
 
 from mark1_golden import Machine
-from mark1_hdl.buses.layout import result_bytes
+from mark1_hdl.buses.layout import NO_FRAME, result_bytes
 from mark1_hdl.buses.peripheral import result_in_bytes
 from mark1_hdl.buses.register_file import RegisterAccess
 from mark1_hdl.buses.sample_queue import Intake
@@ -49,7 +49,7 @@ def server(
     number, status, body_bytes = word(8), word(8), [word(8) for _ in range(max(bodies.values()))]
     result, body = word(8 * result_bytes(machine)), word(8 * len(body_bytes))
     place = below(REPLY_HEAD + len(body_bytes))
-    last = like(place)
+    last, takes_frames, no_frame = like(place), machine.frames is not None, NO_FRAME << 8
 
     @always_comb
     def look_up() -> None:
@@ -97,6 +97,10 @@ def server(
             if core.result.valid:
                 status.next = OK
                 body.next = result
+                state.next = State.REPLY
+            elif takes_frames and intake.commit and not intake.due:
+                status.next = OK
+                body.next = no_frame
                 state.next = State.REPLY
         else:
             if reply.taken:
