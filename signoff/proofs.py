@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from cores import CORES
+from machines import frame_core
 from mark1_fpga.formal import Outcome, findings
 from mark1_golden import Classic, Format, Frozen, Machine
 from tasks import run_all
@@ -21,6 +22,7 @@ def _tiny(inputs, input_format, weight_bits, **options):
 
 
 TINY = {
+    "tiny, frames": frame_core(2, 7, 3, 2, Format(3), serial=True),
     "tiny, pipelined": _tiny(2, Format(2), 4),
     "tiny, every stage": _tiny(2, BIT, 16, pipeline=9, rule=Classic(margin=1)),
     "tiny, folded": _tiny(3, Format(2), 4, lanes=2, init=START[:1]),

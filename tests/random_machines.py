@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from machines import machine, random_weights
+from machines import frame_core, machine, random_weights
 from mark1_golden import RULES, Association, Conditioning, Format, Hinge, InputError
 from mark1_golden.layers.association import FIRING
 from mark1_golden.machine import STREAM_BITS
@@ -18,7 +18,7 @@ from table_machines import random_tables, without_bias
 
 BUS_TURNS = (*["axi", "wishbone", "axi-lite"] * 3, "uart")
 """Every fourth machine is behind the next of these. The serial port is slow to simulate."""
-MINIMAL_EVERY, SERIAL_EVERY = 34, 7
+MINIMAL_EVERY, SERIAL_EVERY, FRAMES_EVERY = 34, 7, 13
 USUAL_SIZE, USUAL_SIZE_ON_A_BUS = 10, 5
 """In sensors times units. A machine of N times this size is drawn N times as seldom."""
 
@@ -31,7 +31,7 @@ def random_machine(number):
         with suppress(InputError):  # too wide for the model, or a rule that cannot be serial
             if bus == "none" and number % MINIMAL_EVERY == 2:
                 return _minimal(random)
-            core = _any_machine(random, bus)
+            core = (_with_frames if number % FRAMES_EVERY == 12 else _any_machine)(random, bus)
             if number % SERIAL_EVERY == 1:
                 core = replace(core, serial=True, lanes=None, pipeline=None, delay=0)
             usual = USUAL_SIZE_ON_A_BUS if core.has_bus else USUAL_SIZE
@@ -122,6 +122,20 @@ def _minimal(random):
     return machine(inputs, input_format=x, weight_format=w, minimal=True, **options)
 
 
+def _with_frames(random, bus):
+    length, units = random.randint(4, 8 if bus != "none" else 20), random.randint(1, 6)
+    shape = random.randint(1, 3), length, random.randint(1, length), units
+    name = random.choice(["classic", "hinge", "averaged", "frozen"])
+    return frame_core(
+        *shape,
+        _format(random, [1, 2, 8, 16, 32]),
+        **({"frozen": True} if name == "frozen" else {"rule": name}),
+        **_common_options(random),
+        lanes=random.randint(1, units),
+        bus=bus,
+    )
+
+
 def _any_machine(random, bus):
     (sensors, x, w), options = _shape(random), _common_options(random)
     name = random.choice([*RULES, "classic", "hinge", "averaged", "frozen"])
@@ -169,7 +183,7 @@ def extreme_samples(core):
     random, x, shape = (
         np.random.default_rng(core.seed),
         core.sensor_format,
-        (rows, core.sensors),
+        (rows, core.sensors * core.time_steps),
     )
     anywhere = random.integers(x.lowest, x.highest, shape, endpoint=True)
     values = np.where(

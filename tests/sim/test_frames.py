@@ -1,11 +1,21 @@
 """Cores that take a signal, one time step at a time."""
 
+import subprocess
+from pathlib import Path
+
+import numpy as np
 import pytest
 
 from machines import frame_core, signal_frames
-from mark1_golden import Format
+from mark1_golden import Format, model_of
+from mark1_hdl import to_verilog
+from mark1_hdl.buses.timing import latency, time_step_clocks
 from mark1_sim import verify
+from mark1_sim.plain import plain_bench
+from mark1_sim.simulators import icarus
+from proving import cases
 
+CONVERTER = Path(__file__).with_name("converter.v")
 CORES = {
     "plain": frame_core(),
     "three lanes": frame_core(3, 13, 13, 8, lanes=3, classes=3, rule="hinge"),
@@ -22,7 +32,45 @@ def frames_for(core):
     return signal_frames(layer.sensors, layer.length, layer.hop, layer.format)
 
 
-@pytest.mark.parametrize("name", CORES)
-def test_the_verilog_agrees_with_the_model(name):
-    verdict = verify(CORES[name], *frames_for(CORES[name]), epochs=1)
-    assert verdict.failure is None
+@pytest.mark.parametrize("core", cases(CORES, quick=["three lanes", "one pass", "wishbone", "axi"]))
+def test_the_verilog_agrees_with_the_model(core):
+    assert verify(core, *frames_for(core), epochs=1).failure is None
+
+
+def converted(core, signal, labels, learn, first, period, folder):
+    """What a converter that cannot wait sees: a line for each result, or that it was held back."""
+    tags = (labels << 16 | learn << 24 | first << 32).repeat(core.sensors)
+    np.savetxt(folder / "signal.hex", tags | signal.ravel() & 0xFFFF, "%x")
+    (folder / "core.v").write_text(to_verilog(core))
+    sizes = {"READINGS": signal.size, "CHANNELS": core.sensors, "PERIOD": period}
+    sizes |= {"TAIL": 4 * latency(core), "LABEL_BITS": (core.classes - 1).bit_length()}
+    parameters = [f"-Pconverter.{name}={value}" for name, value in sizes.items()]
+    subprocess.run(["iverilog", *parameters, CONVERTER, "core.v"], cwd=folder, check=True)
+    return subprocess.check_output(["vvp", "-n", "a.out"], cwd=folder, text=True).splitlines()
+
+
+@pytest.mark.parametrize("options", [{"serial": True}, {"lanes": 2}], ids=str)
+def test_a_converter_at_the_stated_rate_never_waits(options, tmp_path):
+    icarus.require()
+    core = frame_core(2, 12, 4, 8, Format(16), classes=3, **options)
+    signal, time = np.random.default_rng(1).integers(-(2**15), 2**15, (150, 2)), np.arange(150)
+    labels, learn, first = time // 25 % 3, 1 * (time != 40), 1 * (time == 82)
+    frames = [slice(start, start + 12) for start in (*range(0, 71, 4), *range(82, 139, 4))]
+    trace = model_of(core).present(
+        np.array([signal[frame].ravel() for frame in frames]),
+        np.array([labels[frame][-1] for frame in frames]),
+        np.array([learn[frame].all() and len(set(labels[frame])) == 1 for frame in frames]),
+    )
+    assert trace.updated.any()
+    expected = [f"{c} {u:d}" for c, u in zip(trace.classes, trace.updated, strict=True)]
+    stimulus, period = (core, signal, labels, learn, first), time_step_clocks(core)
+    assert converted(*stimulus, period, tmp_path) == expected
+    assert "held" in converted(*stimulus, period // 2, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["plain", "wishbone", "axi", "uart"])
+def test_the_plain_bench_passes(name, tmp_path):
+    icarus.require()
+    (tmp_path / "all.v").write_text(to_verilog(CORES[name]) + plain_bench(CORES[name], "mark1"))
+    subprocess.run(["iverilog", "all.v"], cwd=tmp_path, check=True)
+    assert "PASS" in subprocess.check_output(["vvp", "-n", "a.out"], cwd=tmp_path, text=True)

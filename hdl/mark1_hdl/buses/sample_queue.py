@@ -98,15 +98,16 @@ def results_due(machine: Machine, rst: Reset, core: CorePorts, intake: Intake, f
     """A bus must know at once which time steps complete a frame, so it counts them too. `first`
     comes with each beat."""
     assert machine.frames
-    held, begins = bit(), bit("a recording begins")
+    held, latest, begins = bit(), bit(), bit("a recording begins")
 
     @always_comb
     def watch() -> None:
-        begins.next = core.rst or (intake.commit and (first if intake.put else held))
+        begins.next = core.rst or (intake.commit and latest)
 
     return (
         watch,
         register(core.clk, intake.put, first, held),
+        mux(intake.put, first, held, latest),
         frame_ends(core.clk, rst, machine.frames, intake.commit, begins, bit(), intake.due),
     )
 

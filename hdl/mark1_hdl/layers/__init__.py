@@ -13,9 +13,8 @@ probes as `layer`. `prove` lists a proof that the layer does not name as not che
 """
 
 from importlib import import_module
-from importlib.util import find_spec
 
-from mark1_golden import InputError, Layer, Machine
+from mark1_golden import Layer, Machine
 from mark1_hdl.layers.circuit import Cost, LayerCircuit
 from mark1_hdl.layers.collected_sums import COLLECTED_SUMS
 from mark1_hdl.layers.label_check import LABEL_CHECK
@@ -32,8 +31,6 @@ def stages_of(machine: Machine) -> list[Stage]:
 def layer_circuits(machine: Machine) -> list[LayerCircuit[Layer]]:
     """From the ports inward."""
     lanes = machine.lanes_between_layers
-    if machine.frames and not find_spec(f"{__name__}.frames"):
-        raise InputError("there is no circuit for --frame yet, only its model")
     return [
         import_module(f"{__name__}.{layer.NAME}").Circuit(machine, layer, lanes[i], lanes[i + 1])
         for i, layer in enumerate(machine.layers)

@@ -94,12 +94,13 @@ def frame_layer(circuit: "Circuit", io: CorePorts, core: CorePorts) -> Logic:
         ],
         pack(counts, core.sample.data),
         probes(io=io, core=core, fill=fill, scan=scan, channel=channel, head=head),
-        probes(tick=tick, busy=busy, ends=ends),
+        probes(tick=tick, busy=busy),
     )
 
 
 class Circuit(LayerCircuit[FrameUnits]):
     TITLE, OUTPUT, MODULE = "the frame layer", "counted", frame_layer
+    ORDER_PROOF, ARITHMETIC_PROOF = "layers/frames", "arithmetic/frames"
 
     @property
     def pass_clocks(self) -> int:

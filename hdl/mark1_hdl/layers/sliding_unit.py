@@ -211,5 +211,5 @@ def sliding_unit(
         clipper(whole_count, SCALED, clipped, bit()),
         delay(clock, clipped, scaled, 1),
         probes(unit=unit, place=place, total=total, fired=fired, count=count, scaled=scaled),
-        probes(whole=whole, has_total=has_total, loading=loading),
+        probes(whole=whole, has_total=has_total, loading=loading, clipped=clipped),
     )
