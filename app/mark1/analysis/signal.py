@@ -19,7 +19,9 @@ EXAMINED_ROWS = 100_000
 BEYOND_CHANCE = 5
 """Standard errors."""
 TRIAL_FRAMES = 1000
-CLOSE = 0.02
+CLEAR = 3
+"""Standard errors, by which frames must do better than single rows."""
+CLOSE = 0.01
 """A shorter frame answers sooner, so it is preferred if it is no further than this behind."""
 
 
@@ -41,7 +43,7 @@ def advice_on_frames(job: Job, accuracy: float, deadline: float) -> str | None:
             score = held_out_score(options, some)
         except InputError:  # The frame is too long for some class, or an option forbids it.
             break
-        if score.accuracy - score.standard_error > accuracy + CLOSE:
+        if score.accuracy - CLEAR * score.standard_error > accuracy:
             scores[length] = score.accuracy
     if not scores:
         return None

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.common.wording import counted, listing
+from mark1.common.wording import counted, listing, quote
 from mark1.data.dataset import Dataset
 from mark1.data.labels import UNLABELLED
 from mark1.data.layout import Framing
@@ -13,12 +13,20 @@ from mark1_golden import InputError
 from mark1_golden.layers.frames import TAPS
 
 _MANY_CHANNELS = 16
+_JITTER = 1.2
+"""Two loggers at one nominal rate may differ by this factor."""
 
 
 def cut(data: Dataset, frame: int | None, hop: int | None, channels: int | None) -> Dataset:
     """Training data as frames, if the options of these names ask for them."""
-    if data.framing or not (frame or channels):
+    if data.framing:
         return data
+    if not (frame or channels):
+        steps = data.features.shape[1] // (data.planes or 1)
+        if not data.planes or steps <= max(data.planes, TAPS):
+            return data
+        doubt = f"flattened each case; for channels of time steps, give --frame {steps}"
+        return replace(data, notes=(*data.notes, doubt), planes=None)
     if data.layout.categories:
         names = data.layout.feature_names or [f"x{n}" for n in data.layout.feature_positions]
         words = [name for name, values in zip(names, data.layout.categories, strict=True) if values]
@@ -60,6 +68,7 @@ def cut_as(data: Dataset, *, by_label: bool) -> Dataset:
         return data
     if data.planes or data.features.shape[1] != framing.channels:
         return _with_a_frame_in_each_row(data, framing)
+    _require_one_rate(data)
     rows, length = len(data.features), framing.length
     changes = np.zeros(rows - 1, np.bool_)
     for column in data.recordings, data.groups, data.labels if by_label else None:
@@ -83,6 +92,17 @@ def cut_as(data: Dataset, *, by_label: bool) -> Dataset:
         note = f"left out {counted(sum(short), 'time step')} in stretches shorter than a frame"
         return replace(framed, notes=(*framed.notes, note))
     return framed
+
+
+def _require_one_rate(data: Dataset) -> None:
+    """Of tables with a column of times. WAV files state their rate, and are checked when read."""
+    by_period = sorted((period, file) for file, period in (data.periods or {}).items())
+    if by_period and by_period[-1][0] > _JITTER * by_period[0][0]:
+        (short, fast), (long, slow) = by_period[0], by_period[-1]
+        raise InputError(
+            f"{data.name}: the sample rates differ. The time advances by {short:.3g} a row in "
+            f"{quote(fast)}, and by {long:.3g} in {quote(slow)}. Resample them to one rate."
+        )
 
 
 def _with_a_frame_in_each_row(data: Dataset, framing: Framing) -> Dataset:

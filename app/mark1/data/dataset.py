@@ -1,5 +1,6 @@
 """What every way of loading data returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, cast
 
@@ -37,6 +38,8 @@ class Dataset:
     """For a folder: the number of each sample's file."""
     planes: int | None = None
     """If each row is a flattened array: the length of that array's first axis."""
+    periods: Mapping[str, float] | None = None
+    """For each file of a folder that has a column of times: the usual time between its rows."""
     starts: NDArray[np.int64] | None = None
     """The first row of each frame, in rising order."""
 

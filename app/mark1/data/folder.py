@@ -14,6 +14,7 @@ from mark1.data.cells import fold
 from mark1.data.columns import Choice, Column
 from mark1.data.files import ending
 from mark1.data.limits import check_size
+from mark1.data.provenance import period_of
 from mark1.data.samples import Samples, Source
 from mark1.data.spellings import Label, Spellings
 from mark1_golden import InputError
@@ -81,6 +82,7 @@ class FolderTable:
 
     def read(self, choice: Choice, *, need_labels: bool, gaps: bool = False) -> Samples:
         parts, rows, files_by_note = [], 0, defaultdict[str, list[str]](list)
+        periods = {}
         label = None if choice.label == self.names else choice.label
         for file in self._files:
             with self._open(file, self.first) as source:
@@ -93,6 +95,8 @@ class FolderTable:
                     gaps=gaps,
                 )
             parts.append(part)
+            if period := period_of(choice, part):
+                periods[file.as_posix()] = period
             rows += len(part.numbers)
             check_size(rows, len(self.columns))
             for note in (*source.notes, *part.notes):
@@ -106,6 +110,7 @@ class FolderTable:
             [f"{listing(files, 2)}: {note}" for note, files in files_by_note.items()],
             recordings,
             parts[0].planes,
+            periods,
         )
 
     def _counterparts(self, columns: list[Column], choice: Choice) -> dict[Column, Column]:

@@ -8,10 +8,9 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from mark1.common.schema import from_keywords, ignored_fields
-from mark1.common.wording import quote
+from mark1.common.wording import counted, quote
 from mark1.data.arrays import ArrayTable
 from mark1.data.categories import categories_of, inputs_of
-from mark1.data.cells import is_number
 from mark1.data.columns import Choice, Column, categorical, choose, match
 from mark1.data.dataset import Dataset
 from mark1.data.groups import read_with_groups
@@ -21,8 +20,9 @@ from mark1.data.layout import Layout
 from mark1.data.leaks import check_guessed_label, without_copies_of_label, without_rest_of_label
 from mark1.data.opening import open_data
 from mark1.data.options import SETTLED_BY_A_LAYOUT, ReadOptions
+from mark1.data.other_form import in_other_form
 from mark1.data.provenance import without_provenance
-from mark1.data.samples import Samples, Source, Table
+from mark1.data.samples import Source
 from mark1_golden import InputError
 
 
@@ -48,9 +48,11 @@ def load_like(
     reading = from_keywords(ReadOptions, options)
     with open_data(data, reading, layout) as source:
         table, notes = source.table, source.notes
-        choice = _in_other_form(table, layout, need_labels) or match(
-            table.columns, layout, reading.label
-        )
+        choice = in_other_form(table, layout, need_labels=need_labels)
+        choice = choice or match(table.columns, layout, reading.label)
+        if source.sampling and choice.label:
+            has, wanted = counted(len(table.columns), "channel"), layout.width - 1
+            raise InputError(f"it has {has}, but the model was trained on {wanted}")
         choice = replace(choice, label=choice.label or source.file_labels)
         if need_labels and choice.label is None:
             name = f" called {quote(layout.label_name)}" if layout.label_name else ""
@@ -74,9 +76,7 @@ def load_like(
         reading, SETTLED_BY_A_LAYOUT, "the model settles the columns and classes"
     )
     notes += (*samples.notes, *choice.notes, *unseen)
-    return _with_shape(
-        Dataset(Path(data).name, inputs, labels, source.scale, layout, notes), samples
-    )
+    return Dataset(Path(data).name, inputs, labels, source.scale, layout, notes, **samples.origin)
 
 
 def from_arrays(
@@ -110,9 +110,10 @@ def arrays_like(
         *columns, label = columns
     # A Dataset's features are inputs already, with each category in a column of its own.
     one_hot = layout.categories and not table.has_text and len(columns) == layout.inputs
-    one_hot = one_hot and (names is None or tuple(names) == layout.input_names)
-    if one_hot or _is_other_width(len(columns), layout) or (layout.framing and table.planes):
+    if one_hot and (names is None or tuple(names) == layout.input_names):
         choice = Choice(columns, label)
+    elif other := in_other_form(table, layout, need_labels=False):
+        choice = other
     else:
         columns = _features_among(columns, layout, by_name=names is not None, text=table.has_text)
         choice = Choice(columns, label, categorical=categorical(columns, layout))
@@ -122,40 +123,7 @@ def arrays_like(
     if samples.labels is not None:
         layout, new = with_new_labels(samples.labels, layout)
         numbers, notes = recognise(samples.labels, layout, gaps=gaps), notes + new
-    return _with_shape(
-        Dataset("arrays", inputs, numbers, "standard", layout, tuple(notes)), samples
-    )
-
-
-def _with_shape(data: Dataset, samples: Samples) -> Dataset:
-    return replace(data, recordings=samples.recordings, planes=samples.planes)
-
-
-def _is_other_width(width: int, layout: Layout) -> bool:
-    """A model that learned from rows of whole frames also takes time steps, and the reverse."""
-    framing = layout.framing
-    return framing is not None and width == framing.channels * (
-        1 if framing.in_rows else framing.length
-    )
-
-
-def _in_other_form(table: Table, layout: Layout, need_labels: bool) -> Choice | None:
-    """Such a table has only the signal, and then perhaps the label."""
-    columns, names = table.columns, {column.name for column in table.columns}
-    if layout.framing and isinstance(table, ArrayTable) and table.planes:
-        return Choice(columns[:-1], columns[-1]) if table.has_labels else Choice(columns, None)
-    if len(columns) == layout.width or names.issuperset(layout.feature_names or [""]):
-        return None
-    if _is_other_width(len(columns), layout):
-        return Choice(columns, None)
-    if not _is_other_width(len(columns) - 1, layout):
-        return None
-    last = columns[-1]
-    is_label = (
-        need_labels or last.named_as_label or (isinstance(table, ArrayTable) and table.has_labels)
-    )
-    is_label = is_label or not any(map(is_number, table.head(last)))
-    return Choice(columns[:-1], last) if is_label else None
+    return Dataset("arrays", inputs, numbers, "standard", layout, tuple(notes), **samples.origin)
 
 
 def _features_among(
@@ -226,4 +194,4 @@ def _training_set(
     inputs, _ = inputs_of(samples, choice, layout)
     notes += (*samples.notes, *choice.notes, *classes.notes, *remarks)
     data = Dataset(name, inputs, classes.labels, source.scale, layout, notes)
-    return _with_shape(replace(data, groups=groups), samples)
+    return replace(data, groups=groups, **samples.origin)

@@ -66,6 +66,14 @@ def without_provenance(
     return kept, replace(samples, categories=categories).narrowed(choice, kept)
 
 
+def period_of(choice: Choice, samples: Samples) -> float | None:
+    """The usual time from one row to the next, if a column of numbers gives the time."""
+    for column, values in zip(choice.numeric, samples.numbers.T, strict=True):
+        if _is_time(column, values) and (intervals := np.diff(values)).max(initial=0) > 0:
+            return float(np.median(intervals[intervals > 0]))
+    return None
+
+
 def _is_time(column: Column, values: NDArray[Any]) -> bool:
     """Both the name and the values must say so: a reaction time is a measurement, and T heat."""
     words = set(column.words)

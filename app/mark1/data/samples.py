@@ -21,9 +21,13 @@ class Samples:
     labels: Spellings | None
     notes: Sequence[str]
     recordings: NDArray[np.int64] | None = None
-    """For a folder: the number of each row's file."""
     planes: int | None = None
-    """If each row is a flattened array: the length of that array's first axis."""
+    periods: Mapping[str, float] | None = None
+
+    @property
+    def origin(self) -> dict[str, Any]:
+        """The fields that a `Dataset` takes over, and describes."""
+        return {"recordings": self.recordings, "planes": self.planes, "periods": self.periods}
 
     def narrowed(self, read: Choice, kept: Choice) -> Self:
         """With only the features that are kept, of those that were read."""

@@ -186,6 +186,14 @@ def test_frames_that_cannot_be_cut_are_refused(data, options, cause):
         mark1.train(data, **options)
 
 
+def test_tables_whose_times_show_two_sample_rates_are_refused(tmp_path):
+    for name, period in {"low": 10, "high": 20}.items():
+        rows = np.c_[period * np.arange(99), tone(name, 99)]
+        np.savetxt(tmp_path / f"{name}.csv", rows, "%d", ",", header="time_ms,x,y", comments="")
+    with pytest.raises(InputError, match=r"by 10 a row in 'low\.csv', and by 20 in 'high\.csv'"):
+        mark1.train(tmp_path, frame=FRAME)
+
+
 @pytest.mark.parametrize("damage", [{"length": 16}, {"hop": 0}, {"channels": 1}])
 def test_a_model_whose_framing_is_damaged_is_refused(tmp_path, damage):
     path = tmp_path / "model.json"

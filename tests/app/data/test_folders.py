@@ -107,11 +107,14 @@ def test_a_fault_is_refused_with_its_files_name(tmp_path, files, cause):
         load(folder_of(tmp_path, files))
 
 
-def test_a_saved_model_refuses_another_sample_rate_or_class(tmp_path):
+def test_a_saved_model_refuses_another_rate_width_or_class(tmp_path):
     first = folder_of(tmp_path / "first", {"a.wav": (8000, SOUND), "b.wav": (8000, SOUND + 9)})
     folder_of(tmp_path, {"a.wav": (16_000, SOUND), "later/c.wav": (8000, SOUND)})
     mark1.train(first, out=tmp_path / "m.json")
     with pytest.raises(InputError, match="16,000 Hz, but the training data's is 8,000 Hz"):
         mark1.predict(tmp_path / "m.json", tmp_path / "a.wav")
+    folder_of(tmp_path, {"stereo.wav": (8000, SOUND.reshape(2, 2))})
+    with pytest.raises(InputError, match="it has 2 channels, but the model was trained on 1"):
+        mark1.predict(tmp_path / "m.json", tmp_path / "stereo.wav")
     with pytest.raises(InputError, match=r"c\.wav: the model has no class 'c'"):
         mark1.train(first, test=tmp_path / "later")
