@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-import pytest
-
 from mark1_fpga.formal import Outcome, findings
 from mark1_golden import Machine
 
@@ -51,12 +49,3 @@ class Fault(NamedTuple):
         broken = re.fullmatch(r"(\w+) is false in clock \d+", found.detail)
         assert broken, found.detail
         assert re.search(self.assertion, broken[1])
-
-
-def cases(table, *, quick):
-    """A table's values as parameters. All but those named `quick` are left to the sign-off."""
-    assert set(quick) <= set(table)
-    return [
-        pytest.param(value, id=name, marks=() if name in quick else pytest.mark.signoff)
-        for name, value in table.items()
-    ]

@@ -64,6 +64,8 @@ def _published(machine: Machine) -> dict[str, list[Shown]]:
     core = converted(machine).scope.find(circuit_of(machine).datapath_name)[0]
     if machine.serial:
         return _of_serial(core)
+    if machine.minimal:
+        return _of_minimal(core)
     units = core.find("accumulator")[:MOST_UNITS]
     features = core["operands" if machine.learns else "features"]
     groups = {"inputs": list(_numbered(machine.feature_name, features[:MOST_LANES]))}
@@ -71,6 +73,15 @@ def _published(machine: Machine) -> dict[str, list[Shown]]:
     for number, unit in enumerate(units):
         weights = _numbered("weight", unit["operands"][:MOST_LANES])
         groups[f"unit {number}"] = [*weights, Shown(unit["late_bias"].name, "bias", "signed")]
+    return groups
+
+
+def _of_minimal(core: Scope) -> dict[str, list[Shown]]:
+    groups = {"sums": list(_numbered("sum", core["totals"][:MOST_UNITS]))}
+    for number, unit in enumerate(core.find("neuron")[:MOST_UNITS]):
+        *weights, bias = unit["weights"]
+        shown = _numbered("weight", weights[:MOST_LANES])
+        groups[f"unit {number}"] = [*shown, Shown(bias.name, "bias", "signed")]
     return groups
 
 

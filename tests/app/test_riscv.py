@@ -95,7 +95,7 @@ def test_the_example_names_a_fault_in_its_log(tmp_path, row, cause):
 def test_the_example_refuses_a_state_that_its_memory_cannot_hold(tmp_path, monkeypatch):
     monkeypatch.setattr(system, "NVRAM_BYTES", 32)
     mark1.train(PUMPS, epochs=1, out=tmp_path / "pumps.json")
-    with pytest.raises(mark1.InputError, match="state takes 36 bytes"):
+    with pytest.raises(mark1.InputError, match="state takes 44 bytes"):
         run.main(tmp_path / "pumps.json", DRIFT, tmp_path)
 
 

@@ -17,7 +17,8 @@ from mark1_fpga.formal.prover import SCALE_MODEL
 from mark1_golden import Association, Conditioning, Format
 from mark1_golden.layers.association import FIRING
 from mark1_tools.process import OutOfTimeError
-from proving import PATIENCE, Fault, cases, planted
+from proving import PATIENCE, Fault, planted
+from signoff_cases import cases
 
 SMALL = {"input_format": Format(2), "weight_format": Format(4)}
 TINY = {"input_format": FIRING, "weight_format": Format(2)}
@@ -60,6 +61,7 @@ def test_the_command_says_what_it_proved_and_of_what():
         assert ("scale model" in found["scope"]) == (found["name"] == "equivalence")
 
 
+@pytest.mark.signoff
 @pytest.mark.parametrize(
     ("core", "names"),
     [

@@ -4,7 +4,8 @@ import pytest
 
 from machines import machine
 from mark1_golden import Association, Conditioning, Format
-from proving import Fault, assert_proved, cases
+from proving import Fault, assert_proved
+from signoff_cases import cases, first_is_quick
 from table_machines import table_machine
 
 SCALING = Conditioning(format=Format(5), gains=(3, 10, 6), offsets=(7, -20, 1), frac=3)
@@ -30,7 +31,9 @@ ONE_DSP = machine(3, serial=True, conditioning=WIDE_GAINS)
 TABLES = table_machine(3, 2, sensors=3, form=Format(3), lanes=2)
 
 
-@pytest.mark.parametrize("core", [ALPHA, RESCALED, ONE_DSP], ids=["alpha", "rescaled", "one DSP"])
+@pytest.mark.parametrize(
+    "core", first_is_quick([ALPHA, RESCALED, ONE_DSP], ["alpha", "rescaled", "one DSP"])
+)
 def test_the_arithmetic_is_proved(core):
     assert_proved(core, "arithmetic")
 

@@ -4,7 +4,8 @@ import pytest
 
 from machines import machine
 from mark1_golden import Format
-from proving import Fault, assert_proved, cases
+from proving import Fault, assert_proved
+from signoff_cases import cases
 
 SMALL = {"input_format": Format(3), "weight_format": Format(4)}
 AXI_LITE = machine(3, lanes=2, bus="axi-lite", **SMALL)

@@ -4,7 +4,8 @@ import pytest
 
 from machines import machine
 from mark1_golden import Format
-from proving import Fault, cases, outcomes
+from proving import Fault, outcomes
+from signoff_cases import cases
 from table_machines import table_machine
 
 FOLDED = machine(2, lanes=1, delay=2, input_format=Format(2), weight_format=Format(3))

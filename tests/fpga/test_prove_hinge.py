@@ -4,7 +4,8 @@ import pytest
 
 from machines import machine
 from mark1_golden import Format, Hinge
-from proving import Fault, assert_proved, cases, outcomes
+from proving import Fault, assert_proved, outcomes
+from signoff_cases import cases, first_is_quick
 
 SMALL = {"input_format": Format(3, 1), "weight_format": Format(5, 3)}
 ONE_UNIT = machine(1, rule=Hinge(balance=True, class_counts=(3, 1)), **SMALL)
@@ -21,7 +22,7 @@ def test_every_property_is_proved():
     assert outcomes(THREE_UNITS) == dict.fromkeys(names, "proved")
 
 
-@pytest.mark.parametrize("name", ["data", "judge"])
+@pytest.mark.parametrize("name", first_is_quick(["judge", "data"]))
 def test_a_spare_class_is_proved_to_stay_out_until_it_is_taught(name):
     assert_proved(machine(1, rule=Hinge(spare_classes=1), classes=3, **SMALL), name)
 

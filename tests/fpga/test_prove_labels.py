@@ -4,7 +4,8 @@ import pytest
 
 from machines import machine
 from mark1_golden import Format
-from proving import Fault, cases
+from proving import Fault
+from signoff_cases import cases
 
 TINY = {"classes": 3, "input_format": Format(1, signed=False), "weight_format": Format(2)}
 CLASSIC = machine(1, **TINY)

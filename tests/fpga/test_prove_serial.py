@@ -4,7 +4,8 @@ import pytest
 
 from machines import machine, random_weights
 from mark1_golden import Format, Hinge
-from proving import Fault, assert_proved, cases, outcomes
+from proving import Fault, assert_proved, outcomes
+from signoff_cases import cases
 from table_machines import table_machine
 
 SMALL = {"input_format": Format(3, 1), "weight_format": Format(5, 3), "serial": True}

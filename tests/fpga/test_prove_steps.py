@@ -6,7 +6,8 @@ import pytest
 
 from machines import machine
 from mark1_golden import Format
-from proving import Fault, assert_proved, cases
+from proving import Fault, assert_proved
+from signoff_cases import cases
 from table_machines import table_machine
 
 SMALL = {"input_format": Format(2), "weight_format": Format(4)}

@@ -3,7 +3,8 @@
 import pytest
 
 from mark1_golden import Format
-from proving import Fault, cases, outcomes
+from proving import Fault, outcomes
+from signoff_cases import cases
 from table_machines import table_machine
 
 SMALL = {"sensors": 3, "form": Format(2)}

@@ -5,7 +5,8 @@ import pytest
 from machines import machine
 from mark1_fpga.formal import findings
 from mark1_golden import Format
-from proving import PATIENCE, Fault, cases
+from proving import PATIENCE, Fault
+from signoff_cases import cases, first_is_quick
 
 SMALL = {"input_format": Format(2), "weight_format": Format(4), "counter_bits": 4}
 IN_ORDER = machine(3, lanes=2, memory=3, **SMALL)
@@ -13,7 +14,9 @@ POCKET = machine(1, rule="pocket", memory=17, **SMALL)
 MAXOVER = machine(1, rule="maxover", memory=2, **SMALL)
 
 
-@pytest.mark.parametrize("core", [IN_ORDER, POCKET, MAXOVER], ids=["epochs", "pocket", "maxover"])
+@pytest.mark.parametrize(
+    "core", first_is_quick([IN_ORDER, POCKET, MAXOVER], ["epochs", "pocket", "maxover"])
+)
 def test_the_trainer_is_proved(core):
     (found,) = findings(core, PATIENCE, only=["trainer"])
     assert (found.outcome, found.detail) == ("proved", "")

@@ -89,7 +89,7 @@ def test_a_tie_that_decimals_cannot_settle_is_named():
     random, named = np.random.default_rng(0), 0
     for _ in range(40):
         data = random.integers(0, 6, (30, 2)), random.integers(0, 2, 30)
-        result = mark1.train(data, epochs=1, input_bits=3)
+        result = mark1.train(data, rule="classic", epochs=1, input_bits=3)
         text = str(result)
         differing = (by_the_text(text, data[0]) != mark1.predict(result.model, data[0])).any()
         if "too close for decimals" in " ".join(text.split()):

@@ -15,7 +15,7 @@ NEVER_A_FAULT = {"frozen": True, "init": [0, 1]}
 def test_a_class_that_is_never_found_is_shown():
     result = mark1.train(RARE, test=([[1], [99]], ["ok", "fault"]), **NEVER_A_FAULT)
     assert (result.confusion, result.test_confusion) == ([[0, 5], [0, 95]], [[0, 1], [0, 1]])
-    assert [line.strip() for line in str(result).splitlines()[-8:-3]] == [
+    assert [line.strip() for line in str(result).splitlines()[:5]] == [
         "accuracy  95 of 100 (95.0%) on the training set",
         "class 'fault': 0 of 5 (0.0%)",
         "class 'ok': 95 of 95 (100.0%)",
@@ -72,7 +72,7 @@ def test_the_rule_is_named(options, rule, line):
 def test_the_label_column_is_named(cli, cli_json, header, options, label):
     Path("t.csv").write_text(header + "0,0,0\n0,1,0\n1,0,0\n1,1,1\n")
     assert cli_json(f"train t.csv {options}")["label"] == label
-    assert cli(f"train t.csv {options}").stdout.splitlines()[0].endswith(f"label column {label!r}")
+    assert f", label column {label!r}\n" in cli(f"train t.csv {options}").stdout
 
 
 def test_size_does_not_give_up_a_rare_class():

@@ -58,6 +58,7 @@ def test_a_faulty_board_is_a_mismatch(cli_json):
     assert "update_count: expected 10, got 20" in result["failure"]
 
 
+@pytest.mark.signoff
 def test_the_synthesised_netlist_learns_watermelon(cli_json):
     gates = gate_level(board_verilog(describe("watermelon", bus="uart").machine, QUICK), MODULE)
     assert "SB_LUT4" in gates.partition(f"module {MODULE}")[2]

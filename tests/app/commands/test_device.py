@@ -10,6 +10,7 @@ from mark1.design.prepare import describe
 from mark1_driver.running import mapped
 from mark1_golden import model_of, state
 from mark1_hdl.buses.registers import memory_map
+from signoff_cases import cases
 
 PATIENT = "--timeout 60"
 RANDOM = np.random.default_rng(0)
@@ -28,7 +29,7 @@ def words(model):
     return state.words_of(model.machine, model_of(model.machine)).tolist()
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", cases({rule: rule for rule in RULES}, quick=["hinge"]))
 def test_learning_survives_a_power_cycle(rule, tmp_path):
     model = mark1.train(EARLIER, epochs=2, **RULES[rule]).model
     twice = tuple(np.concatenate([part, part]) for part in LATER)

@@ -9,6 +9,7 @@ import pytest
 import mark1
 from mark1_golden.machine import BUSES
 from mark1_sim.simulators import verilator
+from signoff_cases import cases, first_is_quick
 
 
 def test_a_core_without_data(cli_json):
@@ -52,7 +53,7 @@ KINDS = ["iris --lanes 3", "watermelon --frozen", "watermelon --rule maxover --r
 
 
 @pytest.mark.parametrize("bus", BUSES)
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", first_is_quick(KINDS))
 def test_the_folders_own_bench_passes_and_can_fail(cli, kind, bus):
     cli(f"generate {kind} --bus {bus} --out core")
     assert bench_output().startswith("PASS")
@@ -74,7 +75,7 @@ def test_a_core_with_raw_inputs_says_how_it_scales_them(cli):
     assert len(json.loads(Path("core/mark1.scaling.json").read_text())["scale"]) == 2
 
 
-@pytest.mark.parametrize("bus", BUSES)
+@pytest.mark.parametrize("bus", cases({bus: bus for bus in BUSES}, quick=["none", "axi"]))
 def test_two_different_cores_live_in_one_design_with_no_lint(cli, bus):
     verilator.require()
     cli(f"generate iris --rule pocket --bus {bus} --name one --out core")

@@ -37,7 +37,7 @@ def test_lanes_matter_to_adapt_only_when_they_decide_the_delay():
     model = mark1.train("iris", epochs=2).model
     narrow, wide = (mark1.adapt(model, "iris", delay="auto", lanes=lanes) for lanes in (1, 4))
     assert 0 < narrow.to_json()["delay"] < wide.to_json()["delay"]
-    assert narrow.notes == []
+    assert narrow.notes == mark1.adapt(model, "iris", delay=narrow.delay).notes
     assert "--lanes has no effect" in mark1.adapt(model, "iris", delay=2, lanes=1).notes[0]
 
 

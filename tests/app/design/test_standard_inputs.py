@@ -91,7 +91,7 @@ def test_a_guessed_scale_is_named_when_it_hides_a_change(tmp_path, version):
         return np.column_stack([np.arange(40) / 2, 5 + change * (np.arange(40) % 2)])
 
     path = tmp_path / "model.json"
-    (note,) = mark1.train((rows(0), np.arange(40) // 20), out=path).notes
+    (note,) = mark1.train((rows(0), np.arange(40) // 20), rule="classic", out=path).notes
     assert note.endswith("'x2'")
     path.write_text(json.dumps(json.loads(path.read_text()) | {"version": version}))
     scaling = mark1.load_model(path).scaling

@@ -1,8 +1,11 @@
 """Each common slip is named when it is planted, and no other is."""
 
+from functools import partial
+
 import pytest
 
 import mark1
+from signoff_cases import first_is_quick
 
 STALE = (
     "wire signed [23:0] sum = bias + w0 * x0 + w1 * x1;",
@@ -19,6 +22,7 @@ FORWARDED = (
 SATURATING = "wanted > HIGHEST ? HIGHEST : wanted < LOWEST ? LOWEST : wanted"
 SIGNED_INPUTS = "{1'b0, sample_data[0 +: X]}, x1 = {1'b0, sample_data[X +: X]}"
 MISREAD = "$signed(sample_data[0 +: X]), x1 = $signed(sample_data[X +: X])"
+long_run = partial(pytest.param, marks=pytest.mark.signoff)
 SLIPS = [
     ("one_clock.v", ("sum > 0", "sum >= 0"), {}, "it tests sum >= 0, and should test sum > 0"),
     ("serial.v", (), {"fire": "ge"}, "it tests sum > 0, and should test sum >= 0"),
@@ -38,10 +42,10 @@ SLIPS = [
         {"weight_bits": 10},
         "a weight wraps at 10 bits, and should saturate at -512 and 511",
     ),
-    ("one_clock.v", (SATURATING, "wanted"), {}, "a weight wraps at 16 bits"),
+    long_run("one_clock.v", (SATURATING, "wanted"), {}, "a weight wraps at 16 bits"),
     ("pipelined.v", ("[15:0] w0", "[13:0] w0"), {}, "a weight wraps at 14 bits"),
     ("pipelined.v", FORWARDED, {}, "a weight wraps at 10 bits"),
-    ("one_clock.v", ("S = 24", "S = 22"), {}, "the sum wraps at 22 bits"),
+    long_run("one_clock.v", ("S = 24", "S = 22"), {}, "the sum wraps at 22 bits"),
     ("pipelined.v", STALE_PRODUCTS, {}, "the weights are one sample stale"),
     ("combinational.v", (), {"weight_bits": 8}, "a weight grows past its 8 bits"),
     ("pipelined.v", STALE, {}, "the weights are one sample stale"),
@@ -72,7 +76,7 @@ def test_a_slip_is_named(module, name, edits, options, words):
     assert f"exactly the behaviour seen:\n  {slip}" in result.failure
 
 
-@pytest.mark.parametrize("weight", ["w0", "w1", "bias"])
+@pytest.mark.parametrize("weight", first_is_quick(["w1", "w0", "bias"]))
 def test_each_weight_is_taken_to_a_limit(module, weight):
     rtl = module("pipelined.v", f"{weight} <= clipped(", f"{weight} <= (")
     assert "taking the weights to their limits" in mark1.verify("watermelon", rtl=rtl).failure

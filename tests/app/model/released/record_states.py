@@ -5,11 +5,12 @@ Run it once, after record.py, with the same release. Never change what it wrote.
 
 import json
 import sys
-import tempfile
 import warnings
 from pathlib import Path
 
 import mark1
+from mark1.commands.generate import Generated
+from mark1.design.prepare import describe
 from mark1_golden import model_of
 
 RAW = {"raw_inputs": True}
@@ -26,9 +27,10 @@ UNTRAINED_CORES = {
 }
 
 
-def core_of(folder, case, out):
+def core_of(folder, case):
+    """What `generate` returns, without the time that it takes to write the files."""
     data, model = (None, folder / case["model"]) if case["model"] else (folder / case["data"], None)
-    return mark1.generate(data, model=model, out=out, bus="wishbone", **case["options"])
+    return Generated(describe(data, model=model, bus="wishbone", **case["options"]), ())
 
 
 def answers(model, data):
@@ -54,8 +56,7 @@ def record(folder):
     for case in cases(folder):
         data = folder / case["data"]
         start = {"model": folder / case["model"]} if case["model"] else {}
-        with tempfile.TemporaryDirectory() as out:
-            core = core_of(folder, case, out)
+        core = core_of(folder, case)
         state = core.state_of(mark1.train(data, epochs=2, **start, **case["options"]).model)
         (folder / case["state"]).write_bytes(state)
         lines.append(json.dumps(case | answers(core.model_from(state), data)))

@@ -20,8 +20,8 @@ RECORDED = [
 
 
 @pytest.mark.parametrize(("folder", "case"), RECORDED)
-def test_a_released_state_answers_as_it_did(folder, case, tmp_path):
-    core, data = core_of(folder, case, tmp_path), folder / case["data"]
+def test_a_released_state_answers_as_it_did(folder, case):
+    core, data = core_of(folder, case), folder / case["data"]
     expected = {"labels": case["labels"], "sums": case["sums"]}
     model = core.model_from((folder / case["state"]).read_bytes())
     assert answers(model, data) == expected
@@ -30,7 +30,7 @@ def test_a_released_state_answers_as_it_did(folder, case, tmp_path):
 
 @pytest.mark.parametrize(("folder", "case"), [p for p in RECORDED if p.id.endswith(IN_C)])
 def test_the_c_driver_restores_a_released_state(folder, case, tmp_path):
-    core, saved = core_of(folder, case, tmp_path), (folder / case["state"]).read_bytes()
+    core, saved = core_of(folder, case), (folder / case["state"]).read_bytes()
     (tmp_path / "core.h").write_text(c_header(core.design, "core"))
     (tmp_path / "state").write_bytes(saved)
     loaded = [int(word) for word in native(tmp_path, RESTORE).split()]
