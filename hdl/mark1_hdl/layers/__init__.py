@@ -1,12 +1,14 @@
 """What samples pass between the ports and the core.
 
 Each layer of `mark1_golden.layers` has a file here, named as its `NAME`. It holds a `@module`, and
-a class called `Circuit` that extends `LayerCircuit` with that module, its latency and its cost.
+a class called `Circuit` that extends `LayerCircuit` with that module, its names, its latency and
+its cost.
 
 `MODULE(circuit, io, core)` takes beats from `io.sample`, and gives beats to `core.sample`, each
 with its sample's tags. `front` keeps them in order with weight accesses and training runs.
 If each beat becomes one beat, `beat_pipeline` does all that and brings its proof, and the layer
-adds only its arithmetic. `tests/toy_layer/` is the shortest example.
+adds only its arithmetic: it drives `beat.results` through `latency` registers of its own, which
+`clock.advance` enables. `tests/toy_layer/` is the shortest example.
 
 Its proofs are templates in `mark1_fpga.formal.templates`, which get `circuit`, and the module's
 probes as `layer`. `prove` lists a proof that the layer does not name as not checked.
