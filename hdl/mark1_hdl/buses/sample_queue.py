@@ -41,6 +41,7 @@ class Intake(Bundle):
     def __init__(self, machine: Machine) -> None:
         learns = machine.learns
         self.room = bit("the queue can take a beat")
+        self.lasting_room = bit("it will still have room in the next clock")
         self.put = bit("1: store this beat")
         self.commit = bit("1: the sample is complete; may come with its last beat")
         self.discard = bit("1: drop the beats since the last commit")
@@ -160,6 +161,7 @@ def sample_queue(
             committed.next = next_head
         first.next = intake.commit or intake.discard or (first and not intake.put)
         intake.room.next = used < depth - SLACK
+        intake.lasting_room.next = used < depth - SLACK - 1
 
     @always_seq(clk.posedge, rst)
     def empty() -> None:

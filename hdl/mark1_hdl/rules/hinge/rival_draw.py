@@ -9,6 +9,7 @@ from mark1_golden.rules.rivals import Draw
 from mark1_hdl.fast.winner import Contender, bracket, contest
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, bit, like, signed, tied, word
 from mark1_hdl.parts.wiring import wire
 from mark1_hdl.rules.hinge.settings import hinge_of
@@ -34,7 +35,7 @@ def noisy_sum(draw: Draw, total: Signed, noisy: Signed) -> Logic:
     @always_comb
     def split() -> None:
         coarse.next = total >> dropped_bits
-        noise.next = (total >> noise_at) & mask
+        noise.next = wrapped((total >> noise_at) & mask)
 
     @always_comb
     def add() -> None:
