@@ -56,15 +56,13 @@ def _weight_memories(machine: Machine) -> list[tuple[int, int]]:
 
 
 def other_memories(machine: Machine) -> list[tuple[int, int]]:
-    """The depths and widths of the sample buffer, and of a bus's and the trainer's memories."""
+    """The depths and widths of a pipeline's sample buffer, and a bus's and the trainer's RAMs."""
     addresses = machine.lane_count * machine.feature_format.bits
     label = (machine.classes - 1).bit_length()
     shapes = []
-    if machine.serial:
-        shapes.append((machine.weights_per_sample, addresses))
-    elif machine.delay:
+    if machine.delay:
         shapes.append((1 << (machine.delay * machine.beats).bit_length(), addresses))
-    elif machine.learns:
+    elif machine.learns and not machine.serial:
         shapes.append((Ring(pipeline_of(machine)).head.max, addresses + label + 1))
     if machine.has_bus:
         beat = machine.port_lanes * machine.sensor_format.bits

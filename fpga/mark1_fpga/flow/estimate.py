@@ -10,21 +10,25 @@ from mark1_fpga.flow.block_rams import other_memories, serial_memory, table_memo
 from mark1_fpga.flow.fit import dsps_of, multipliers_of
 from mark1_fpga.flow.targets import Target
 from mark1_golden import Machine
+from mark1_golden.machine import BUSES
 from mark1_hdl import pipeline_of
 from mark1_hdl.families.block_rams import LUT_RAM_ROWS, lut_rams_holding
 from mark1_hdl.fast.frozen.constant_sums import constant_sums
 from mark1_hdl.fast.tables.layout import is_trained
 from mark1_hdl.fast.tables.memory import LUT_RAM_WORDS
 from mark1_hdl.layers import layer_cost
+from mark1_hdl.ports import sends_results
 
 FEWEST_BITS_IN_A_BLOCK = 65
-"""Synthesis builds a smaller memory from flip-flops, on a part with no LUT RAM."""
+"""Synthesis builds a memory from flip-flops if each of its blocks would hold fewer."""
 
 
 class Parts(NamedTuple):
     """How many a core has of each, or how many LUTs one of each takes."""
 
     rate_controls: float
+    rival_draws: float
+    """Hinge has one for each sum that it makes at once."""
     sum_bits: float
     weight_bits: float
     """Of the weights that are read in one clock, as are `table_bits`."""
@@ -40,11 +44,14 @@ class Parts(NamedTuple):
     adder_luts: float
     """In the sums of a frozen core, as their plan estimates them."""
     buses: float
+    streams: float
+    frames: float
+    """What AXI-Stream and the UART add to a bus of registers."""
     bus_sum_bits: float
-    """The sums that pass through a bus."""
+    """The sums that those two send with each result."""
 
 
-LUTS_EACH = Parts(580, 9.5, 5.7, 6.8, 1.0, 11.8, 2.2, 1.3, 1.4, 700, 3.0)
+LUTS_EACH = Parts(486, 46, 7.9, 6.4, 8.6, 1.5, 21.2, 2.2, 0.9, 1.4, 813, 341, 122, 2.7)
 
 
 class Estimate(NamedTuple):
@@ -82,6 +89,7 @@ def parts_of(machine: Machine, target: Target) -> Parts:
     multiplier = storage.format.bits * machine.input_format.bits
     return Parts(
         rate_controls=machine.rule.SETS_RATE,
+        rival_draws=machine.units_at_once if machine.rule.SETS_RATE and machine.units > 1 else 0,
         sum_bits=0 if is_adders else sum_bits,
         weight_bits=0 if tables else bits_read,
         table_bits=bits_read if tables else 0,
@@ -91,7 +99,9 @@ def parts_of(machine: Machine, target: Target) -> Parts:
         rom_luts=sum(width * -(-depth // LUT_RAM_ROWS) for depth, width in in_logic),
         adder_luts=constant_sums(machine).cost() if is_adders else 0,
         buses=machine.has_bus,
-        bus_sum_bits=machine.has_bus * sum_bits,
+        streams=BUSES[machine.bus] == "streams",
+        frames=BUSES[machine.bus] == "frames",
+        bus_sum_bits=sends_results(machine) * machine.units * machine.result_format.bits,
     )
 
 
@@ -124,17 +134,22 @@ def _memories(machine: Machine, target: Target) -> list[tuple[int, int, int]]:
     rams = target.block_ram
 
     def placed(depth: int, width: int, in_block_ram: bool = False) -> tuple[int, int, int]:
+        blocks = rams.holding(depth, width)
         if in_block_ram:
-            return depth, width, rams.holding(depth, width)
-        is_tiny = depth * width < FEWEST_BITS_IN_A_BLOCK
+            return depth, width, blocks
+        is_tiny = depth * width < FEWEST_BITS_IN_A_BLOCK * blocks
         return depth, width, 0 if is_tiny else rams.chosen_for(depth, width)
 
     in_block_ram = pipeline_of(machine).rams.in_block_ram
     memories = [placed(*shape, in_block_ram) for shape in other_memories(machine)]
     memories += [placed(*shape) for shape in layer_cost(machine, target.dsp_bits).memories]
+    if machine.serial:
+        sample = machine.weights_per_sample, machine.feature_format.bits
+        shapes = sample, *_weight_shapes(machine)
+        return memories + [placed(depth, width, depth > LUT_RAM_ROWS) for depth, width in shapes]
     if machine.tables and machine.learns:
         depth, width = table_memory(machine)
         lane = placed(depth, width, depth > LUT_RAM_WORDS)
         return memories + [lane] * machine.lane_count
     own = [placed(*shape, in_block_ram) for shape in _weight_shapes(machine) if shape[0] > 1]
-    return memories + own * machine.lane_count * machine.units_at_once
+    return memories + own * machine.lane_count * machine.units

@@ -20,7 +20,7 @@ WORTHWHILE = 0.9
 """Lanes that still would not fit are advised if they bring the cost below this share."""
 ADDERS_PER_BIT, ADDER_OVERHEAD = 0.2, 8
 """For each bit of a frozen weight. An adder takes a LUT for each input bit, and this many more."""
-AROUND_THE_CORE = ("layer_luts", "buses", "bus_sum_bits")
+AROUND_THE_CORE = ("layer_luts", "buses", "streams", "frames", "bus_sum_bits")
 """The parts of the estimate that freezing leaves as they are."""
 
 

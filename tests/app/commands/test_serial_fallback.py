@@ -74,6 +74,7 @@ def test_a_serial_board_is_refused_for_a_rule_that_has_no_serial_core():
         as_built(averaged, reported(serial), 0, 1)
 
 
+@pytest.mark.signoff
 def test_a_serial_board_is_trained_and_loaded_with_the_options_of_the_default_core():
     data = np.tile(np.eye(3), (2, 1)), np.arange(6) % 3
     model = mark1.train(data, epochs=2).model
