@@ -26,6 +26,8 @@ SYSTEM = [
     Path(__file__).resolve().parent / "baseline" / "up5k_system.v",
     Path(pythondata_cpu_picorv32.data_file("picorv32.v")),
 ]
+KEEP_CPU_STATES = 'setattr -set fsm_encoding "none" w:cpu_state'
+"""Yosys fails an assertion when it tries to recode this state machine of picorv32."""
 INPUTS, CLASSES, ROWS = 32, 7, 2100
 
 
@@ -41,7 +43,8 @@ def synthesise(folder, machine, top="mark1", others=()):
         shutil.copy(path, folder)
     reading = f"read_verilog core.v {' '.join(path.name for path in others)}"
     traces = [] if machine.has_bus else ["delete -port mark1/trace_*"]
-    yosys([reading, *traces, f"{UP5K.tools.synthesis} -top {top} -json netlist.json"], folder)
+    synthesis = f"{UP5K.tools.synthesis} -top {top} -json netlist.json"
+    yosys([reading, *traces, KEEP_CPU_STATES, synthesis], folder)
 
 
 def logic_cells(folder):
