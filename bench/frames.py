@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from figures import cells, core_figures, heading
+from figures import ONE_SEED, cells, core_figures, heading
 from mark1.model.files import load_model
 from mark1_golden import Format, Hinge, Machine
 from mark1_golden.fixed import rows_of
@@ -42,17 +42,12 @@ def main():
     heading("serial, on Wishbone", "UP5K cells", "block RAMs", "MHz", "time steps/s at 12 MHz")
     for title, machine in zip(("forearm", "bearings"), trained, strict=False):
         core = replace(machine, serial=True, bus="wishbone", family="ice40-ultraplus")
-        routed, rate = (
-            core_figures(core, "ice40-up5k", (1,)),
-            ICEBREAKER_HZ // time_step_clocks(core),
-        )
-        print(
-            cells(title, routed.area.luts, routed.area.brams, round(routed.fmax_mhz), rate),
-            flush=True,
-        )
+        routed = core_figures(core, "ice40-up5k", ONE_SEED)
+        area, rate = routed.area, ICEBREAKER_HZ // time_step_clocks(core)
+        print(cells(title, area.luts, area.brams, round(routed.fmax_mhz), rate), flush=True)
 
     core = replace(made_up(1, 140, 5, 12), lanes=HEARTBEAT_LANES, family="ecp5")
-    routed = core_figures(core, "ecp5-25k", (1,))
+    routed = core_figures(core, "ecp5-25k", ONE_SEED)
     heading("140 time steps, 5 classes", "ECP5 LUTs", "MHz", "clocks", "ms")
     milliseconds = f"{latency(core) / routed.fmax_mhz / 1000:.3f}"
     figures = routed.area.luts, round(routed.fmax_mhz), latency(core), milliseconds

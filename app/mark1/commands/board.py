@@ -15,6 +15,7 @@ from mark1.common.progress import progress
 from mark1.common.schema import flag_of, given
 from mark1.common.validation import type_checked
 from mark1.common.wording import counted, itemised, printable, table
+from mark1.data.frames import Frames
 from mark1.data.sources import Data
 from mark1.design.design import Design
 from mark1.design.job import Job
@@ -139,6 +140,7 @@ def _train(job: Job, connection: Connection, from_model: bool) -> BoardMatch | B
 
     training, test = job.training, None if job.test is None else job.test.inputs
     values = [training.inputs, *([] if test is None else [test])]
+    values = [v.signal if isinstance(v, Frames) else v for v in values]
     span = min(int(v.min()) for v in values), max(int(v.max()) for v in values)
     epochs, seed = job.options.epoch_limit, job.options.seed
     work_for = partial(

@@ -33,7 +33,10 @@ class Step:
 
 
 class Reference:
-    """A core's model, from reset on. All values are raw integers, as the ports carry them."""
+    """A core's model, from reset on. All values are raw integers, as the ports carry them.
+
+    With frames, a sample here is a whole frame, one time step after another.
+    """
 
     def __init__(self, design: Design) -> None:
         self.machine: Machine = design.machine
@@ -41,7 +44,7 @@ class Reference:
         self.samples: list[tuple[list[int], int]] = []
         """The data's inputs and class numbers, scaled and ordered as for training."""
         if isinstance(design, Job):
-            inputs, labels = design.training.inputs.tolist(), design.training.labels.tolist()
+            inputs, labels = design.training.inputs[:].tolist(), design.training.labels.tolist()
             self.samples = list(zip(inputs, labels, strict=True))
         self.reset()
 
@@ -75,10 +78,10 @@ class Reference:
     def unpack(self, beats: Iterable[SupportsInt]) -> list[int]:
         """The inputs in these values of `sample_data`, which are one sample's."""
         machine, words = self.machine, [int(beat) for beat in beats]
-        if len(words) != machine.port_beats:
-            raise InputError(f"a sample's beats number {machine.port_beats}, not {len(words)}")
+        if len(words) != (count := machine.port_beats * machine.time_steps):
+            raise InputError(f"a sample's beats number {count}, not {len(words)}")
         lanes = (split(word, machine.sensor_format, machine.port_lanes) for word in words)
-        return [value for beat in lanes for value in beat][: machine.sensors]
+        return [value for beat in lanes for value in beat][: machine.sensors * machine.time_steps]
 
     def unpack_sums(self, result_sums: SupportsInt) -> list[int]:
         """Each unit's signed sum, from a value of that port."""
@@ -86,8 +89,8 @@ class Reference:
 
     def _checked(self, inputs: Iterable[SupportsIndex]) -> list[int]:
         values, form = _whole_numbers(inputs, "the inputs"), self.machine.sensor_format
-        if len(values) != self.machine.sensors:
-            raise InputError(f"a sample's inputs number {self.machine.sensors}, not {len(values)}")
+        if len(values) != (count := self.machine.sensors * self.machine.time_steps):
+            raise InputError(f"a sample's inputs number {count}, not {len(values)}")
         for value in values:
             if not form.holds(value):
                 raise InputError(

@@ -13,6 +13,7 @@ from mark1_hdl.layers.sliding_unit import (
     Fill,
     Scan,
     Wiring,
+    ring_steps,
     ring_words,
     sliding_unit,
 )
@@ -45,7 +46,8 @@ def frame_layer(circuit: "Circuit", io: CorePorts, core: CorePorts) -> Logic:
     taken, one_short = bit("a time step is complete"), bit("it may complete a frame")
     ends, ticking, delivered = bit("a frame is complete"), bit(), bit("the core takes a beat")
     begins = bit("the time step that is complete begins a recording")
-    counts, to_oldest = [signed(SCALED.bits) for _ in range(lanes)], length - 1
+    counts = [signed(SCALED.bits) for _ in range(lanes)]
+    back, round_the_end = length - 1, ring_steps(layer) - (length - 1)
 
     @always_comb
     def watch() -> None:
@@ -63,11 +65,9 @@ def frame_layer(circuit: "Circuit", io: CorePorts, core: CorePorts) -> Logic:
 
     @always_seq(io.clk.posedge, io.rst)
     def sequence() -> None:
-        if taken:
-            head.next = head + 1
         if ends:
             busy.next = True
-            scan.oldest.next = wrapped(head - to_oldest)
+            scan.oldest.next = wrapped(head - back if head >= back else head + round_the_end)
         elif delivered and last_row:
             busy.next = False
         scan.reading.next = busy and tick < length
@@ -80,6 +80,7 @@ def frame_layer(circuit: "Circuit", io: CorePorts, core: CorePorts) -> Logic:
         accept,
         sequence,
         counter(io.clk, io.rst, fill.enable, layer.sensors, channel, last_channel),
+        counter(io.clk, io.rst, taken, ring_steps(layer), head, bit()),
         pack([head] if channel.is_fixed else [channel, head], fill.address),
         frame_ends(io.clk, io.rst, layer, taken, begins, one_short, ends),
         frame_tags(io.clk, io.rst, length, taken, ends, given, core.sample.tags)

@@ -35,7 +35,7 @@ FEWEST_ROWS_IN_BLOCK_RAM = 16
 
 def ring_steps(layer: FrameUnits) -> int:
     """The ring buffer holds a frame, and the hop that arrives while that frame is scanned."""
-    return 1 << index_bits(layer.length + layer.hop)
+    return layer.length + layer.hop
 
 
 def ring_words(layer: FrameUnits) -> int:
@@ -178,10 +178,15 @@ def sliding_unit(
     most = max(u.gain for u in layer.units) * layer.length
     count = between(unit.start.min << frac, most, "the scaled count, with its fraction")
     whole_count, clipped = signed(len(count) - frac), like(scaled, "")
+    ring, unwrapped = ring_steps(layer), word(len(place) + 1, "the place, if the ring had no end")
+
+    @always_comb
+    def locate() -> None:
+        unwrapped.next = scan.oldest + time
 
     @always(clock.clk.posedge)
     def slide() -> None:
-        place.next = wrapped(scan.oldest + time)
+        place.next = wrapped(unwrapped - ring if unwrapped >= ring else unwrapped)
         fired.next = has_total and total > unit.threshold
         loading.next = scan.starting
         if loading:
@@ -206,6 +211,7 @@ def sliding_unit(
         unpack(fetched, [reading], x.bits, x.signed),
         tap_sum(clock, unit.pattern, reading, total),
         flag_delay(clock, whole, has_total, TO_SUM),
+        locate,
         slide,
         fields(count, [whole_count], [(frac, len(count))], signed=True),
         clipper(whole_count, SCALED, clipped, bit()),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mark1_golden import Format, Machine, Raw, model_of
-from mark1_sim.bench.script import Script
+from mark1_sim.bench.script import Script, row_values
 from mark1_sim.bench.stimulus import random_values
 
 CANDIDATES = 32
@@ -18,7 +18,7 @@ def near_the_boundary(machine: Machine, count: int, random: np.random.Generator)
     lengthens the weights most, and so takes them toward their limits with no weight port.
     """
     model, form = model_of(machine), machine.sensor_format
-    inputs = random_values(random, form, count, machine.sensors)
+    inputs = random_values(random, form, count, row_values(machine))
     script = Script(inputs, random.integers(machine.classes, size=count), np.ones(count, np.bool_))
     if machine.layers:
         return script

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1_golden import Machine, Raw
-from mark1_sim.bench.script import CLOCK, Ending, Link, Record, Script
+from mark1_sim.bench.script import CLOCK, Ending, Link, Record, Script, row_beats, row_values
 
 MOST_VALUES = 1 << 22
 
@@ -34,7 +34,7 @@ class History:
 
     def add(self, script: Script, record: Record) -> None:
         self.samples += len(script.labels)
-        is_long = self.samples * self.machine.sensors > MOST_VALUES
+        is_long = self.samples * row_values(self.machine) > MOST_VALUES
         if is_long or script.train is not None or script.rate_shift is not None:
             self.is_whole = False
         if self.is_whole:
@@ -56,7 +56,7 @@ class History:
                 is_weight = access.input < self.machine.weights_per_unit and not access.vector
                 if access.load is not None and is_weight and access.unit < self.machine.units:
                     load = Load(access.unit, access.input, access.load)
-                    loads.setdefault(beats // self.machine.port_beats, []).append(load)
+                    loads.setdefault(beats // row_beats(self.machine), []).append(load)
             for n, label in enumerate(script.labels.tolist()):
                 yield from loads.pop(n, ())
                 yield Sample(script.inputs[n], label, bool(script.learn[n]) and script.learning)
