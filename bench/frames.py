@@ -18,7 +18,6 @@ from mark1_golden.layers.frames import frame_units_for
 from mark1_hdl.buses.timing import latency, time_step_clocks
 
 ICEBREAKER_HZ = 12_000_000
-HEARTBEAT_LANES = 5
 
 
 def made_up(channels, length, classes, signal_bits):
@@ -38,20 +37,20 @@ def made_up(channels, length, classes, signal_bits):
 
 def main():
     given = [load_model(path).machine for path in sys.argv[1:]]
-    trained = given or [made_up(8, 52, 7, 8), made_up(1, 1024, 9, 14)]
-    heading("serial, on Wishbone", "UP5K cells", "block RAMs", "MHz", "time steps/s at 12 MHz")
-    for title, machine in zip(("forearm", "bearings"), trained, strict=False):
-        core = replace(machine, serial=True, bus="wishbone", family="ice40-ultraplus")
-        routed = core_figures(core, "ice40-up5k", ONE_SEED)
-        area, rate = routed.area, ICEBREAKER_HZ // time_step_clocks(core)
-        print(cells(title, area.luts, area.brams, round(routed.fmax_mhz), rate), flush=True)
-
-    core = replace(made_up(1, 140, 5, 12), lanes=HEARTBEAT_LANES, family="ecp5")
-    routed = core_figures(core, "ecp5-25k", ONE_SEED)
-    heading("140 time steps, 5 classes", "ECP5 LUTs", "MHz", "clocks", "ms")
-    milliseconds = f"{latency(core) / routed.fmax_mhz / 1000:.3f}"
-    figures = routed.area.luts, round(routed.fmax_mhz), latency(core), milliseconds
-    print(cells(f"`--lanes {HEARTBEAT_LANES}`", *figures))
+    forearm, bearings = given or [made_up(8, 52, 7, 8), made_up(1, 1024, 9, 14)]
+    small = {"serial": True, "family": "ice40-ultraplus"}
+    heartbeat = replace(made_up(1, 140, 5, 12), lanes=5, family="ecp5")
+    cores = {
+        "8 x 52 steps, serial, Wishbone": (replace(forearm, bus="wishbone", **small), "ice40-up5k"),
+        "140 steps, 5 lanes": (heartbeat, "ecp5-25k"),
+        "1,024 steps, serial": (replace(bearings, **small), "ice40-up5k"),
+    }
+    titles = "logic cells", "block RAMs", "MHz", "ms for a frame", "time steps/s at 12 MHz"
+    heading("frames", "part", *titles, left=2)
+    for title, (core, part) in cores.items():
+        routed, rate = core_figures(core, part, ONE_SEED), ICEBREAKER_HZ // time_step_clocks(core)
+        speed = round(routed.fmax_mhz), f"{latency(core) / routed.fmax_mhz / 1000:.3f}", rate
+        print(cells(title, part, routed.area.luts, routed.area.brams, *speed), flush=True)
 
 
 if __name__ == "__main__":

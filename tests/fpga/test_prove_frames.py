@@ -4,7 +4,8 @@ import pytest
 
 from machines import frame_core
 from mark1_golden import Format
-from proving import Fault, assert_proved, cases
+from proving import Fault, assert_proved
+from signoff_cases import cases
 
 SMALL = frame_core(2, 7, 3, 4, Format(3))
 CORES = {
@@ -18,7 +19,7 @@ FAULTS = {
         SMALL, "layers", r"head == scan_oldest", "1'b0", "no_frame_is_overwritten"
     ),
     "it fires at its threshold": Fault(
-        SMALL, "arithmetic", r"total > unit_threshold", "total >= unit_threshold", "fires_above"
+        SMALL, "arithmetic", "has_total && total >", "has_total && total >=", "fires_above"
     ),
 }
 

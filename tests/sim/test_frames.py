@@ -13,7 +13,7 @@ from mark1_hdl.buses.timing import latency, time_step_clocks
 from mark1_sim import verify
 from mark1_sim.plain import plain_bench
 from mark1_sim.simulators import icarus
-from proving import cases
+from signoff_cases import cases
 
 CONVERTER = Path(__file__).with_name("converter.v")
 CORES = {
@@ -32,7 +32,7 @@ def frames_for(core):
     return signal_frames(layer.sensors, layer.length, layer.hop, layer.format)
 
 
-@pytest.mark.parametrize("core", cases(CORES, quick=["three lanes", "one pass", "wishbone", "axi"]))
+@pytest.mark.parametrize("core", cases(CORES, quick=["three lanes", "axi"]))
 def test_the_verilog_agrees_with_the_model(core):
     assert verify(core, *frames_for(core), epochs=1).failure is None
 

@@ -75,7 +75,7 @@ class Wiring(Bundle):
 
 
 @block
-def wiring_rom(clock: Clock, units: list[Unit], row: Word, unit: Wiring, in_ram: bool) -> Logic:
+def wiring_rom(clock: Clock, units: list[Unit], scan: Scan, unit: Wiring, in_ram: bool) -> Logic:
     spans, entries, low = [], [0] * len(units), 0
     columns = zip(*((*u[:3], u.gain, u.threshold, -u.offset) for u in units), strict=True)
     parts = [(s, c) for s, c in zip(signals_in(unit), columns, strict=True) if not s.is_fixed]
@@ -84,43 +84,43 @@ def wiring_rom(clock: Clock, units: list[Unit], row: Word, unit: Wiring, in_ram:
         spans.append((low, low := low + len(part)))
     entry, signals = word(low, "the unit's wiring"), [part for part, _ in parts]
     return (
-        rom(clock.clk, tuple(entries), clock.advance, row, entry, in_ram),
+        rom(clock.clk, tuple(entries), scan.starting, scan.row, entry, in_ram),
         fields(entry, signals[:-2], spans[:-2]),
         fields(entry, signals[-2:], spans[-2:], signed=True),
     )
 
 
 @block
-def walk(clock: Clock, length: int, scan: Scan, spacing: Word, time: Word, whole: Bit) -> Logic:
+def walk(clock: Clock, length: int, scan: Scan, spacing: Word, position: Word, whole: Bit) -> Logic:
     """Visits every time step once, in strides of `spacing`: 0, 3, 6 ... 1, 4, 7 ... 2, 5, 8.
 
     So the last four readings are the unit's four taps, and one read in each clock is enough.
     They are `whole` from the fourth reading of each round.
     """
-    next_round = like(time, "where the next round of strides begins")
-    strides, ahead = word(2, "made in this round, up to three"), word(len(time) + 1)
+    next_round = like(position, "where the next round of strides begins")
+    strides, ahead = word(2, "made in this round, up to three"), word(len(position) + 1)
 
     @always_comb
     def look_ahead() -> None:
-        ahead.next = time + spacing
+        ahead.next = position + spacing
         whole.next = scan.reading and strides == TAPS - 1
 
     @always_seq(clock.clk.posedge, clock.rst)
     def stride() -> None:
         if not scan.reading:
-            time.next = 0
+            position.next = 0
             next_round.next = 1
             strides.next = 0
         elif ahead >= length:
-            time.next = next_round
+            position.next = next_round
             next_round.next = next_round + 1
             strides.next = 0
         else:
-            time.next = wrapped(ahead)
+            position.next = wrapped(ahead)
             if not whole:
                 strides.next = strides + 1
 
-    return look_ahead, stride, probes(time=time, next_round=next_round, strides=strides)
+    return look_ahead, stride, probes(time=position, next_round=next_round, strides=strides)
 
 
 @block
@@ -170,7 +170,7 @@ def sliding_unit(
     scaled: the unit's count, once the pass is over
     """
     x, frac, unit = layer.format, layer.gain_frac, Wiring(layer)
-    time, place = below(layer.length, "the time step to read"), like(scan.oldest, "its place")
+    position, place = below(layer.length, "the time step to read"), like(scan.oldest, "its place")
     address, fetched, reading = like(fill.address, ""), word(x.bits), between(x.lowest, x.highest)
     total = signed(len(reading) + 2, "the sum of the four taps")
     whole, has_total, fired = bit("all four taps are in the frame"), bit(), bit()
@@ -182,7 +182,7 @@ def sliding_unit(
 
     @always_comb
     def locate() -> None:
-        unwrapped.next = scan.oldest + time
+        unwrapped.next = scan.oldest + position
 
     @always(clock.clk.posedge)
     def slide() -> None:
@@ -195,8 +195,8 @@ def sliding_unit(
             count.next = count + unit.gain
 
     return (
-        wiring_rom(clock, units, scan.row, unit, rom_in_block_ram),
-        walk(clock, layer.length, scan, unit.spacing, time, whole),
+        wiring_rom(clock, units, scan, unit, rom_in_block_ram),
+        walk(clock, layer.length, scan, unit.spacing, position, whole),
         pack([place] if unit.channel.is_fixed else [unit.channel, place], address),
         ram(
             clock.clk,
