@@ -51,7 +51,7 @@ class Parts(NamedTuple):
     """The sums that those two send with each result."""
 
 
-LUTS_EACH = Parts(486, 46, 7.9, 6.4, 8.6, 1.5, 21.2, 2.2, 0.9, 1.4, 813, 341, 122, 2.7)
+LUTS_EACH = Parts(492, 48, 7.7, 6.5, 10.3, 0.6, 22.1, 2.2, 1.1, 1.4, 818, 267, 120, 2.6)
 
 
 class Estimate(NamedTuple):
