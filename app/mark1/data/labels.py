@@ -111,17 +111,18 @@ def recognise(spellings: Spellings, layout: Layout, *, gaps: bool = False) -> ND
         code = found.index(None)
         raise InputError(
             f"{spellings.where(code)}: the model has no class {quote(spellings.values[code])}. "
-            + _known_labels(layout)
+            + _known_labels(layout, unknown=found.count(None))
         )
     numbers = [0 if place is None or place >= len(classes) else place for place in found]
     return np.array(numbers, dtype=np.int64)[spellings.codes]
 
 
-def _known_labels(layout: Layout) -> str:
+def _known_labels(layout: Layout, unknown: int) -> str:
     if not layout.against_rest:
         return (
-            f"Its classes are {listing(layout.classes)}. To learn a new label, a hinge model needs "
-            f"a spare class: give adapt or train --classes {len(layout.classes) + 1} or more."
+            f"Its classes are {listing(layout.classes)}. A hinge model can learn a new label from "
+            "the data of adapt or train, but not from --test. Each takes a spare class, so give "
+            f"--classes {len(layout.classes) + unknown} or more."
         )
     negative, positive = map(quote, layout.classes)
     known = f"It learned {positive} against {listing(layout.rest)}."

@@ -94,3 +94,8 @@ def test_refusals(options, cause):
 def test_the_refusal_of_an_unknown_label_says_how_to_make_room():
     with pytest.raises(mark1.InputError, match=r"no class 'yew'.*--classes 4 or more"):
         mark1.adapt(named_model(classes=3), rows("oak", "yew"))
+
+
+def test_the_refusal_asks_for_room_for_every_new_label():
+    with pytest.raises(mark1.InputError, match="--classes 5 or more"):
+        mark1.adapt(named_model(classes=3), rows("oak", "yew", "fir"))
