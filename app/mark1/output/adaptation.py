@@ -25,6 +25,8 @@ IN_RUNS = 0.25
 on the same rows shuffled."""
 NO_BETTER = 0.02
 """A core that beats repeating the last label by no more than this may be doing only that."""
+REAL_GAIN = 0.02
+"""Where learning adds less than this, the figure is what the model scored already."""
 
 
 class HeldOut(NamedTuple):
@@ -121,7 +123,7 @@ class Adaptation(ShownAsText):
         errors_if_shuffled = 1 - float(shares @ shares)
         in_runs = 1 - self.repeat_accuracy < (1 - IN_RUNS) * errors_if_shuffled
         return (in_runs or not errors_if_shuffled) and (
-            self.frozen_accuracy < self.accuracy <= self.repeat_accuracy + NO_BETTER
+            self.frozen_accuracy + REAL_GAIN < self.accuracy <= self.repeat_accuracy + NO_BETTER
         )
 
     @property

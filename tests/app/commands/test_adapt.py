@@ -1,6 +1,7 @@
 """`mark1 adapt`, on a log whose classes swap half way through."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -96,6 +97,14 @@ def test_repeating_explains_a_high_score_on_noise_in_runs():
 )
 def test_repeating_does_not_explain(log):
     assert not mark1.adapt(trained(epochs=100), log).explained_by_repeating
+
+
+def test_repeating_does_not_explain_a_figure_that_learning_hardly_changed():
+    result = mark1.adapt(trained(epochs=100), (X[BEFORE.argsort()], np.sort(BEFORE)))
+    one_wrong = result.log.labels.copy()
+    one_wrong[0] ^= 1
+    nearly_as_good = replace(result, answers=result.log.labels, frozen_answers=one_wrong)
+    assert not nearly_as_good.explained_by_repeating
 
 
 @pytest.mark.parametrize("circuit", [{}, {"raw_inputs": True}])
