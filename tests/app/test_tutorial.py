@@ -28,8 +28,10 @@ def follow(cli, text):
 
 
 def test_the_tutorial_runs_as_shown_up_to_the_firmware(cli):
-    assert follow(cli, TO_FIRMWARE) == ["train", "verify", "generate", "run.py"]
-    assert Path("pumps.csv").read_text().startswith(re.search(r"```csv\n([^`]*)", TO_FIRMWARE)[1])
+    assert follow(cli, TO_FIRMWARE) == [
+        *("record.py", "train", "generate", "listen.py"),
+        *("verify", "train", "run.py"),
+    ]
 
 
 def test_the_tutorial_runs_as_shown_up_to_the_bitstream(cli):

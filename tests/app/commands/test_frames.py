@@ -141,6 +141,14 @@ def test_size_scores_held_out_frames():
     assert sweep.reference.accuracy > 0.95
 
 
+@pytest.mark.signoff
+def test_tune_tries_several_numbers_of_units():
+    tuning = mark1.tune(log(), frame=FRAME)
+    assert [trial.params["a_units"] for trial in tuning.trials] == [32, 64, 128, 256, 512]
+    assert f"--frame {FRAME}" in tuning.command
+    assert tuning.best.accuracy > 0.95
+
+
 def test_overlapping_frames_are_not_copied():
     data = log(8000)
     mark1.train(data, frame=64, a_units=8)  # compiles the loops
