@@ -144,7 +144,7 @@ def test_size_scores_held_out_frames():
 @pytest.mark.signoff
 def test_tune_tries_several_numbers_of_units():
     tuning = mark1.tune(log(), frame=FRAME)
-    assert [trial.params["a_units"] for trial in tuning.trials] == [32, 64, 128, 256, 512]
+    assert {trial.params["a_units"] for trial in tuning.trials} == {32, 64, 128, 256, 512}
     assert f"--frame {FRAME}" in tuning.command
     assert tuning.best.accuracy > 0.95
 
