@@ -91,6 +91,8 @@ def against_the_textbook():
     heading("circuit", "million samples/s", "LUTs")
     for title in IN_README:
         print(cells(title, *summary[title]))
+    speed, luts = speeds_at_equal_rates(hinge())[-1], routed_once(hinge()).area.luts
+    print(cells("`--rule hinge`, the default for scaled data", f"{speed:.1f}", luts))
 
 
 def routed_once(core):
