@@ -23,10 +23,8 @@ quick: $(VENV)/.dev icarus
 
 # ONLY names some of the benchmarks or of the sign-off's parts.
 # GAS names the two files of bench/drift.py, and PEOPLE the file of bench/calibration.py.
-# SIGNALS names the four recordings of bench/signals.py.
 bench: $(VENV)/.bench icarus verilator cross-compilers
-	$(BIN)/python bench/all.py $(ONLY) $(if $(GAS),--gas $(GAS)) $(if $(PEOPLE),--people $(PEOPLE)) \
-		$(if $(SIGNALS),--signals $(SIGNALS))
+	$(BIN)/python bench/all.py $(ONLY) $(if $(GAS),--gas $(GAS)) $(if $(PEOPLE),--people $(PEOPLE))
 
 signoff: $(VENV)/.dev icarus verilator
 	$(BIN)/python signoff/all.py $(ONLY)

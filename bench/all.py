@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 PAGES = [HERE.parent / "README.md", *sorted(HERE.parent.glob("docs/*.md"))]
 TABLE = re.compile(r"^(\|.*\n)(?:\|.*\n)+", re.MULTILINE)
 
-TIMED = ["model", "simulation", "commands", "functions", "signals"]
+TIMED = ["model", "simulation", "commands", "functions"]
 """These measure time, so each has the computer to itself."""
 UNTIMED = ["throughput", "fashion", "learning", "parts", "frozen", "delay", "balance", "rules"]
 UNTIMED += ["firmware", "field", "drift", "calibration", "tables", "serial_cores"]
@@ -50,9 +50,8 @@ def main():
     parser.add_argument("names", nargs="*", help=f"of {', '.join(UNTIMED + TIMED)}; default: all")
     parser.add_argument("--gas", nargs=2, default=[], metavar="CSV", help="the files of drift.py")
     parser.add_argument("--people", nargs=1, default=[], metavar="CSV", help="of calibration.py")
-    parser.add_argument("--signals", nargs=4, default=[], metavar="PATH", help="of signals.py")
     options = parser.parse_args()
-    files = {"drift": options.gas, "calibration": options.people, "signals": options.signals}
+    files = {"drift": options.gas, "calibration": options.people}
     if unknown := set(options.names) - {*TIMED, *UNTIMED}:
         parser.error(f"there is no benchmark called {', '.join(sorted(unknown))}")
 

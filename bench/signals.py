@@ -1,6 +1,7 @@
 """Accuracy on raw signals, and the time that `fit` takes, beside aeon's MiniRocketClassifier.
 
-    make bench ONLY=signals SIGNALS="bearings-first bearings-later emg-first.csv emg-later.csv"
+    pip install aeon seglearn sktime
+    python bench/signals.py bearings-first bearings-later emg-first.csv emg-later.csv
 
 Both learn the same frames and answer the same held-out ones. Times are CPU seconds on one thread,
 after a first call has compiled the loops. Seven sets come with packages:
