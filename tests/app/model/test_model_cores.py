@@ -90,7 +90,8 @@ def test_version_1_is_saved_again_as_the_current_version_with_nothing_lost(tmp_p
     assert old.pop("layout").items() <= new.pop("layout").items()
     del old["goal"]  # version 1 held the settings of other rules too
     assert new.pop("guessed_scales") == []
-    assert new == old | {"version": 4, "seen": None, "tables": None, "registers": []}
+    absent = dict.fromkeys(["seen", "tables", "frames"])
+    assert new == old | absent | {"version": 4, "registers": []}
 
 
 @pytest.mark.parametrize("damage", [{"samples": 0}, {"low": 1e9}, {"high": "9"}, {"whole": 1}])
