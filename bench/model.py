@@ -37,6 +37,8 @@ def problems():
     yield "5,000 x 784, 10 classes", *synthetic(5_000, 784, 10, 0, 255)
     yield "500 x 16, 2 classes", *synthetic(500, 16, 2, -128, 127)
     yield "5,000 x 784, 2 classes", *synthetic(5_000, 784, 2, 0, 255)
+    yield "5,000 x 300, 2 classes", *synthetic(5_000, 300, 2, -128, 127)
+    yield "50,000 x 24, 2 classes", *synthetic(50_000, 24, 2, -128, 127)
     yield "200,000 x 16, 2 classes", *synthetic(200_000, 16, 2, -128, 127)
 
 
