@@ -30,8 +30,8 @@ FAULTS = {
         "sample 1 .*sum of unit 0: expected 0, got 12",
     ),
     "comparator": (
-        r"assign fires = !",
-        "assign fires = ",
+        r"assign fires = (.*);",
+        r"assign fires = !(\1);",
         "sample 1 .*the class: expected 0, got 1",
     ),
     "update unit": (
