@@ -27,7 +27,9 @@ def test_a_frozen_core_takes_no_dsp_and_the_harness_is_not_counted():
 
 
 def test_a_core_that_does_not_fit_says_what_to_change():
-    with pytest.raises(mark1.InputError, match=r"needs 10 DSPs, of 8\. Try --lanes 3;"):
+    with pytest.raises(
+        mark1.InputError, match=r"needs 10 DSPs, of 8\. Try --serial.*; or --lanes 3;"
+    ):
         mark1.synth(inputs=5, lanes=5, weight_bits=24, target="ice40-up5k")
 
 
