@@ -30,5 +30,5 @@ CORES = {
 def test_the_core_matches_the_model(name):
     core = replace(CORES[name], family="ecp5")
     assert pipeline_of(core).lookup_stages > 0
-    assert ("DP16KD #" in to_verilog(core)) == ("LUT RAMs" not in name)
+    assert ("DP16KD #" in to_verilog(core)) == ("LUT RAMs" not in name and not core.tables)
     assert verify(core, *extreme_samples(core), epochs=2).failure is None

@@ -69,10 +69,12 @@ def _blocks(machine: Machine) -> tuple[str, ...]:
 def _steps(machine: Machine) -> tuple[str, ...]:
     """From a sample's inputs and shift to the weights that are written."""
     is_replayed = pipeline_of(machine).buffered and not machine.delay
+    # With too few fraction bits in the weights, hinge never halves a step and has no shift.
+    has_shift = isinstance(machine.rule, Hinge) and machine.rule.most_shift(machine) > 0
     return (
         "steps/sizes",
         *DATA,
-        *(["steps/hinge_shift"] if _is_hinge(machine) else []),
+        *(["steps/hinge_shift"] if has_shift else []),
         *(["steps/replayed"] if is_replayed else []),
         "blocks/update_unit",
         *_moving(machine),
