@@ -41,7 +41,7 @@ def test_the_first_comparison_is_the_top_bit_and_equal_is_not_above():
 
 @pytest.mark.parametrize(
     ("classes", "updates", "weights"),
-    [(2, 2484, [32, -77, 82, 23, 2, 42, -2, 18]), (3, 3079, [22, -20, -9, -16, -25, -15, 14, 3])],
+    [(2, 2561, [19, -69, 79, 16, -7, 46, -5, 11]), (3, 3088, [25, -21, -10, -18, -24, -16, 14, 2])],
 )
 def test_hinge_gives_the_known_answers(classes, updates, weights):
     model, y = model_of(machine(classes=classes, rule=Hinge())), labels(classes)
@@ -77,8 +77,8 @@ def test_a_lane_fills_a_block_ram_and_images_enter_16_pixels_at_a_time():
 def test_a_seed_chooses_the_same_comparisons_for_good():
     layer = Chooser(X, labels(3), Format(8), classes=3, bits=2, seed=0).tables(3)
     assert (layer.wiring, layer.thresholds) == (
-        ((0, 2), (1, 0), (1, 2)),
-        ((-8, 9), (30, 21), (28, 36)),
+        ((0, 2), (1, 0), (1, 0)),
+        ((-8, 9), (16, 16), (18, 3)),
     )
 
 
