@@ -60,7 +60,7 @@ def test_the_verilog_goes_on_from_a_restored_state(name):
 @pytest.mark.parametrize(
     ("name", "pattern", "replacement"),
     [
-        ("hinge", r"(pace_age <= )\w+\[18:0\]", r"\1pace_age"),
+        ("hinge", r"(rate_state_age <= )\w+\[18:0\]", r"\1rate_state_age"),
         ("averaged", r"(count <= )load_word\[3:0\]", r"\1count"),
         ("voted", r"(survived <= )found", r"\1halving ? found : survived"),
         ("voted", r"(age <= )\w+\[1:0\]", r"\1age"),
