@@ -102,6 +102,8 @@ def size_machine(
     is_sized_by_a_run = rule.weight_whole_bits() is None
     if trainer and is_sized_by_a_run and rule.LEARNS_FROM_STREAM and start.weights is None:
         quick = (machine_with(width, frac) for width in QUICK_BITS if width < widest)
+        # The narrowest weights are quicker only where the sum fits 32 bits too.
+        quick = (m for m in quick if m.sum_format.bits <= 2 * m.weight_format.bits)
         trial = next(filter(trainer.never_saturates, quick), trial)
     needed = _needed_bits(trial, trainer)
     if start.source and start.source.rule.kept:
