@@ -54,7 +54,7 @@ FAULTS = {
         FOLDED, "blocks", r"(next_limit = .*'s?d)7;", r"\g<1>6;", "saturates_as_the_plain_one",
     ),
     "an early sign that fires on zero": Fault(
-        machine(3, **SMALL), "blocks", r"(one_less >= )(\d+'sd)0", r"\1-\g<2>1", "as_the_plain_one",
+        machine(3, **SMALL), "blocks", r"(one_less >= )(\d+'sd)0", r"\1-\g<2>1", "any_wrong_unit",
     ),
     "a tie that goes to the later class": Fault(
         DELAYED, "equivalence", r"second_total > ", "second_total >= ", "has_the_largest_sum",
