@@ -1,6 +1,7 @@
 """Runs the benchmarks, each in a process of its own, and writes their tables into the manual.
 
 A script prints Markdown tables. Each replaces the table in the manual that has the same heading.
+The others are detail, and are only printed.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PAGES = [HERE.parent / "README.md", *sorted(HERE.parent.glob("docs/*.md"))]
+PAGES_OF_FIGURES = [page for page in PAGES if page.stem in ("accuracy", "performance")]
 TABLE = re.compile(r"^(\|.*\n)(?:\|.*\n)+", re.MULTILINE)
 
 TIMED = ["model", "simulation", "commands", "functions"]
@@ -35,14 +37,12 @@ def run(name, arguments):
 
 
 def publish(printed, pages=PAGES):
-    """Returns the headings of the tables that no page has."""
+    """Returns the headings of the printed tables."""
     tables = {table[1]: table[0] for table in TABLE.finditer(printed)}
-    placed = set()
     for page in pages:
         text = page.read_text()
-        placed |= set(TABLE.findall(text))
         page.write_text(TABLE.sub(lambda table: tables.get(table[1], table[0]), text))
-    return [heading for heading in tables if heading not in placed]
+    return set(tables)
 
 
 def main():
@@ -55,7 +55,7 @@ def main():
     if unknown := set(options.names) - {*TIMED, *UNTIMED}:
         parser.error(f"there is no benchmark called {', '.join(sorted(unknown))}")
 
-    faults = []
+    faults, measured = [], set()
     for group, workers in (UNTIMED, os.cpu_count()), (TIMED, 1):
         with ThreadPoolExecutor(workers) as pool:
             running = {
@@ -67,9 +67,13 @@ def main():
                 name, (printed, succeeded, seconds) = running[future], future.result()
                 print(f"\n## {name}: {seconds:.0f} CPU seconds\n\n{printed}", end="", flush=True)
                 if succeeded:
-                    faults += [f"The manual has no table {h.strip()}" for h in publish(printed)]
+                    measured |= publish(printed)
                 else:
                     faults.append(f"{name} failed, so its tables were left as they were.")
+    if not options.names:
+        for page in PAGES_OF_FIGURES:
+            for heading in set(TABLE.findall(page.read_text())) - measured:
+                print(f"{page.name} has a table that was not measured: {heading.strip()}")
     sys.exit("\n".join(faults) or None)
 
 

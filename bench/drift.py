@@ -17,13 +17,12 @@ import sys
 import mark1
 from figures import cells, heading
 
-TABLES = {
-    "core": {"default": {}, "`--tables 128`": {"tables": 128}},
-    "`--rule`": {
-        "`classic`": {"rule": "classic"},
-        "`averaged`": {"rule": "averaged"},
-        "`averaged --forget 64`": {"rule": "averaged", "forget": 64},
-    },
+CORES = {
+    "default": {},
+    "`--tables 128`": {"tables": 128},
+    "`--rule classic`": {"rule": "classic"},
+    "`--rule averaged`": {"rule": "averaged"},
+    "`--rule averaged --forget 64`": {"rule": "averaged", "forget": 64},
 }
 
 
@@ -34,10 +33,9 @@ def accuracies(first, later, options):
 
 
 def main(first, later):
-    for kind, cores in TABLES.items():
-        heading(kind, "learning off", "one row in ten labelled", "every row labelled")
-        for title, options in cores.items():
-            print(cells(title, *(f"{share:.1%}" for share in accuracies(first, later, options))))
+    heading("core", "learning off", "one row in ten labelled", "every row labelled")
+    for title, options in CORES.items():
+        print(cells(title, *(f"{share:.1%}" for share in accuracies(first, later, options))))
 
 
 if __name__ == "__main__":

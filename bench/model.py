@@ -18,6 +18,7 @@ from figures import cells, heading
 from mark1 import FixedPointPerceptron
 
 EPOCHS = (3, 10, 30)
+EPOCHS_IN_MANUAL = 10
 REPEATS = 5
 WRONG_LABELS = 0.02
 
@@ -72,10 +73,17 @@ def of_hinge(features, labels, epochs):
 
 def main():
     heading("data", "rule", *(f"{epochs} epochs" for epochs in EPOCHS), left=2)
+    summary = []
     for name, features, labels in problems():
+        summary.append([name])
         for rule, speed_up in ("classic", of_classic), ("hinge", of_hinge):
-            ratios = (f"{speed_up(features, labels, epochs):.1f}x" for epochs in EPOCHS)
-            print(cells(name, rule, *ratios), flush=True)
+            ratios = {epochs: f"{speed_up(features, labels, epochs):.1f}x" for epochs in EPOCHS}
+            print(cells(name, rule, *ratios.values()), flush=True)
+            summary[-1].append(ratios[EPOCHS_IN_MANUAL])
+
+    heading("rows x inputs", "classic", "hinge")
+    for row in summary:
+        print(cells(*row))
 
 
 if __name__ == "__main__":

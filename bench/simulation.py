@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import workload
+from figures import cells, heading
 from mark1_hdl import to_verilog
 from mark1_sim.bench.job import job_of
 from mark1_sim.links import TOP, player
@@ -27,8 +28,9 @@ def checked_per_second(simulator, bench, machine, count):
 
 
 def main():
-    print("| core | plain edge bench | tuned edge bench | ours, Icarus | ours, Verilator |")
-    print("|---|--:|--:|--:|--:|")
+    benches = "plain edge bench", "tuned edge bench", "ours, Icarus", "ours, Verilator"
+    heading("core", *benches)
+    rows = {}
     for title, machine, count in [
         ("16 inputs", workload.machine(), 40_000),
         ("2 inputs", workload.machine(2), 40_000),
@@ -41,8 +43,12 @@ def main():
             checked_per_second(icarus, "ours", machine, count),
             checked_per_second(verilator, "ours", machine, 20 * count),
         ]
-        cells = " | ".join(f"{r:,.0f} ({r / plain:.1f}x, {r / tuned:.1f}x)" for r in ours)
-        print(f"| {title} | {plain:,.0f} | {tuned:,.0f} | {cells} |", flush=True)
+        texts = (f"{speed:,.0f} ({speed / plain:.1f}x, {speed / tuned:.1f}x)" for speed in ours)
+        rows[title] = round(plain), round(tuned), *texts
+        print(cells(title, *rows[title]), flush=True)
+
+    heading(*benches, left=0)
+    print(cells(*rows["16 inputs"]))
 
 
 if __name__ == "__main__":

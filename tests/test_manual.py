@@ -27,5 +27,8 @@ def test_a_printed_table_replaces_only_the_one_with_its_heading(tmp_path):
     publish = runpy.run_path(ROOT / "bench" / "all.py")["publish"]
     page, other = tmp_path / "page.md", "Text.\n\n| b |\n|---|\n| 1 |\n"
     page.write_text(f"| a |\n|---|\n| 1 |\n| 2 |\n\n{other}")
-    assert publish("\n| a |\n|---|\n| 3 |\n\n| c |\n|---|\n| 4 |\n", [page]) == ["| c |\n"]
+    assert publish("\n| a |\n|---|\n| 3 |\n\n| c |\n|---|\n| 4 |\n", [page]) == {
+        "| a |\n",
+        "| c |\n",
+    }
     assert page.read_text() == f"| a |\n|---|\n| 3 |\n\n{other}"

@@ -27,6 +27,12 @@ def test_every_command_of_the_page_prints_what_is_shown(cli):
     assert all(port in skeleton for port in re.findall(r"\| `((?:in|out)put .*?)`", page))
 
 
+def test_the_readme_shows_what_the_demo_prints(cli):
+    page = (ROOT / "README.md").read_text()
+    shown = re.search(r"^\$ mark1 verify watermelon\n(.*?)```", page, re.MULTILINE | re.DOTALL)[1]
+    assert set(shown.splitlines()) <= {*cli("verify watermelon").output.splitlines(), "..."}
+
+
 def test_one_word_mends_the_slip(tmp_path):
     text = (ROOT / "examples" / "slip.v").read_text()
     (tmp_path / "mended.v").write_text(text.replace("wire [7:0]", "wire signed [7:0]"))
