@@ -1,6 +1,7 @@
 """Frames that may overlap, as a table with a row for each. They share the signal's memory."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -22,9 +23,11 @@ class Frames:
         return len(self.starts)
 
     def __getitem__(self, rows: int | slice | NDArray[Any]) -> NDArray[Any]:
-        channels = self.signal.shape[1]
-        every_frame = sliding_window_view(self.signal.ravel(), self.shape[1])[::channels]
-        return every_frame[self.starts[rows]]
+        return self._at_every_time_step[self.starts[rows]]
+
+    @cached_property
+    def _at_every_time_step(self) -> NDArray[Any]:
+        return sliding_window_view(self.signal.ravel(), self.shape[1])[:: self.signal.shape[1]]
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(self[:], dtype)

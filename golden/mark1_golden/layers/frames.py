@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from mark1_golden import seeded
-from mark1_golden.compiled import Loop, narrow
+from mark1_golden.compiled import Loop
 from mark1_golden.errors import require_range
 from mark1_golden.fixed import Format, Raw
 from mark1_golden.layers.columns import BLOCK_VALUES
@@ -107,10 +107,10 @@ class FrameUnits(Layer):
     def firings(self, frames: Raw) -> Raw:
         """How often each unit fires along each frame."""
         by_channel = frames.reshape(len(frames), self.length, self.sensors).transpose(0, 2, 1)
-        dtype = np.int16 if self.format.dtype.itemsize <= 2 else np.int64
+        dtype = np.int32 if self.format.bits + 3 <= 32 else np.int64  # It must hold any sum.
         counts = np.empty((len(frames), self.outputs), np.int64)
         count = _count_firings.sized(TAPS * counts.size * self.length)
-        count(np.array(by_channel, dtype, order="C"), np.array(self.units), counts)
+        count(np.array(by_channel, dtype, order="C"), np.array(self.units, dtype), counts)
         return counts
 
     def _blocks(self, frames: int) -> list[slice]:
@@ -120,22 +120,23 @@ class FrameUnits(Layer):
 
 @Loop
 def _count_firings(frames: Raw, units: Raw, counts: Raw) -> None:
+    word = frames.dtype.type  # numba would widen each sum to 64 bits, and so halve its speed.
     for frame in range(len(frames)):
         for unit in range(len(units)):
             signal, spacing = frames[frame, units[unit, 0]], units[unit, 1]
-            pattern, threshold = units[unit, 2], narrow(signal, int(units[unit, 3]))
+            pattern, threshold = units[unit, 2], units[unit, 3]
             # The oldest tap is always added, and so is tap number `pattern + 1`.
             added = signal[(pattern + 1) * spacing :]
             taken = signal[(2 if pattern == 0 else 1) * spacing :]
             also_taken = signal[(2 if pattern == 2 else 3) * spacing :]
-            places, fired = len(signal) - (TAPS - 1) * spacing, narrow(signal, 0)
+            places, fired = len(signal) - (TAPS - 1) * spacing, word(0)
             if pattern == LEVEL:
                 for t in range(places):
-                    fired = narrow(signal, fired + int(also_taken[t] > threshold))
+                    fired = word(fired + (also_taken[t] > threshold))
             else:
                 for t in range(places):
-                    total = int(signal[t]) + int(added[t]) - int(taken[t]) - int(also_taken[t])
-                    fired = narrow(signal, fired + int(narrow(signal, total) > threshold))
+                    total = word(signal[t] + added[t] - taken[t] - also_taken[t])
+                    fired = word(fired + (total > threshold))
             counts[frame, unit] = fired
 
 
