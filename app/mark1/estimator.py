@@ -5,7 +5,7 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -22,12 +22,12 @@ from mark1.commands.verify import Match, Mismatch, verify
 from mark1.common.compact import as_int16, numbered
 from mark1.common.outputs import PathLike
 from mark1.common.schema import checked, options_of
-from mark1.data import Dataset, Layout, Scale
+from mark1.data import Dataset, Layout
 from mark1.data.arrays import dense
 from mark1.data.cutting import cut_as
 from mark1.data.scaling import Encoded, InputLossWarning, Reals
 from mark1.design.job import Job, basis_for, framed, job_for, losses, unseen_changes
-from mark1.design.options import NOT_IN_A_MODEL, MachineOptions
+from mark1.design.options import NOT_IN_A_MODEL, MachineKeywords, MachineOptions
 from mark1.design.streaming import WARM_UP, Stream, continued
 from mark1.model.files import save_model
 from mark1.model.learning import classify
@@ -64,7 +64,8 @@ def _are_plain(features: Any, labels: Any) -> bool:
     )
 
 
-class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+@dataclass(kw_only=True, eq=False, repr=False)
+class FixedPointPerceptron(ClassifierMixin, BaseEstimator, MachineKeywords):  # type: ignore[misc]
     """A perceptron that computes exactly what the generated hardware does.
 
     The parameters are the command line's options, described in `mark1 train --help`. There is
@@ -83,58 +84,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     model_ : the formats, the scaling and the raw weights
     """
 
-    def __init__(
-        self,
-        *,
-        rule: str | None = None,
-        rate: float | None = None,
-        epochs: int | None = None,
-        fire: Literal["gt", "ge"] | None = None,
-        margin: float | None = None,
-        init: str | ArrayLike | None = None,
-        frozen: bool = False,
-        shuffle: bool | None = None,
-        seed: int = MachineOptions.seed,
-        scale: Scale | None = None,
-        input_bits: int | None = None,
-        input_frac: int | None = None,
-        weight_bits: int | None = None,
-        weight_frac: int | None = None,
-        lanes: int | None = None,
-        pipeline: int | None = None,
-        delay: int | str = 0,
-        target: str | None = None,
-        bus: str = MachineOptions.bus,
-        stream_bits: int | None = None,
-        minimal: bool = False,
-        serial: bool = False,
-        balance: bool = False,
-        class_weight: Literal["balanced"] | Mapping[Any, float] | None = None,
-        goal: Literal["margin", "count"] | None = None,
-        vectors: int | None = None,
-        count_bits: int | None = None,
-        forget: int | None = None,
-        on_chip: bool = False,
-        memory: int | None = None,
-        reshuffle: bool = False,
-        frame: int | None = None,
-        hop: int | None = None,
-        channels: int | None = None,
-        tables: int | None = None,
-        table_bits: int | None = None,
-        a_units: int | None = None,
-        retina: str | tuple[int, int] | None = None,
-        window: int | None = None,
-        connections: str | tuple[int, int] | None = None,
-        a_threshold: float | None = None,
-        preset: str | None = None,
-        raw_inputs: bool = False,
-        raw_bits: int | None = None,
-    ) -> None:
-        # scikit-learn reads the parameters from this signature, and expects them back untouched.
-        given = locals()
-        for name in *options_of(MachineOptions), "class_weight":
-            setattr(self, name, given[name])
+    class_weight: Literal["balanced"] | Mapping[Any, float] | None = None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Size the machine and train it from its initial weights."""

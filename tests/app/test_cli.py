@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from dataclasses import fields
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import mark1
+from mark1.cli import main
 from mark1.data import ReadOptions
 from mark1.design.options import MachineOptions
 
@@ -17,6 +19,17 @@ def test_help_describes_every_option(cli, command):
     for field in (*fields(MachineOptions), *fields(ReadOptions)):
         assert f"--{field.name.replace('_', '-')}" in text
     assert "The learning rule." in text
+
+
+@pytest.mark.parametrize("name", main.commands)
+def test_help_lists_the_everyday_options_first_and_each_option_once(cli, name):
+    command, text = main.commands[name], cli(f"{name} --help").stdout
+    flags = {each.name: each.opts[0] for each in command.params if each.opts[0].startswith("--")}
+    everyday = [flags[each] for each in command.everyday.split()]
+    listed = re.findall(r"^  (--[\w-]+)", text.partition("Everyday options:")[2], re.MULTILINE)
+    assert len(everyday) <= 12
+    assert listed[: len(everyday)] == everyday
+    assert sorted(listed) == sorted(flags.values())
 
 
 @pytest.mark.parametrize("line", ["--help", "train xor", "train watermelon --json"])

@@ -133,7 +133,7 @@ def _simulated(modelled: Adaptation, sent: Presentation, simulator: str) -> Adap
     return replace(result, answers=answers, frozen_answers=verdict.test_classes)
 
 
-@click.command("adapt", cls=common.Command)
+@common.command("adapt", "test out report label_every classes label as_json")
 @click.argument("model")
 @click.argument("data")
 @click.option("--test", metavar="FILE", help="Score these rows before and after the log.")

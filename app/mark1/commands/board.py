@@ -197,7 +197,7 @@ def _look(connection: Connection) -> BoardStatus:
     return BoardStatus(connection.port, found["inputs"], found["classes"], counts)
 
 
-@click.command("board", cls=common.Command)
+@common.command("board", "port model out test serial raw_inputs label drop frame as_json")
 @click.argument("data", required=False)
 @click.option(
     "--port",

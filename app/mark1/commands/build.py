@@ -161,7 +161,7 @@ def _bitstream(machine: Machine, board: Board, target: Target, made_by: str) -> 
         return bitstream(machine, board, target, bar.advance, made_by)
 
 
-@click.command("build", cls=common.Command)
+@common.command("build", "board out model device serial raw_inputs frozen label drop frame as_json")
 @click.argument("data", required=False)
 @click.option("--board", type=click.Choice(list(BOARDS)), required=True, help="The board.")
 @click.option("--out", metavar="DIR", required=True, help="The folder to write to.")

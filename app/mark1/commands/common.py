@@ -20,6 +20,8 @@ from mark1.output.result import Disagreement, Result
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 _TYPES = {int: (click.INT, "N"), float: (click.FLOAT, "X"), str: (click.STRING, "TEXT")}
+_FLAG_WIDTH = 18
+"""In the help, an option that is longer than this has its text on the next line."""
 
 
 _HEADINGS = {
@@ -31,25 +33,38 @@ _HEADINGS = {
     "Reading the data": " ".join(options_of(ReadOptions)),
     "A core without data": "inputs unsigned",
     "Settings of particular rules": " ".join(RULE_OPTIONS),
-    "Association layer": "tables table_bits a_units retina window connections a_threshold preset",
+    "Tables and association units": "tables table_bits a_units retina window connections "
+    "a_threshold preset",
 }
-"""The sections of `--help`. A command's own options come before them."""
+"""The sections of `--help`, for the options that several commands share."""
 
 
 class Command(click.Command):
-    """Lists its options under headings."""
+    """Its help lists the `everyday` options, then its own others, then the shared ones by topic."""
+
+    def __init__(self, *args: Any, everyday: str, **keywords: Any) -> None:
+        super().__init__(*args, **keywords)
+        self.everyday = everyday
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = (each for each in self.get_params(ctx) if isinstance(each, click.Option))
         records = {option.name: option.get_help_record(ctx) for option in options}
-        sections = {
+        _, help_record = records.popitem()  # click adds this option last
+        first = [*map(records.pop, self.everyday.split()), help_record]
+        shared = {
             heading: [records.pop(name, None) for name in names.split()]
             for heading, names in _HEADINGS.items()
         }
-        for heading, section in ({"Options": list(records.values())} | sections).items():
+        sections = {"Everyday options": first, "More options": list(records.values())} | shared
+        for heading, section in sections.items():
             if rows := [record for record in section if record]:
                 with formatter.section(heading):
-                    formatter.write_dl(rows)
+                    formatter.write_dl(rows, col_max=_FLAG_WIDTH)
+
+
+def command(name: str, everyday: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """Makes a function a command. `everyday` names the options that its help lists first."""
+    return click.command(name, cls=Command, everyday=everyday)
 
 
 class Shown(Protocol):
@@ -113,7 +128,7 @@ test_option = click.option("--test", metavar="FILE", help="Also score these held
 group_option = click.option(
     "--group",
     metavar="COLUMN",
-    help="Rows with one value here, such as a person, are held out together. It is no feature.",
+    help="Rows with one value here, such as a person, are held out together. It is not an input.",
 )
 model_option = click.option(
     "--model", metavar="FILE", help="Start from this model's weights, formats and scaling."
@@ -127,8 +142,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """For a command that trains on DATA and returns a `Result`."""
-    first_in_help = (report_option, test_option, model_option, json_option)
-    for decorate in reversed((*first_in_help, classes_option, machine_options, reading_options)):
+    files = report_option, test_option, model_option
+    for decorate in (*files, json_option, classes_option, machine_options, reading_options):
         command = decorate(command)
     return command
 

@@ -142,7 +142,7 @@ def _skeleton(design: Design, folder: Path, name: str, command: str) -> Generate
     return Generated(design, (path,))
 
 
-@click.command("generate", cls=common.Command)
+@common.command("generate", "out model name target bus serial raw_inputs frozen minimal inputs")
 @click.argument("data", required=False)
 @click.option("--out", metavar="DIR", required=True, help="The folder to write to.")
 @click.option("--name", default=DEFAULT_NAME, help=f"The top module. Default: {DEFAULT_NAME}.")

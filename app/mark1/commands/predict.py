@@ -64,7 +64,7 @@ def _predictions(
     return Predictions(labels, int(encoded.clipped.sum()), notes, model.machine, inputs)
 
 
-@click.command("predict", cls=common.Command)
+@common.command("predict", "as_json")
 @click.argument("model")
 @click.argument("data")
 @common.json_option

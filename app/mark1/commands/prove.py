@@ -84,7 +84,7 @@ def prove(
     return Proofs(design, found)
 
 
-@click.command("prove", cls=common.Command)
+@common.command("prove", "model timeout rule bus serial frozen minimal inputs classes as_json")
 @click.argument("data", required=False)
 @click.option(
     "--timeout",

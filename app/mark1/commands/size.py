@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from statistics import fmean
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import click
 import numpy as np
@@ -14,7 +14,7 @@ from mark1.analysis.scores import hidden_by_accuracy
 from mark1.commands import common
 from mark1.common.notebook import ShownAsText
 from mark1.common.progress import progress
-from mark1.common.schema import Between, check_fields, checked
+from mark1.common.schema import Checked, between, checked
 from mark1.common.threads import side_by_side
 from mark1.common.validation import type_checked
 from mark1.common.wording import counted, wrapped
@@ -33,12 +33,9 @@ WEIGHT_BITS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 24, 32)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Goal:
-    tolerance: Annotated[float, Between(0, 1)] = 0.01
+class Goal(Checked):
+    tolerance: float = between(0, 1, default=0.01)
     """The accuracy that may be given up, from 0 to 1."""
-
-    def __post_init__(self) -> None:
-        check_fields(self)
 
 
 @dataclass(frozen=True)
@@ -252,7 +249,7 @@ def _grid(texts: dict[Trial, str]) -> list[str]:
     return ["".join(line) for line in lines]
 
 
-@click.command("size", cls=common.Command)
+@common.command("size", "test group tolerance label drop rule frame tables as_json")
 @click.argument("data")
 @common.options_from(Goal)
 @common.test_option

@@ -80,7 +80,7 @@ def synth(
     return Synthesis(design, machine, part.name, fmax, *routed.area, routed.critical_path)
 
 
-@click.command("synth", cls=common.Command)
+@common.command("synth", "model target bus serial lanes raw_inputs frozen inputs classes as_json")
 @click.argument("data", required=False)
 @common.design_options
 def command(data: str | None, as_json: bool, **options: Any) -> None:

@@ -41,7 +41,7 @@ def train(
     return result
 
 
-@click.command("train", cls=common.Command)
+@common.command("train", "out test report steps label drop rule epochs frame tables model as_json")
 @click.argument("data")
 @click.option("--out", metavar="FILE", help="Write the trained model, as JSON.")
 @common.steps_option

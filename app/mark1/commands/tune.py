@@ -78,7 +78,7 @@ def _candidates(
     return by_model, left_out
 
 
-@click.command("tune", cls=common.Command)
+@common.command("tune", "target bus group label drop frame balance as_json")
 @click.argument("data")
 @common.group_option
 @common.json_option

@@ -185,7 +185,7 @@ def _result(job: Job, verdict: mark1_sim.Verdict, compared: list[str]) -> Match 
     return Match(job, *measurements(job, verdict), verdict.simulator, verdict.cycles, *scope)
 
 
-@click.command("verify", cls=common.Command)
+@common.command("verify", "test report steps waves rtl label drop rule frame tables serial bus")
 @click.argument("data")
 @click.option(
     "--sim",

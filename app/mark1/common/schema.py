@@ -1,14 +1,14 @@
-"""Reads a dataclass of options, so that its fields can be checked and put on the command line."""
+"""Options are the fields of a dataclass. They are checked, and put on the command line, from it."""
 
 import ast
 import difflib
 import inspect
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import Field, dataclass, field, fields, is_dataclass
 from functools import cache
 from itertools import pairwise
 from types import NoneType
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import numpy as np
 
@@ -18,23 +18,23 @@ from mark1_golden import InputError
 Options = TypeVar("Options")
 
 
-@dataclass(frozen=True)
-class Between:
-    """Annotates a number with its range, ends included."""
-
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        ends = (f"{end:,}" if isinstance(end, int) else f"{end:g}" for end in (self.low, self.high))
-        return "from {} to {}".format(*ends)
+def between(low: float, high: float, default: float | None = None, text: str = "") -> Any:
+    """A field for a number in this range, ends included. `text` is help that has to be computed."""
+    return field(default=default, metadata={"bounds": (low, high), "help": text})
 
 
-@dataclass(frozen=True, eq=False)
-class OneOf:
-    """Annotates a string with choices that a `Literal` cannot spell out."""
+def one_of(choices: Collection[str], default: str | None = None, text: str = "") -> Any:
+    """A field for a name from a registry, which a `Literal` cannot spell out."""
+    return field(default=default, metadata={"choices": choices, "help": text})
 
-    choices: Collection[str]
+
+class Checked:
+    """The base of a dataclass of options that checks its fields when it is made."""
+
+    def __post_init__(self) -> None:
+        for name, option in options_of(self.__class__).items():
+            if (value := getattr(self, name)) is not option.default:
+                object.__setattr__(self, name, option.checked(value))
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Option:
     """bool, int or float; str stands for everything else."""
     default: Any
     choices: tuple[str, ...]
-    bounds: Between | None
+    bounds: tuple[float, float] | None
     hint: Any
 
     @property
@@ -66,9 +66,10 @@ class Option:
         if self.bounds is None:
             require_type(self.flag, value, self.hint)
             return value
-        if not (has_type(value, self.kind) and self.bounds.low <= value <= self.bounds.high):
+        if not (has_type(value, self.kind) and self.bounds[0] <= value <= self.bounds[1]):
             noun = "a whole number" if self.kind is int else "a number"
-            raise self._refusal(value, f"{noun} {self.bounds}")
+            low, high = (f"{end:,}" if isinstance(end, int) else f"{end:g}" for end in self.bounds)
+            raise self._refusal(value, f"{noun} from {low} to {high}")
         return self.kind(value)
 
     def _refusal(self, value: Any, allowed: str) -> InputError:
@@ -118,42 +119,27 @@ def ignored_fields(options: Any, names: Collection[str], reason: str) -> tuple[s
     return ignored_keywords(type(options), {name: getattr(options, name) for name in names}, reason)
 
 
-def check_fields(options: Any) -> None:
-    """For a frozen dataclass's `__post_init__`."""
-    for name, option in options_of(options.__class__).items():
-        if (value := getattr(options, name)) is not option.default:
-            object.__setattr__(options, name, option.checked(value))
-
-
 @cache
 def options_of(cls: Any) -> dict[str, Option]:
-    return {field.name: _option(field.name, field.type, field.default) for field in fields(cls)}
+    return {each.name: _option(each) for each in fields(cls)}
 
 
 @cache
 def help_of(cls: Any) -> dict[str, str]:
-    """A field's "help" metadata, or the string under it, which Python itself does not keep."""
-    definition = ast.parse(inspect.getsource(cls)).body[0]
-    assert isinstance(definition, ast.ClassDef)
-    texts = {each.name: each.metadata["help"] for each in fields(cls) if "help" in each.metadata}
-    for pair in pairwise(definition.body):
-        match pair:
-            case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
-                texts[name] = " ".join(text.split())
+    """Each field's help. Python does not keep the string under a field, so the source is read."""
+    texts = {each.name: each.metadata.get("help", "") for each in fields(cls)}
+    for declaring in filter(is_dataclass, cls.__mro__):
+        definition: Any = ast.parse(inspect.getsource(declaring)).body[0]
+        for pair in pairwise(definition.body):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    texts[name] = " ".join(text.split())
     return texts
 
 
-def _option(name: str, hint: Any, default: Any) -> Option:
-    limit = None
-    if get_origin(hint) is Annotated:
-        hint, limit = get_args(hint)
-    first, *others = (each for each in alternatives(hint) if each is not NoneType)
-    choices = get_args(first) if get_origin(first) is Literal and not others else ()
-    return Option(
-        name,
-        first if first in (bool, int, float) and not others else str,
-        default,
-        tuple(limit.choices) if isinstance(limit, OneOf) else choices,
-        limit if isinstance(limit, Between) else None,
-        hint,
-    )
+def _option(declared: Field[Any]) -> Option:
+    first, *others = (each for each in alternatives(declared.type) if each is not NoneType)
+    kind = first if first in (bool, int, float) and not others else str
+    literals = get_args(first) if get_origin(first) is Literal and not others else ()
+    choices, bounds = declared.metadata.get("choices", literals), declared.metadata.get("bounds")
+    return Option(declared.name, kind, declared.default, tuple(choices), bounds, declared.type)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from mark1.common.schema import check_fields
+from mark1.common.schema import Checked
 
 SETTLED_BY_A_LAYOUT = ("positive", "columns", "drop", "match_case")
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReadOptions:
+class ReadOptions(Checked):
     """Each field is the command-line option of the same name. None leaves it to the reader.
 
     A column is given by name or by position: 1 is the first and -1 the last. A list of columns
@@ -41,6 +41,3 @@ class ReadOptions:
     """The encoding of a text file. Default: UTF-8, with or without a byte-order mark."""
     sheet: str | int | None = None
     """The sheet of a workbook, by name or position."""
-
-    def __post_init__(self) -> None:
-        check_fields(self)

@@ -2,16 +2,16 @@
 
 import re
 from copy import copy
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mark1.common.schema import Between, OneOf, check_fields, flag_of, given
+from mark1.common.schema import Checked, between, flag_of, given, one_of
 from mark1.data import Scale
 from mark1_fpga.flow.targets import TARGETS
-from mark1_golden import RULES, Classic, Frozen, Hinge, InputError, Rule
+from mark1_golden import RULES, Classic, Frozen, Hinge, InputError, Maxover, Rule
 from mark1_golden.layers.conditioning import MAX_RAW_BITS
 from mark1_golden.layers.frames import TAPS
 from mark1_golden.layers.tables import MAX_TABLE_BITS, check_size
@@ -19,7 +19,7 @@ from mark1_golden.limits import MAX_BITS, MAX_DELAY, MAX_FRAC, MAX_INPUTS, MAX_M
 from mark1_golden.machine import BUSES, STREAM_BITS
 
 LARGEST_VALUE = 1e18
-"""Of a weight or a margin: about what the widest register holds."""
+"""The limit on a weight or a margin, which is about what the widest register holds."""
 
 TABLE_BITS = 6
 TABLE_EPOCHS = 20
@@ -35,24 +35,21 @@ CIRCUIT = (
     *("minimal", "on_chip", "memory"),
 )
 NOT_IN_A_MODEL = (*CIRCUIT, "delay", "reshuffle", "seed", "raw_inputs", "raw_bits")
-"""A core has these, and a model file does not."""
+"""The options that describe a core but are not saved in a model file."""
 RULE_SETTINGS = sorted({name for rule in RULES.values() for name in rule.settings()})
 RULE_OPTIONS = {name: each for rule in RULES.values() for name, each in rule.options().items()}
-_EPOCHS = f"{Rule.EPOCHS}" + "".join(
-    f", and {rule.EPOCHS:,} for {name}"
-    for name, rule in RULES.items()
-    if rule.EPOCHS != Rule.EPOCHS
+_EPOCHS_HELP = (
+    f"The most passes over the data. Default: {Rule.EPOCHS}, but {TABLE_EPOCHS} for tables and "
+    f"{Maxover.EPOCHS:,} for maxover."
 )
-
-Options = TypeVar("Options")
 
 
 class Preset(NamedTuple):
     options: dict[str, Any]
-    """For those that are not given."""
+    """Defaults for the options that are not given."""
     inputs: int
     classes: int
-    """With the inputs, which are black or white, these stand in for DATA."""
+    """The shape of the core if there is no DATA. Its inputs are then black or white."""
 
 
 PRESETS = {
@@ -64,38 +61,30 @@ PRESETS = {
 }
 
 
-def _with_rule_options(cls: type[Options]) -> type[Options]:
-    """Adds a field for each option that a rule declares."""
-    for name, setting in RULE_OPTIONS.items():
-        allowed = setting.allowed
-        if isinstance(allowed, range):
-            cls.__annotations__[name] = Annotated[int | None, Between(allowed[0], allowed[-1])]
-        else:
-            cls.__annotations__[name] = Annotated[str | None, OneOf(allowed)]
-        setattr(cls, name, field(default=None, metadata={"help": setting.help}))
-    return cls
+def _rule_option(name: str) -> Any:
+    """A field with the range and the help that the rule declares for it."""
+    allowed, text = RULE_OPTIONS[name].allowed, RULE_OPTIONS[name].help
+    if isinstance(allowed, range):
+        return between(allowed[0], allowed[-1], text=text)
+    return one_of(allowed, text=text)
 
 
-@dataclass(frozen=True, kw_only=True)
-@_with_rule_options
-class MachineOptions:
-    """The string under a field is its help. None leaves the choice to the data."""
+@dataclass(kw_only=True, eq=False, repr=False)
+class MachineKeywords:
+    """The options as they were given, which are also the estimator's parameters.
 
-    rule: Annotated[str | None, OneOf(RULES)] = None
-    """The learning rule. Default: hinge under standard scaling or with --tables, unless --rate,
-    --margin, --fire or --init is given, and else classic."""
-    rate: Annotated[float | None, Between(1e-12, 1e12)] = None
+    The string under a field is its help. None leaves the choice to the data.
+    """
+
+    rule: str | None = one_of(RULES)
+    """The learning rule. Default: hinge for scaled data and for tables, but classic for unscaled
+    data, or if you give --rate, --margin, --fire or --init."""
+    rate: float | None = between(1e-12, 1e12)
     """The learning rate, rounded to 8 significant bits. Default: 1. Hinge sets its own."""
-    epochs: Annotated[int | None, Between(1, 1_000_000)] = field(
-        default=None,
-        metadata={
-            "help": f"The most passes over the data. Default: {_EPOCHS}. "
-            f"Tables take {TABLE_EPOCHS}."
-        },
-    )
+    epochs: int | None = between(1, 1_000_000, text=_EPOCHS_HELP)
     fire: Literal["gt", "ge"] | None = None
     """Fire when the sum is greater than 0 (the default), or also when it equals 0."""
-    margin: Annotated[float | None, Between(0, LARGEST_VALUE)] = None
+    margin: float | None = between(0, LARGEST_VALUE)
     """Update unless the sum is on the right side by more than this. 0 is scikit-learn's rule,
     and the default for averaged and voted. Hinge's is 4, or 8 with more than 32 inputs."""
     init: str | ArrayLike | None = None
@@ -108,24 +97,24 @@ class MachineOptions:
     from training on the data first."""
     shuffle: bool | None = None
     """Shuffle the samples once. Default: with standard scaling only."""
-    seed: Annotated[int, Between(0, 2**64 - 1)] = 0
+    seed: int = between(0, 2**64 - 1, default=0)
     """Seeds the shuffles, random weights, the association layer and the bench's stalls."""
     scale: Scale | None = None
-    """Centre and scale each feature, or feed values as they are. Default: standard, but none for
-    shapes, for and, or, xor and watermelon except under maxover, and for --frozen --init on
-    whole numbers."""
-    input_bits: Annotated[int | None, Between(1, MAX_BITS)] = None
+    """Centre and scale each feature (standard), or feed the values as they are (none). Default:
+    standard. It is none for the built-in truth tables, watermelon and shapes, unless the rule needs
+    scaling, and for --frozen --init on whole numbers."""
+    input_bits: int | None = between(1, MAX_BITS)
     """Bits of an input, sign included. Default: from the data."""
-    input_frac: Annotated[int | None, Between(0, MAX_FRAC)] = None
-    """How many of them are below the binary point."""
-    weight_bits: Annotated[int | None, Between(1, MAX_BITS)] = None
-    """Bits of a weight, sign included. Default: 16, or 8 with tables, or enough to leave two
-    spare."""
-    weight_frac: Annotated[int | None, Between(0, MAX_FRAC)] = None
-    """How many of them are below the binary point."""
-    lanes: Annotated[int | None, Between(1, MAX_INPUTS)] = None
+    input_frac: int | None = between(0, MAX_FRAC)
+    """How many of an input's bits are below the binary point."""
+    weight_bits: int | None = between(1, MAX_BITS)
+    """Bits of a weight, sign included. Default: 16, or 8 with tables, and more if training would
+    leave fewer than two bits spare."""
+    weight_frac: int | None = between(0, MAX_FRAC)
+    """How many of a weight's bits are below the binary point."""
+    lanes: int | None = between(1, MAX_INPUTS)
     """Inputs, or tables, handled per clock. Changes cycles and area, never a result."""
-    pipeline: Annotated[int | None, Between(0, MAX_PIPELINE)] = None
+    pipeline: int | None = between(0, MAX_PIPELINE)
     """Register stages; 0 learns in one clock. Changes cycles and area, never a result."""
     serial: bool = False
     """One multiplier for the whole core, whatever its inputs and classes: the least area, at one
@@ -133,12 +122,12 @@ class MachineOptions:
     delay: int | str = 0
     """An update takes effect this many samples late, so that none costs a clock. "auto" is the
     least that never stalls this core."""
-    target: Annotated[str | None, OneOf(TARGETS)] = None
-    """Use the registers in this part's DSPs, and by default as many lanes as it has room for.
-    Without it the Verilog is portable, and synth measures it on the ecp5-25k."""
-    bus: Annotated[str, OneOf(BUSES)] = "none"
+    target: str | None = one_of(TARGETS)
+    """The FPGA to build for. The core then uses the registers in its DSPs, and as many lanes as
+    fit. Without this the Verilog is portable, and synth measures it on the ecp5-25k."""
+    bus: str = one_of(BUSES, default="none")
     """Put the core behind this bus, with registers and an interrupt."""
-    stream_bits: Annotated[int | None, Between(STREAM_BITS[0], STREAM_BITS[-1])] = None
+    stream_bits: int | None = between(STREAM_BITS[0], STREAM_BITS[-1])
     """With --bus axi, the width of TDATA: a power of two. Default: one transfer for a beat, and one
     for a result."""
 
@@ -148,48 +137,57 @@ class MachineOptions:
     on_chip: bool = False
     """Add the trainer, which stores the samples and runs the epochs on the chip. Pocket and maxover
     always have it."""
-    memory: Annotated[int | None, Between(1, MAX_MEMORY)] = None
+    memory: int | None = between(1, MAX_MEMORY)
     """Add a trainer that holds this many samples. Default: the data's, up to a power of two."""
     reshuffle: bool = False
-    """Take a fresh order each epoch, as the pocket always does."""
-    frame: Annotated[int | None, Between(TAPS, MAX_INPUTS)] = None
+    """Shuffle the samples again for each epoch, as the pocket rule always does."""
+    frame: int | None = between(TAPS, MAX_INPUTS)
     """The rows are time steps of a signal, and a sample is this many of them. Association units
     slide along it, and their firings are counted."""
-    hop: Annotated[int | None, Between(1, MAX_INPUTS)] = None
+    hop: int | None = between(1, MAX_INPUTS)
     """Time steps from one frame to the next. Default: half a frame."""
-    channels: Annotated[int | None, Between(1, MAX_INPUTS)] = None
+    channels: int | None = between(1, MAX_INPUTS)
     """Each row holds a whole frame, of this many interleaved channels."""
-    tables: Annotated[int | None, Between(1, MAX_INPUTS // 2)] = None
+    tables: int | None = between(1, MAX_INPUTS // 2)
     """Learn this many tables of weights, each addressed by a few comparisons of the inputs. They
     learn curved boundaries, with no multiplier. Try 128."""
-    table_bits: Annotated[int | None, Between(1, MAX_TABLE_BITS)] = None
-    """The comparisons that address a table. Default: 6."""
-    a_units: Annotated[int | None, Between(1, MAX_INPUTS)] = None
+    table_bits: int | None = between(1, MAX_TABLE_BITS)
+    """The number of comparisons that make up a table's address. Default: 6."""
+    a_units: int | None = between(1, MAX_INPUTS)
     """Put this many fixed, random association units before the learning units. Default for
     frames: 256."""
     retina: str | tuple[int, int] | None = None
     """The inputs are an image of WIDTHxHEIGHT, row by row, and each association unit is wired
     within a window of it."""
-    window: Annotated[int | None, Between(1, MAX_INPUTS)] = None
-    """The side of that window. Default: 8."""
+    window: int | None = between(1, MAX_INPUTS)
+    """The side of an association unit's window on the retina, in pixels. Default: 8."""
     connections: str | tuple[int, int] | None = None
     """An association unit's EXCITATORY,INHIBITORY connections. Default: 4,3, but 4,4 on a
     black-and-white retina."""
-    a_threshold: Annotated[float | None, Between(-LARGEST_VALUE, LARGEST_VALUE)] = None
+    a_threshold: float | None = between(-LARGEST_VALUE, LARGEST_VALUE)
     """The association units' threshold. Default: drawn for each, but 2 on a black-and-white
     retina."""
-    preset: Annotated[str | None, OneOf(PRESETS)] = None
+    preset: str | None = one_of(PRESETS)
     """mark1 is the Mark I: a 20x20 retina, 512 association units and 8 response units."""
     raw_inputs: bool = False
     """Scale on the chip, so that the core takes the data's own whole numbers."""
-    raw_bits: Annotated[int | None, Between(1, MAX_RAW_BITS)] = None
-    """Bits of such a number, which is signed. Default: 16, or as many as the data needs."""
+    raw_bits: int | None = between(1, MAX_RAW_BITS)
+    """Bits of a raw input, which is signed. Default: 16, or as many as the data needs."""
+    goal: str | None = _rule_option("goal")
+    count_bits: int | None = _rule_option("count_bits")
+    vectors: int | None = _rule_option("vectors")
+    forget: int | None = _rule_option("forget")
+
+
+@dataclass(kw_only=True, eq=False)
+class MachineOptions(MachineKeywords, Checked):
+    """The options once they are checked, and what follows from them."""
 
     def __post_init__(self) -> None:
-        check_fields(self)
+        super().__post_init__()
         for name, value in PRESETS[self.preset].options.items() if self.preset else ():
             if getattr(self, name) is None:
-                object.__setattr__(self, name, value)
+                setattr(self, name, value)
         self.given_weights()
         self.delay_samples()
         self.pair("retina")
@@ -204,7 +202,7 @@ class MachineOptions:
             return self
         hinge = scale == "standard" and not self._implies_classic
         chosen = copy(self)  # `replace` would check every option again
-        object.__setattr__(chosen, "rule", Hinge.NAME if hinge else self.learner.NAME)
+        chosen.rule = Hinge.NAME if hinge else self.learner.NAME
         return chosen
 
     @property
@@ -228,7 +226,7 @@ class MachineOptions:
 
     @property
     def core_rule(self) -> type[Rule]:
-        """With --frozen, --rule only finds the weights."""
+        """The rule in the circuit. With --frozen, `learner` only finds the weights."""
         return Frozen if self.frozen else self.learner
 
     @property
@@ -241,7 +239,7 @@ class MachineOptions:
         return self.scale or ("standard" if needed else default)
 
     def delay_samples(self) -> int | None:
-        """None for "auto"."""
+        """--delay as a number, or None for "auto"."""
         if self.delay == "auto":
             return None
         if not re.fullmatch(r"[0-9]{1,3}", str(self.delay)) or int(self.delay) > MAX_DELAY:

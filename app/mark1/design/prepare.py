@@ -1,12 +1,12 @@
 """The first step of every command: from DATA, a model or a shape, to a sized machine."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Any
 
 from mark1.common.outputs import PathLike
 from mark1.common.schema import (
-    Between,
-    check_fields,
+    Checked,
+    between,
     checked,
     flag_of,
     from_keywords,
@@ -50,18 +50,15 @@ LEARNING = ("rule", "epochs", "delay", "reshuffle", *RULE_SETTINGS)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shape:
+class Shape(Checked):
     """Describes a machine without data."""
 
-    inputs: Annotated[int | None, Between(1, MAX_INPUTS)] = None
+    inputs: int | None = between(1, MAX_INPUTS)
     """The number of inputs, in place of DATA. They have 8 bits, or --input-bits."""
-    classes: Annotated[int | None, Between(2, MAX_CLASSES)] = None
+    classes: int | None = between(2, MAX_CLASSES)
     """The number of classes. With DATA or a model, this leaves room for classes to come."""
     unsigned: bool = False
     """With --inputs: the inputs are never negative."""
-
-    def __post_init__(self) -> None:
-        check_fields(self)
 
 
 def prepare(

@@ -4,8 +4,8 @@ To add one, copy classic.py and its circuit in `mark1_hdl.fast.decision`, and ch
 `mark1 verify and --rule NAME`.
 
 - Extend `Rosenblatt` only if the working weights learn as classic's do. Otherwise extend `Rule`.
-- A field made by `setting()` becomes an option and a key in the model file. Add it to the
-  estimator's signature too.
+- A field made by `setting()` is a key in the model file. One line in `MachineKeywords` makes it
+  an option too.
 - The model's `_loop` fills a `Batch`'s `sums`, `moves` and `updated`, and calls `apply_update`.
   Numba compiles it, so it may not allocate.
 - The circuit's decision logic drives each unit's `Decision`. A unit moves if that has `up` or
