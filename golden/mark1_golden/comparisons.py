@@ -16,6 +16,7 @@ from mark1_golden.layers.association import FIRING
 from mark1_golden.layers.tables import TABLE_WEIGHTS, Tables
 from mark1_golden.machine import Machine
 from mark1_golden.rules.hinge import Hinge
+from mark1_golden.trace import leads_of
 from mark1_golden.training import model_of
 
 DRAWN_ROWS = 256
@@ -25,7 +26,7 @@ PILOT_EPOCHS = 3
 
 
 def random_tables(sensors: int, form: Format, count: int, bits: int, seed: int) -> Tables:
-    """For a machine without data."""
+    """Comparisons for a machine that has no data to choose them from."""
     draws = seeded.integers("comparisons", seed, 2, count, bits)
     thresholds = form.lowest + draws[1] % (form.highest - form.lowest)
     wiring = rows_of(draws[0] % sensors)
@@ -57,7 +58,7 @@ class Chooser:
         return self._layer(np.concatenate([first, rest]))
 
     def _odds(self, labels: Raw) -> Raw:
-        """Of being drawn. With balance, a row's are inverse to the size of its class."""
+        """Each row's odds of being drawn. With balance, they are inverse to its class's size."""
         if not self.class_counts:
             return np.ones(len(labels), np.int64)
         odds: Raw = (max(self.class_counts) << 8) // np.array(self.class_counts)[labels]
@@ -102,16 +103,8 @@ class Chooser:
         start = 0
         for trace in model_of(pilot).course(self.inputs[order], labels, PILOT_EPOCHS):
             rows = slice(start, start + len(trace.sums))
-            gaps[rows], start = _lead(trace.sums, labels[rows]), rows.stop % len(order)
+            gaps[rows], start = leads_of(trace.sums, labels[rows]), rows.stop % len(order)
         return gaps
-
-
-def _lead(sums: Raw, labels: Raw) -> Raw:
-    if sums.shape[1] == 1:
-        return np.where(labels, sums[:, 0], -sums[:, 0])
-    is_label = np.arange(sums.shape[1]) == labels[:, None]
-    lead: Raw = sums[is_label] - np.where(is_label, sums.min(), sums).max(axis=1)
-    return lead
 
 
 _SIZE, _SQUARES = -2, -1
@@ -120,7 +113,7 @@ _SIZE, _SQUARES = -2, -1
 
 @inlined
 def _purity(values: Raw, threshold: int, labels: Raw, rows: Raw, cells: Raw, counts: Raw) -> int:
-    """Gini's measure, of the cells once this comparison has split each in two."""
+    """Gini's measure of the cells, once this comparison has split each of them in two."""
     for cell, column in np.ndindex(counts.shape):
         counts[cell, column] = 0
     for n in range(len(rows)):

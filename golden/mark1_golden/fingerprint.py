@@ -8,12 +8,12 @@ from mark1_golden.machine import Machine
 
 
 def fingerprint(machine: Machine) -> int:
-    """Boards hold this, so it changes only if results do: a field at its default is left out."""
+    """Built cores hold this, so a new field must not change it: defaults are left out."""
     return _checksum(machine, machine.rule.fingerprinted() | _start(machine))
 
 
 def earlier_fingerprint(machine: Machine) -> int:
-    """That of the same core under its rule's earlier revision. Its saved states begin with this."""
+    """The fingerprint that this core had under its rule's earlier revision, as in old states."""
     return _checksum(machine, machine.rule.fingerprinted_earlier() | _start(machine))
 
 

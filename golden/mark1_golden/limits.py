@@ -9,4 +9,4 @@ MAX_MEMORY = 65_536
 MAX_STORED = 1 << 22
 """Numbers in any one of a core's memories. The largest FPGAs hold about this many."""
 MAX_BITS = 62
-"""Of any register or step. The model adds two such numbers in an int64, so it cannot wrap."""
+"""The widest register or step. The model adds two such numbers in an int64 without wrapping."""

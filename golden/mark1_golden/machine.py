@@ -23,7 +23,7 @@ BUSES: dict[str, Transport] = {
     "wishbone": "registers",
     "uart": "frames",
 }
-"""What carries each one's samples. The rest is in the module of its name in `mark1_hdl.buses`."""
+"""How each bus carries samples. Its circuit is the module of that name in `mark1_hdl.buses`."""
 STREAM_BITS = (8, 16, 32, 64, 128, 256, 512, 1024)
 """The widths of TDATA that DMA engines take."""
 RATE_SHIFT_BITS = 4
@@ -52,7 +52,7 @@ class Machine(Network):
     serial: bool = False
     """One multiplier serves every input of every class. The sums come out one at a time."""
     counter_bits: int = 32
-    """Of the counters that a host reads, which wrap. Narrow ones let a bench reach every bit."""
+    """The width of the counters that a host reads. Narrow ones let a bench reach every bit."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -129,7 +129,7 @@ class Machine(Network):
 
     @cached_property
     def result_format(self) -> Format:
-        """Of the sums that come out with a result."""
+        """The format of the sums that come out with a result."""
         return self.rule.result_format(self.sum_format)
 
     @cached_property
@@ -154,7 +154,7 @@ class Machine(Network):
 
     @property
     def units_at_once(self) -> int:
-        """The output units that have arithmetic of their own."""
+        """How many output units the circuit works on at the same time."""
         return 1 if self.serial else self.units
 
     @property

@@ -36,7 +36,7 @@ class Network:
     init: Rows | None = field(default=None, repr=False)
     """The raw weights at reset: a row for each output unit, with the bias last. None is zeros."""
     layers: tuple[Layer, ...] = field(default=(), repr=False)
-    """In the order in which a sample passes them."""
+    """The layers, in the order in which a sample passes through them."""
     memory: int = 0
     """Samples that the on-chip trainer holds. 0: there is no trainer."""
     reshuffle: bool = False
@@ -67,8 +67,8 @@ class Network:
 
     @cached_property
     def hidden_layers(self) -> tuple[Layer, ...]:
-        """Behind these, a weight belongs to no one column of the data. The conditioning is not
-        among them, since it only does on the chip what a host would otherwise do."""
+        """The layers that mix the data's columns, so that a weight no longer belongs to one. The
+        conditioning is not among them: it only scales each column, as a host otherwise would."""
         return tuple(layer for layer in self.layers if layer is not self.conditioning)
 
     @property
@@ -83,12 +83,12 @@ class Network:
 
     @property
     def sensor_format(self) -> Format:
-        """Of a sample's values as they enter."""
+        """The format of a sample's values as they enter the core."""
         return self.layers[0].format if self.layers else self.input_format
 
     @property
     def scaled_format(self) -> Format:
-        """Of a sample's values once they are scaled, by the host or on the chip."""
+        """The format of a sample's values once they are scaled, by the host or on the chip."""
         return self.hidden_layers[0].format if self.hidden_layers else self.input_format
 
     @property
@@ -105,12 +105,12 @@ class Network:
 
     @property
     def has_bias(self) -> bool:
-        """Tables need none, since every sample reads one weight of each."""
-        return not self.tables
+        """Tables need no bias, since every sample reads one weight of each."""
+        return self.reads_every_weight
 
     @property
     def weights_per_unit(self) -> int:
-        """With the bias, if there is one."""
+        """How many weights a unit has, the bias included."""
         return self.inputs + self.has_bias
 
     @property
@@ -120,8 +120,8 @@ class Network:
 
     @property
     def reads_every_weight(self) -> bool:
-        """If not, a sample's features choose which weights it reads and moves."""
-        return self.weights_per_sample == self.weights_per_unit
+        """False if the features are addresses, which pick the weights to read and to update."""
+        return self.features == self.inputs
 
     @property
     def units(self) -> int:
@@ -149,7 +149,7 @@ class Network:
         return self.tables.weights_at(features) if self.tables else np.arange(self.inputs + 1)
 
     def is_class(self, labels: Raw) -> Flags:
-        """A sample with any other label is answered, but neither learned from nor stored."""
+        """A sample with an invalid label is answered, but neither learned from nor stored."""
         return (labels >= 0) & (labels < self.classes)
 
     def _check_shape(self) -> None:

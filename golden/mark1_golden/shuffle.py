@@ -9,7 +9,7 @@ from mark1_golden.fixed import Raw
 
 KEY_BITS = 32
 FEWEST_BITS = 5
-"""Of the counter. With fewer, a handful of rows would come in only some of their orders."""
+"""The counter's least width. With less, a handful of rows would miss some of their orders."""
 SECOND_KEY = 11
 """An epoch's key is used twice, the second time from this bit up."""
 

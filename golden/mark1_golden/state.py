@@ -25,7 +25,7 @@ class Address(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Words that follow each other: by vector, then by unit, and then by index, both from 0."""
+    """Consecutive words, ordered by vector, then unit, then index. The last two count from 0."""
 
     name: str
     first_vector: int
@@ -69,7 +69,7 @@ def addresses_of(machine: Machine) -> list[Address]:
 
 
 def register_addresses(machine: Machine) -> list[Address]:
-    """In the order of a model's `registers`."""
+    """The addresses of a model's `registers`, in their order."""
     return [address for block in _register_blocks(machine) for address in block.addresses()]
 
 

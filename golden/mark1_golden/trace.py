@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mark1_golden.fixed import Flags, Raw
 
@@ -14,6 +16,23 @@ def gap_of(sums: Sequence[int]) -> int:
     return best - second
 
 
+def classes_of(sums: NDArray[Any], fires_on_zero: bool) -> Raw:
+    """One unit answers by firing. Of several, the largest sum wins, and the first on a tie."""
+    if sums.shape[1] > 1:
+        winners: Raw = sums.argmax(axis=1)
+        return winners
+    return (sums[:, 0] >= 0 if fires_on_zero else sums[:, 0] > 0).astype(np.int64)
+
+
+def leads_of(sums: NDArray[Any], labels: Raw) -> NDArray[Any]:
+    """How far each sample's label is ahead of its best rival. Below zero, the answer is wrong."""
+    if sums.shape[1] == 1:
+        return np.where(labels, sums[:, 0], -sums[:, 0])
+    is_label = np.arange(sums.shape[1]) == labels[:, None]
+    leads: NDArray[Any] = sums[is_label] - np.where(is_label, sums.min(), sums).max(axis=1)
+    return leads
+
+
 @dataclass(frozen=True)
 class Trace:
     """What a machine did with some samples."""
@@ -22,21 +41,16 @@ class Trace:
     """By sample and unit, from the weights as each sample found them."""
     updated: Flags
     history: Raw
-    """The weights after each update, if asked for. Of tables, only those that it addressed."""
+    """The weights after each update, if asked for. With tables, only the addressed weights."""
     applied: Raw
-    """Whose update each row of `history` is. A delayed one's sample may be before the first, 0."""
+    """For each row of `history`, the sample that caused it. Negative if from an earlier trace."""
     fires_on_zero: bool
     moves: Raw = field(default_factory=lambda: np.empty((0, 0), np.int8))
     """By sample and unit: 1 if its weights move up, and -1 if they move down."""
 
     @property
     def classes(self) -> Raw:
-        """One unit answers by firing. Of several, the largest sum wins, the first on a tie."""
-        if self.sums.shape[1] > 1:
-            winners: Raw = self.sums.argmax(axis=1)
-            return winners
-        sums = self.sums[:, 0]
-        return (sums >= 0 if self.fires_on_zero else sums > 0).astype(np.int64)
+        return classes_of(self.sums, self.fires_on_zero)
 
 
 @dataclass(frozen=True)
@@ -71,7 +85,7 @@ class Run:
 
 
 def wait_after(updated: Flags, earlier_wait: int, delay: int) -> int:
-    """How many more samples will miss the latest update. Below zero: how many have met it."""
+    """How many more samples will not see the latest update. If negative, how many have seen it."""
     last = updated.tobytes().rfind(1)
     wait = last + 1 + delay if last >= 0 else earlier_wait
     return wait - len(updated)

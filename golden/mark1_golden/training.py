@@ -12,7 +12,7 @@ from mark1_golden.trace import Run
 
 def model_of(machine: Machine) -> RuleModel[Rule]:
     """The machine's model, as it is after reset."""
-    models = TABLE_MODELS if machine.tables else MODELS
+    models = MODELS if machine.reads_every_weight else TABLE_MODELS
     return models[type(machine.rule)](machine.rule, machine)
 
 

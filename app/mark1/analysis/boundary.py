@@ -12,6 +12,7 @@ from mark1.common.wording import number
 from mark1.data.scaling import Reals, round_half_away
 from mark1.model.model import Model
 from mark1_golden import Raw
+from mark1_golden.trace import classes_of
 
 Answered = Mapping[str, tuple[NDArray[Any], Raw]]
 """For "train", and "test" if there is one: the features, and the machine's answers to them."""
@@ -91,10 +92,7 @@ class Boundary:
         with np.errstate(over="ignore", invalid="ignore"):
             for rows in row_blocks(features):
                 totals = self._totals(self._quantised(features[rows]), answers[rows])
-                if len(self.planes) > 1:
-                    own = totals.argmax(axis=1)
-                else:
-                    own = totals[:, 0] >= 0 if self.fires_on_zero else totals[:, 0] > 0
+                own = classes_of(totals, self.fires_on_zero)
                 count += int(np.count_nonzero(own != answers[rows]))
         return count
 

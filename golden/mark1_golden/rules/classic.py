@@ -80,7 +80,7 @@ def teach(k: Constants, weights: Raw, batch: Batch, n: int) -> None:
 
 @inlined
 def decide_updates(k: Constants, batch: Batch, n: int, units: int) -> None:
-    """Note which units sample `n` moves, where the weights are moved later or are in tables."""
+    """Records which units sample `n` updates. For delayed updates and tables, which move later."""
     for unit in range(units if batch.learn[n] else 0):
         d = should_fire(batch.labels[n], unit, units)
         if needs_update(k, batch.sums[n, unit], d):

@@ -53,7 +53,7 @@ class Counting(Rosenblatt):
             require_range("samples that a kept vector counts", count, 0, self.highest_count)
 
     def initial_kept(self, network: Network) -> Rows:
-        """Unless `kept` says more, the initial weights count once, and not at all if zero."""
+        """Without `kept`, the initial weights have a count of 1, or of 0 if they are all zero."""
         vectors, empty = self.storage(network.weight_format).vectors, (0,) * (network.inputs + 2)
         count = int(any(map(any, network.initial_weights)))
         return self.kept or tuple(

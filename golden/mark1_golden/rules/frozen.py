@@ -31,7 +31,7 @@ class Frozen(Rule):
         return 0
 
     def resuming(self, earlier: Rule, added_frac: int) -> Self:
-        """A rule's margin is raw, and so holds only while the binary point stays."""
+        """`learned_by` has a raw margin, so it is kept only if the binary point does not move."""
         return earlier if isinstance(earlier, type(self)) and not added_frac else self
 
     def learner(self) -> Rule:

@@ -34,11 +34,11 @@ MARGIN, MANY_INPUTS = 4, 32
 """With more than this many inputs, the margin is doubled."""
 MOST_SHIFT = 9
 WEIGHT_FRAC, WEIGHT_WHOLE = 11, 3
-"""For inputs of about 1: the bits that the smallest steps need, and those of a trained weight."""
+"""For inputs of about 1: the fraction bits of the smallest step, and a weight's whole bits."""
 REVISION = 2
-"""Of the rule's arithmetic. It is in the fingerprints, so that a host refuses an earlier core."""
+"""The revision of the arithmetic. It is in the fingerprints, so a host refuses an earlier core."""
 ADDED_REGISTERS = ("last_label", "repeats")
-"""Those that the first revision lacked."""
+"""The registers that the first revision lacked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,7 @@ class Hinge(Rule):
     TAKES_TABLES = True
 
     margin: int | None = None
-    """None is the usual one: see `margin_on`."""
+    """None takes the default of `margin_on`."""
     balance: bool = False
     input_exponent: int = field(default=0, metadata=STATE)
     """A typical input is about 2 to this power. Sizing finds it."""
@@ -88,7 +88,7 @@ class Hinge(Rule):
 
     @property
     def register_map(self) -> tuple[Register, ...]:
-        """Only balance has a credit, which comes last."""
+        """The last register, the credit, exists only with balance."""
         every = tuple(
             Register(name, bits, added=name in ADDED_REGISTERS)
             for name, bits in STATE_BITS._asdict().items()
@@ -96,10 +96,10 @@ class Hinge(Rule):
         return every if self.balance else every[:-1]
 
     def margin_on(self, network: Network) -> int:
-        """Raw, in the sum's format."""
+        """The raw margin, in the sum's format."""
         usual = MARGIN << (network.inputs > MANY_INPUTS)
-        if network.tables:
-            usual = network.tables.count << (network.units == 1)
+        if not network.reads_every_weight:  # One for each weight that a sample picks.
+            usual = network.features << (network.units == 1)
         frac = network.input_format.frac + network.weight_format.frac
         return usual << frac if self.margin is None else self.margin
 
@@ -118,7 +118,7 @@ class Hinge(Rule):
         return super().fingerprinted() | {"revision": REVISION}
 
     def fingerprinted_earlier(self) -> dict[str, Any]:
-        """A fingerprint covers the registers' names, and that of their tuple, as they were."""
+        """A fingerprint is made from a `repr`, so the tuple needs its old name and fields."""
         kept = {k: v for k, v in self.registers._asdict().items() if k not in ADDED_REGISTERS}
         earlier = namedtuple("Pace", kept)  # type: ignore[misc]
         return super().fingerprinted() | {"registers": earlier(**kept)}
@@ -127,14 +127,14 @@ class Hinge(Rule):
         return super().built_in(network) | {"class_counts": self.shares(network)}
 
     def gain(self, network: Network) -> Fraction:
-        """At the top rate, which is 1/2 for inputs of about 1. For the bias and tables it is 1."""
-        if network.tables:
+        """The top rate is 1/2 for inputs of about 1. For the bias and for tables it is 1."""
+        if not network.reads_every_weight:
             return super().gain(network)
         return super().gain(network) / 2 / Fraction(4) ** self.input_exponent
 
     def most_shift(self, network: Network) -> int:
         """The rate is halved no further than leaves a typical input a step of one bit."""
-        if network.tables:
+        if not network.reads_every_weight:
             return min(network.weight_format.frac, MOST_SHIFT)
         room = network.weight_format.frac - max(self.input_exponent, 0) - 1
         return min(max(room, 0), MOST_SHIFT)
@@ -150,7 +150,7 @@ class Hinge(Rule):
         return WEIGHT_WHOLE + max(-self.input_exponent, 0)
 
     def suited_to(self, task: Task) -> Self:
-        """Unscaled inputs are taken to fill their format as standard ones do theirs."""
+        """A typical unscaled input is taken to be a quarter of its range, as a standard one is."""
         x, exponent = task.inputs, 0
         if not task.standardised and x.bits > 1:
             exponent = max(x.bits - x.signed - 2, 0) - x.frac
@@ -170,7 +170,7 @@ class Hinge(Rule):
         return replace(self, registers=earlier.registers, class_counts=counts, spare_classes=spare)
 
     def near_limits(self, network: Network) -> tuple[Rows, Self]:
-        """Two updates from the lowest rate, and about six wrong answers from a gradual alarm."""
+        """Two updates short of the lowest rate, and about six errors short of a gradual alarm."""
         best = 32
         slow = (best + best // 4 + GRADUAL_RISE + 1 << 8) - 4 * SLOW_ERROR
         zeros = ((0,) * (network.inputs + 1),) * network.units
@@ -217,7 +217,7 @@ def _hinge(
     least: int,
     most: int,
 ) -> None:
-    """`least` and `most` bound how often a step is halved."""
+    """A step is halved from `least` to `most` times."""
     for n in range(index(batch.delay), len(batch.inputs)):
         sum_units(k, weights, batch, n)
         shift = decide_update(contest, control, batch, n)
@@ -237,7 +237,6 @@ class HingeModel(RuleModel[Hinge]):
         self.contest = Contest(rule.draw_on(network), first_spare, lowest_sum)
         margin, shares = rule.margin_on(network), rule.shares(network)
         self.control = new_rate_control(self.registers, margin, shares)
-        self.most_shift = rule.most_shift(network)
 
     def shift_rate(self, shift: int) -> None:
         """The shift adds to the rule's own, and so stops at the lowest rate too."""

@@ -49,7 +49,7 @@ class Patterns(NamedTuple):
 
 
 def largest_square(k: Constants, p: Patterns, input_bits: int) -> int:
-    """N, in the weights' format."""
+    """N, the largest |p|^2, in the weights' format."""
     fits = 2 * input_bits + len(p.columns).bit_length() < 64
     squares = sum(column.astype(np.int64 if fits else object) ** 2 for column in p.columns)
     return k.gain**2 * (int(np.max(squares)) + k.one**2)
@@ -174,7 +174,7 @@ def _step_all(k: Constants, p: Patterns, weights: Raw, n: int, sums: Raw) -> int
 
 @Loop
 def _epochs(k: Constants, p: Patterns, weights: Raw, n: int, sums: Raw, steps: Raw) -> int:
-    """Returns how many ran: one with no step is the last."""
+    """Returns how many epochs ran. It stops after one in which no unit moves."""
     for epoch in range(len(steps)):
         _survey(k, p, weights, sums[epoch])
         steps[epoch] = _step_all(k, p, weights, n, sums[epoch])

@@ -26,8 +26,8 @@ MOST_KEPT_FEATURES = 1 << 28
 class Batch(NamedTuple):
     """Samples for a loop to read, and arrays for its results.
 
-    A loop judges sample `n`, and then applies the update of sample `n - delay`. So the first
-    `delay` samples are from before: they have been judged, and their updates are still pending.
+    A loop decides on the update of sample `n`, and then applies that of sample `n - delay`. So the
+    first `delay` samples come from the last batch: their updates are decided, and still pending.
     """
 
     inputs: Raw
@@ -46,7 +46,7 @@ class Batch(NamedTuple):
 
 @inlined
 def apply_update(k: Constants, weights: Raw, batch: Batch, n: int) -> None:
-    """Move the weights as sample `n` was judged to need."""
+    """Make the update that was decided for sample `n`, if there is one."""
     if not batch.updated[n]:
         return
     for unit in range(len(weights)):
@@ -78,10 +78,7 @@ def _sums(k: Constants, weights: Raw, batch: Batch) -> None:
 
 
 class RuleModel(Generic[R]):
-    """A machine's state, from reset on. As it stands it only answers: a rule overrides `_loop`."""
-
-    most_shift = 0
-    """The most that the rule's loop halves a step."""
+    """A machine's state, from reset on. This base class only answers. A rule overrides `_loop`."""
 
     def __init__(self, rule: R, network: Network) -> None:
         self.rule, self.network = rule, network
@@ -96,6 +93,7 @@ class RuleModel(Generic[R]):
         self.saturations = 0
         self.peak = int(np.abs(self.weights).max())
         """The largest magnitude that any weight has had, from which formats are sized."""
+        self.most_shift = rule.most_shift(network)
         self._pending = self._idle(network.delay)
         self.shift_rate(0)
 
@@ -113,6 +111,8 @@ class RuleModel(Generic[R]):
             lowest=w.lowest,
             highest=w.highest,
         )
+        self.weight_type = self._narrowest_weight_type()
+        """Compiled loops get the weights in this type. The narrower it is, the quicker they are."""
 
     def rescale(self, index: int, gain: int, offset: int) -> None:
         """From the next sample on, scale this raw input anew."""
@@ -170,7 +170,7 @@ class RuleModel(Generic[R]):
         return self.weights, 1
 
     def after_load(self, vector: int, unit: int, index: int) -> None:
-        """Whatever else changes when the weight port loads this word."""
+        """A rule overrides this if loading one word through the weight port changes others."""
 
     def late_states(self) -> dict[str, bool]:
         """The rule's own states that take long to reach, and whether this model has met each."""
@@ -184,21 +184,19 @@ class RuleModel(Generic[R]):
             else:
                 yield self._present(self._features[rows], labels[rows], True, history)
 
-    @property
-    def _reads(self) -> int:
-        return self.network.units * self.network.weights_per_sample
-
     def _blocks(self, rows: int, history: bool = False) -> Iterator[slice]:
-        size = max(1, BLOCK_PRODUCTS // (8 if history else 1) // self._reads)
+        products = self.network.units * self.network.weights_per_sample
+        size = max(1, BLOCK_PRODUCTS // (8 if history else 1) // products)
         return (slice(start, start + size) for start in range(0, rows, size))
 
     def _idle(self, count: int) -> tuple[Any, ...]:
-        """Samples that ask for no update, as the first fields of a `Batch`."""
+        """The fields of a `Batch`, from `inputs` to `shifts`, for samples that do not learn."""
         features = np.zeros((count, self.network.features), np.int8)
         unlearned = np.zeros(count, np.int64), np.zeros(count, np.bool_)
-        return features, *unlearned, *self._unjudged(count)
+        return features, *unlearned, *self._no_updates(count)
 
-    def _unjudged(self, count: int) -> tuple[Any, ...]:
+    def _no_updates(self, count: int) -> tuple[Any, ...]:
+        """A `Batch`'s `updated`, `moves` and `shifts`, for a loop to fill in."""
         moves = np.zeros((count, self.network.units), np.int8)
         return np.zeros(count, np.bool_), moves, np.zeros(count, np.int8)
 
@@ -214,7 +212,7 @@ class RuleModel(Generic[R]):
             raise ValueError(f"{len(labels)} labels for inputs of shape {features.shape}")
         labels = np.ascontiguousarray(labels, np.int64)
         learn = self._learning(labels, learn)
-        samples = np.ascontiguousarray(features), labels, learn, *self._unjudged(count)
+        samples = np.ascontiguousarray(features), labels, learn, *self._no_updates(count)
         if delay:
             samples = tuple(map(np.concatenate, zip(self._pending, samples, strict=True)))
         read = self.network.units, self.network.weights_per_sample
@@ -229,25 +227,23 @@ class RuleModel(Generic[R]):
         self.saturations += saturations
         self.peak = max(self.peak, peak)
         applied = batch.updated[: len(weights)].nonzero()[0] - delay
-        judged = sums[delay:], batch.updated[delay:]
-        moves = batch.moves[delay:]
-        return Trace(*judged, weights[:updates], applied, self.constants.fires_on_zero, moves)
+        sums, updated, moves = sums[delay:], batch.updated[delay:], batch.moves[delay:]
+        return Trace(sums, updated, weights[:updates], applied, self.constants.fires_on_zero, moves)
 
     def _loop(self, batch: Batch) -> None:
         self._run(_sums, batch)
 
     def _run(self, loop: Loop[..., T], batch: Batch, *more: Any, passes: int = 1) -> T:
-        """Calls `loop(constants, weights, batch, *more)`, which reads each weight `passes` times a
-        sample. A compiled loop gets the weights in their narrowest type."""
+        """Calls `loop(constants, weights, batch, *more)`, which reads each weight `passes` times
+        for each sample."""
         sized = loop.sized(passes * len(batch.inputs) * self.weights.size)
-        weights = self.weights.astype(self._narrowest) if loop.is_compiled else self.weights
+        weights = self.weights.astype(self.weight_type) if loop.is_compiled else self.weights
         result = sized(self.constants, weights, batch, *more)
         self.weights[:] = weights
         return result
 
-    @property
-    def _narrowest(self) -> type[np.signedinteger[Any]]:
-        """16 bits are for machines whose every sum and step fits 32: see `narrow`."""
+    def _narrowest_weight_type(self) -> type[np.signedinteger[Any]]:
+        """With 16-bit weights a loop works in 32 bits, so every sum and step must fit those."""
         k, form = self.constants, self.network.input_format
         x, w = max(form.highest, -form.lowest), -k.lowest
         largest_sum = w * (self.network.inputs * x + k.one)

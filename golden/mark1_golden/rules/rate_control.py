@@ -14,7 +14,7 @@ from mark1_golden.errors import InputError
 from mark1_golden.fixed import Raw
 
 FAST_DECAY, SLOW_DECAY = 4, 9
-"""Each sample takes this power of two's part off an error rate."""
+"""At each sample, an error rate loses 1 / 2**decay of its value."""
 FAST_ERROR, SLOW_ERROR = 63, 126
 """What a wrong answer adds to each. With nothing but errors, the register is then nearly full."""
 RATE_BITS = 8
@@ -27,9 +27,9 @@ SHIFT_AGES = (1 << 6, 1 << 7, 1 << 8, 1 << 9, 1 << 10, 1 << 11, 1 << 17, 1 << 18
 """The rate is at its top from the first of these ages, and is halved at each of the others."""
 YOUNGEST, OLDEST = SHIFT_AGES[0], SHIFT_AGES[-1]
 NEAR_SHIFT, FAR_SHIFT = 1, 3
-"""More halvings for a right answer: within an eighth of the margin, and beyond that."""
+"""A right answer's step is halved this many more times: if its gap is small, and if it is not."""
 NEAR_BITS = 3
-"""The margin without this many bits is that eighth."""
+"""A gap is small if it is within margin >> NEAR_BITS."""
 RUN_BEGINS, RUN_ENDS = 4, 16
 """After this many updates with no other label between them, a label takes the smallest steps, and
 then none. Otherwise it would pull every answer its way."""
@@ -87,7 +87,7 @@ class RateControl(NamedTuple):
     """What `step_shift` needs, in a form that a compiled loop can read."""
 
     registers: Raw
-    """Those of `RateState`."""
+    """The fields of `RateState`, as an array."""
     margin: int
     shares: Raw
     """By class: the 256ths of its margin violations that update."""
@@ -104,7 +104,7 @@ def new_rate_control(registers: Raw, margin: int, shares: tuple[int, ...]) -> Ra
 
 @inlined
 def step_shift(control: RateControl, gap: int, label: int, untaught: bool) -> int:
-    """Takes in one learning sample. Returns how often its step is halved, or NO_UPDATE.
+    """Updates the registers for one sample. Returns how often its step is halved, or NO_UPDATE.
 
     `untaught` says that the label is a spare class with nothing learned yet.
     """
@@ -141,7 +141,7 @@ def step_shift(control: RateControl, gap: int, label: int, untaught: bool) -> in
 
 @inlined
 def _may_update(control: RateControl, label: int) -> bool:
-    """For a sample that violates the margin."""
+    """Whether a sample that violates the margin updates. A long run or balance may prevent it."""
     r = control.registers
     if r[REPEATS] >= RUN_ENDS:
         control.late[SHOWN] |= LONG_RUN

@@ -22,7 +22,7 @@ class Setting:
     allowed: range | tuple[str, ...]
     help: str
     shapes_state: bool = False
-    """What the rule has learned has no meaning under another value."""
+    """The learned state is laid out by this setting, so a saved model cannot change it."""
     settles: str | None = None
     """Another setting whose value follows from this one, so that only one of them can be given."""
 
@@ -101,14 +101,14 @@ class Rule:
     STOPS_EARLY: ClassVar[bool] = True
     """Training ends after an epoch with no update."""
     SETTLES: ClassVar[bool] = True
-    """On data that it has learned its updates stop, so a run that goes on has a cause to find."""
+    """Its updates stop once it has learned the data. If they do not, `train` looks for a cause."""
     SETS_RATE: ClassVar[bool] = False
-    """It says how often each update's step is halved."""
+    """It chooses its own rate, by halving each update's step up to `most_shift` times."""
     VOTES: ClassVar[bool] = False
     """It answers by a vote of its kept vectors, so no one vector stands for it."""
     ADVISED_IF_INSEPARABLE: ClassVar[bool] = False
 
-    # These hold for a rule that does not make them fields.
+    # The values for a rule that has no field of that name.
     rate: Fraction = Fraction(1)
     margin: int | None = None
     """Raw, in the sum's format. With None, only a wrong answer updates."""
@@ -118,7 +118,7 @@ class Rule:
     kept: Rows | None = None
     """By unit and then kept vector: the weights, the bias and the count."""
     registers: tuple[int, ...] = ()
-    """What it learns that is in no vector, in the order of `register_map`."""
+    """The learned numbers that are not weights or counts, in the order of `register_map`."""
 
     def __post_init__(self) -> None:
         for name, option in self.options().items():
@@ -133,12 +133,12 @@ class Rule:
 
     @classmethod
     def options(cls) -> dict[str, Setting]:
-        """Its settings but for the rate, the margin and balance, which have options already."""
+        """The settings that `setting()` declares, so not the rate, the margin or balance."""
         return {f.name: f.metadata["setting"] for f in fields(cls) if "setting" in f.metadata}
 
     @classmethod
     def taking(cls, values: Mapping[str, Any]) -> Self:
-        """The rule with those of these values that it has a field for."""
+        """Makes the rule from these values, and ignores those that it has no field for."""
         return cls(**{each.name: values[each.name] for each in fields(cls) if each.name in values})
 
     @classmethod
@@ -159,11 +159,11 @@ class Rule:
         }
 
     def fingerprinted_earlier(self) -> dict[str, Any]:
-        """The same for its earlier revision, if it has one, whose saved states still fit."""
+        """What its earlier revision added to the fingerprint. States that it saved still load."""
         return self.fingerprinted()
 
     def built_in(self, network: Network) -> dict[str, Any]:
-        """As much of that as no load can change."""
+        """The part of `fingerprinted` that the weight port cannot change."""
         return self.fingerprinted() | {"kept": None, "registers": None}
 
     def check(self, network: Network) -> None:
@@ -180,7 +180,7 @@ class Rule:
         return self.STOPS_EARLY and self.converges
 
     def suited_to(self, task: Task) -> Self:
-        """With whatever it takes from the data before training."""
+        """The rule with any settings that it takes from the data before training."""
         return self
 
     def shuffles(self, network: Network) -> bool:
@@ -190,9 +190,13 @@ class Rule:
         """A weight's raw step for each raw unit of its input, before rounding."""
         return self.rate * Fraction(1 << network.weight_format.frac, 1 << network.input_format.frac)
 
+    def most_shift(self, network: Network) -> int:
+        """The most times that it halves a step."""
+        return 0
+
     @property
     def count_format(self) -> Format:
-        """Of a kept vector's count."""
+        """The format of a kept vector's count."""
         return Format(1, signed=False)
 
     @property
@@ -214,7 +218,7 @@ class Rule:
         return (self.rate / (1 << inputs.frac)).denominator.bit_length() - 1
 
     def least_weight_frac(self, inputs: Format) -> int:
-        """The weights' fraction bits that it cannot learn without: those of the bias's step."""
+        """The fewest fraction bits in the weights with which the bias's step is not zero."""
         return (-(-1 // self.rate) - 1).bit_length()
 
     def weight_whole_bits(self) -> int | None:
@@ -229,7 +233,7 @@ class Rule:
         return self
 
     def resuming(self, earlier: "Rule", added_frac: int) -> Self:
-        """With the state of an earlier rule of its kind, for weights with more fraction bits."""
+        """Takes over the state of an earlier rule of its kind, adding fraction bits to weights."""
         if type(earlier) is not type(self):
             return self
         return self.taking(earlier.values() | {key: getattr(self, key) for key in self.settings()})
@@ -239,7 +243,7 @@ class Rule:
         return self
 
     def advice_if_inseparable(self) -> list[dict[str, Any]]:
-        """Changes of its own settings that are worth a try."""
+        """Other values of its settings that are worth a try if no plane separates the classes."""
         return []
 
     def slow_to_adapt(self) -> str | None:

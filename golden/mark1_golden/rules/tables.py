@@ -28,7 +28,7 @@ class Memory(NamedTuple):
     """
     digits: int
     digit_bits: int
-    """Enough for a unit's sum."""
+    """The width of a digit, which is enough for a unit's sum."""
     address_bits: int
 
 
@@ -100,7 +100,7 @@ def _hinge(
     memory: Memory,
     batch: Batch,
 ) -> None:
-    """`least` and `most` bound how often a step is halved."""
+    """A step is halved from `least` to `most` times."""
     for n in range(index(batch.delay), len(batch.inputs)):
         _add_up(memory, batch, n)
         shift = decide_update(contest, control, batch, n)

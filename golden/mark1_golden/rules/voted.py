@@ -18,14 +18,14 @@ from mark1_golden.compiled import Loop, inlined
 from mark1_golden.errors import InputError, require_range
 from mark1_golden.fixed import Format, Raw, Rows
 from mark1_golden.network import Network
-from mark1_golden.neuron import Constants, needs_update, should_fire, weighted_sum
+from mark1_golden.neuron import Constants, weighted_sum
 from mark1_golden.rules.classic import teach
 from mark1_golden.rules.counting import Counting
 from mark1_golden.rules.model import Batch, RuleModel
 from mark1_golden.rules.rule import STATE, Register, Rule, Storage, setting
 
 LATE_STATES = "a vector's full count", "replacing a kept vector", "the halving of the votes"
-"""In the order in which the model's loop counts them."""
+"""Rare events that a bench should reach, in the order in which `_voted` counts them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,9 +133,7 @@ def _voted(
             continue
         teach(k, weights, batch, n)
         for unit in range(len(weights)):
-            if needs_update(
-                k, batch.sums[n, unit], should_fire(batch.labels[n], unit, len(weights))
-            ):
+            if batch.moves[n, unit]:
                 slot = _least_voted(kept[unit], current[unit])
                 if slot != current[unit] and kept[unit, slot, -1]:
                     replacements += 1

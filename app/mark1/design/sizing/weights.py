@@ -22,7 +22,7 @@ from mark1.design.sizing.start import Start
 from mark1.design.spare_classes import rule_with_room
 from mark1.model.learning import Trainer
 from mark1.model.seen import Seen
-from mark1_golden import RULES, Format, InputError, Machine, Rule
+from mark1_golden import RULES, Format, InputError, Machine, Rule, model_of
 from mark1_golden.layers.layer import inputs_behind
 from mark1_golden.layers.tables import TABLE_WEIGHTS
 from mark1_golden.limits import MAX_BITS, MAX_FRAC, MAX_MEMORY
@@ -34,7 +34,7 @@ QUICK_BITS = 16, 32
 """The model is quicker with weights this narrow, so a trial run tries them first."""
 USUAL_MEMORY = 256
 SPARE_BITS = 2
-"""Left above the largest weight of the run, because a deployed core keeps learning."""
+"""Bits left free above the run's largest weight, because a deployed core keeps learning."""
 
 
 def size_machine(
@@ -91,7 +91,8 @@ def size_machine(
     bits, frac = options.weight_bits, options.weight_frac
     if bits is not None and frac is not None:
         return machine_with(bits, frac)
-    if options.tables and rule.SETS_RATE:
+    is_sized_by_a_run = rule.weight_whole_bits() is None
+    if options.tables and not is_sized_by_a_run:
         return machine_with(*_table_weights(bits, frac, start))
     if frac is None:
         frac = _ideal_frac(options, rule, input_format, start)
@@ -99,12 +100,9 @@ def size_machine(
     wider_by = rule.storage(Format(1)).format.bits - 1
     widest = max(2, _widest_bits(start.inputs, input_format) - wider_by)
     trial = machine_with(widest, frac)
-    is_sized_by_a_run = rule.weight_whole_bits() is None
     if trainer and is_sized_by_a_run and rule.LEARNS_FROM_STREAM and start.weights is None:
-        quick = (machine_with(width, frac) for width in QUICK_BITS if width < widest)
-        # The narrowest weights are quicker only where the sum fits 32 bits too.
-        quick = (m for m in quick if m.sum_format.bits <= 2 * m.weight_format.bits)
-        trial = next(filter(trainer.never_saturates, quick), trial)
+        narrow = (machine_with(width, frac) for width in QUICK_BITS if width < widest)
+        trial = next(filter(trainer.never_saturates, filter(_is_quick, narrow)), trial)
     needed = _needed_bits(trial, trainer)
     if start.source and start.source.rule.kept:
         needed = max(needed, start.source.weight_format.bits - start.frac + frac - SPARE_BITS)
@@ -126,8 +124,13 @@ def size_machine(
     return machine_with(min(max(usual, needed + SPARE_BITS), widest), frac)
 
 
+def _is_quick(machine: Machine) -> bool:
+    """Whether the model can work in a type that is as narrow as the weights."""
+    return np.iinfo(model_of(machine).weight_type).bits == machine.weight_format.bits
+
+
 def _table_weights(bits: int | None, frac: int | None, start: Start) -> tuple[int, int]:
-    """Bits and fraction bits. A row's weight may saturate: the other tables make up for it."""
+    """Returns bits and fraction bits. A weight may saturate, since other tables make up for it."""
     whole = TABLE_WEIGHTS.bits - TABLE_WEIGHTS.frac
     if start.weights is not None:
         low, high = math.floor(start.weights.min()), math.floor(start.weights.max())
@@ -138,7 +141,7 @@ def _table_weights(bits: int | None, frac: int | None, start: Start) -> tuple[in
 
 
 def _rule(options: MachineOptions, start: Start, rows: int) -> Rule:
-    """But for a given margin and what the rule has kept, which depend on the weights' format."""
+    """The rule without its margin and its kept state, which depend on the weights' format."""
     kept = start.source.rule.kept if start.source else None
     samples = max((row[-1] for row in kept or ()), default=0) + rows * options.epoch_limit
     kind, rate = options.core_rule, to_significant_bits(options.learning_rate, RATE_BITS)
@@ -153,7 +156,7 @@ def _memory(options: MachineOptions, rows: int) -> int:
 
 
 def _ideal_frac(options: MachineOptions, rule: Rule, input_format: Format, start: Start) -> int:
-    """Enough for the initial weights, the smallest step and the margin."""
+    """The fraction bits that hold the initial weights, the smallest step and the margin."""
     frac = max(start.frac, rule.ideal_weight_frac(input_format))
     if options.margin and rule.LEARNS:
         frac = max(frac, faithful_frac(np.array([options.margin])) - input_format.frac)

@@ -12,6 +12,7 @@ from mark1.output.report.drawing import (
     name_classes,
     sampled_regions,
 )
+from mark1_golden.trace import leads_of
 
 MOST_DISTANCES = 600
 
@@ -24,8 +25,7 @@ def distances(result: Metrics) -> Chart:
     title, caption = "sum", "The boundary is the line at 0."
     across = sums[:, 0]
     if machine.units > 1:
-        is_own = labels[:, None] == np.arange(machine.units)
-        across = sums[is_own] - np.where(is_own, -np.inf, sums).max(axis=1)
+        across = leads_of(sums, labels)
         title, caption = "own class's sum, less the best other's", "Those left of 0 are wrong."
     if len(shown) < len(training.labels):
         caption += f" {len(shown):,} of the samples."
