@@ -10,6 +10,8 @@ from machines import machine, noise, random_weights
 from mark1_golden import Format, Hinge, InputError, model_of
 from mark1_golden.fingerprint import fingerprint
 from mark1_hdl import pipeline_of, to_verilog
+from mark1_hdl.parts.banked_rom import rom_banks
+from mark1_hdl.serial.memories import initial_contents
 from mark1_sim import verify
 from proving import planted
 from random_machines import extreme_samples
@@ -91,3 +93,11 @@ def test_a_saved_state_suits_the_serial_core_and_the_parallel_one():
 def test_other_crossings_are_refused(options, named):
     with pytest.raises(InputError, match=f"--serial cannot go with .*{named}"):
         serial(**options)
+
+
+def test_weights_come_from_the_right_bank_of_their_rom():
+    init = np.array(random_weights(85, 3, Format(9)))
+    init[-1, -1] = -32768  # in a bank of two rows, which is wider than the first
+    core = serial(85, frozen=True, init=tuple(map(tuple, init.tolist())))
+    assert rom_banks(initial_contents(core)) == [(256, 9), (2, 16)]
+    assert verify(core, *noise(core, 2), epochs=1).failure is None

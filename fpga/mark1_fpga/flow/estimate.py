@@ -17,7 +17,9 @@ from mark1_hdl.fast.frozen.constant_sums import constant_sums
 from mark1_hdl.fast.tables.layout import is_trained
 from mark1_hdl.fast.tables.memory import LUT_RAM_WORDS
 from mark1_hdl.layers import layer_cost
+from mark1_hdl.parts.banked_rom import rom_banks
 from mark1_hdl.ports import sends_results
+from mark1_hdl.serial.memories import initial_contents
 
 FEWEST_BITS_IN_A_BLOCK = 65
 """Synthesis builds a memory from flip-flops if each of its blocks would hold fewer."""
@@ -120,7 +122,7 @@ def _roms(machine: Machine, target: Target) -> list[tuple[int, int, int]]:
     if not is_trained(machine):
         return []
     if machine.serial:
-        shapes = [serial_memory(machine)]
+        shapes = rom_banks(initial_contents(machine))
     elif machine.tables:
         shapes = [table_memory(machine)]
     else:

@@ -97,8 +97,8 @@ class Speller:
             f"    {i}: {place} {arrow} {literal(v, bits)};\n"
             for i, v in [*rows, ("default", usual)]
         )
-        in_block_ram = getattr(source_of(target), "is_from_block_ram", False)
-        style = '(* rom_style = "block" *) ' if in_block_ram else ""
+        kind = getattr(source_of(target), "rom_style", None)
+        style = f'(* rom_style = "{kind}" *) ' if kind else ""
         return f"{style}case ({self.value(value.slice, width).text})\n{''.join(cases)}endcase"
 
     def condition(self, node: ast.expr) -> Text:

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from mark1_golden import Layer, Machine
+from mark1_hdl.parts.ram import RomStyle
 from mark1_hdl.parts.signals import Logic
 
 L = TypeVar("L", bound=Layer)
+FEWEST_ROWS_IN_BLOCK_RAM = 16
 
 
 class Cost(NamedTuple):
@@ -63,6 +65,10 @@ class LayerCircuit(ABC, Generic[L]):
     def facts(self) -> dict[str, str]:
         """What the core's header and its data sheet say of it, by subject."""
         return {self.layer.NAME: self.layer.summary}
+
+    def rom_style(self, rows: int) -> RomStyle:
+        """Synthesis would build a small ROM from LUTs, of which a serial core is to take few."""
+        return "block" if self.machine.serial and rows >= FEWEST_ROWS_IN_BLOCK_RAM else None
 
     @abstractmethod
     def cost(self, dsp_bits: int) -> Cost:

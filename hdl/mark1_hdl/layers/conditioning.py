@@ -32,12 +32,6 @@ from mark1_hdl.ports import CorePorts
 STAGES = 5
 """They look up the gain, multiply, subtract the offset, round and clip."""
 ROM_BITS_PER_LUT = 20
-FEWEST_ROWS_IN_BLOCK_RAM = 16
-
-
-def _has_roms_in_block_ram(circuit: LayerCircuit[Conditioning]) -> bool:
-    """Synthesis would build these ROMs from LUTs, of which a serial core is to take few."""
-    return circuit.machine.serial and circuit.beats_in >= FEWEST_ROWS_IN_BLOCK_RAM
 
 
 def _added_bits(circuit: LayerCircuit[Conditioning], largest_gain: int) -> range:
@@ -89,7 +83,7 @@ def conditioner_lane(
     scaled: the core's input, five stages later
     was_clipped: 1: `scaled` was clipped
     """
-    scaling, in_block_ram = circuit.layer, _has_roms_in_block_ram(circuit)
+    scaling, style = circuit.layer, circuit.rom_style(circuit.beats_in)
     gains, offsets = (tuple(table[i] for i in inputs) for table in (scaling.gains, scaling.offsets))
     raw, is_rewritable = scaling.format, not is_named.is_fixed
     most = scaling.gain_format.highest if is_rewritable else max(gains)
@@ -98,10 +92,8 @@ def conditioner_lane(
         offset = signed(scaling.offset_format.bits)
         centred = signed(max(len(product), len(offset)) + 1)
         tables = [
-            rewritable_table(clock, gains, new, is_named, new.gain, gain_row, gain, in_block_ram),
-            rewritable_table(
-                clock, offsets, new, is_named, new.offset, offset_row, offset, in_block_ram
-            ),
+            rewritable_table(clock, gains, new, is_named, new.gain, gain_row, gain, style),
+            rewritable_table(clock, offsets, new, is_named, new.offset, offset_row, offset, style),
         ]
     else:
         offset, centred = between(min(offsets), max(offsets)), between(*scaling.product_range)
@@ -109,8 +101,8 @@ def conditioner_lane(
             gain, offset, tables = fixed(gain, gains[0]), fixed(offset, offsets[0]), []
         else:
             tables = [
-                rom(clock.clk, gains, clock.advance, gain_row, gain, in_block_ram),
-                rom(clock.clk, offsets, clock.advance, offset_row, offset, in_block_ram),
+                rom(clock.clk, gains, clock.advance, gain_row, gain, style),
+                rom(clock.clk, offsets, clock.advance, offset_row, offset, style),
             ]
     exact, clipped, clips = like(centred), like(scaled), bit()
     rounding, rounded = (signed(max(len(exact) - scaling.frac, 1) + 1) for _ in range(2))
@@ -173,7 +165,7 @@ class Circuit(LayerCircuit[Conditioning]):
         dsps = dsps_for(dsp_bits, scaling.format.bits, gain + 1 - added)
         luts = 3 * offset + 2 * added * scaling.format.bits
         roms = (rows, gain), (rows, offset)
-        if not (in_block_ram := _has_roms_in_block_ram(self)):
+        if not (in_block_ram := self.rom_style(rows) == "block"):
             luts += (rows - 1) * (gain + offset) // ROM_BITS_PER_LUT
         memories = roms * in_block_ram
         if self.machine.can_rescale:

@@ -8,7 +8,6 @@ from mark1_hdl.layers.circuit import Cost, LayerCircuit
 from mark1_hdl.layers.frame_ends import frame_ends, frame_tags
 from mark1_hdl.layers.front import front
 from mark1_hdl.layers.sliding_unit import (
-    FEWEST_ROWS_IN_BLOCK_RAM,
     STAGES,
     Fill,
     Scan,
@@ -20,11 +19,13 @@ from mark1_hdl.layers.sliding_unit import (
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
+from mark1_hdl.parts.ram import RomStyle
 from mark1_hdl.parts.signals import Clock, Logic, below, bit, fixed, like, signals_in, signed
 from mark1_hdl.parts.wiring import pack, tie_low
 from mark1_hdl.ports import CorePorts
 
 ROM_BITS_PER_LUT = 10
+LONG_RING = 1024
 
 
 @module
@@ -74,6 +75,7 @@ def frame_layer(circuit: "Circuit", io: CorePorts, core: CorePorts) -> Logic:
 
     # The core ignores the lanes past the last unit.
     units = [*layer.units, *layer.units[-1:] * (-layer.outputs % lanes)]
+    style = circuit.rom_style(circuit.beats_out)
     return (
         watch,
         front(io, core, has_room, channel, idle),
@@ -90,7 +92,7 @@ def frame_layer(circuit: "Circuit", io: CorePorts, core: CorePorts) -> Logic:
         counter(io.clk, io.rst, ticking, circuit.pass_clocks, tick, core.sample.valid),
         counter(io.clk, io.rst, delivered, circuit.beats_out, scan.row, last_row),
         [
-            sliding_unit(clock, layer, units[i::lanes], circuit.rom_in_block_ram, fill, scan, count)
+            sliding_unit(clock, layer, units[i::lanes], style, fill, scan, count)
             for i, count in enumerate(counts)
         ],
         pack(counts, core.sample.data),
@@ -115,10 +117,10 @@ class Circuit(LayerCircuit[FrameUnits]):
     def sample_clocks(self) -> int:
         return self.latency + self.beats_in
 
-    @property
-    def rom_in_block_ram(self) -> bool:
-        """Synthesis would build it from LUTs, of which a serial core is to take few."""
-        return self.machine.serial and self.beats_out >= FEWEST_ROWS_IN_BLOCK_RAM
+    def rom_style(self, rows: int) -> RomStyle:
+        """Beside a long ring buffer, a small part runs out of block RAMs before it does of LUTs."""
+        style = super().rom_style(rows)
+        return "logic" if style and ring_words(self.layer) > LONG_RING else style
 
     @property
     def facts(self) -> dict[str, str]:
@@ -135,7 +137,7 @@ class Circuit(LayerCircuit[FrameUnits]):
         time_bits, row_bits = layer.length.bit_length(), sum(map(len, signals_in(Wiring(layer))))
         lane = 9 * layer.format.bits + 8 * time_bits + 30
         memories = [(ring_words(layer), layer.format.bits)]
-        if self.rom_in_block_ram:
+        if self.rom_style(self.beats_out) == "block":
             memories.append((self.beats_out, row_bits))
         else:
             lane += self.beats_out * row_bits // ROM_BITS_PER_LUT

@@ -17,7 +17,7 @@ from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
-from mark1_hdl.parts.ram import ram, rom
+from mark1_hdl.parts.ram import RomStyle, ram, rom
 from mark1_hdl.parts.signals import (
     Bit,
     Bundle,
@@ -91,7 +91,7 @@ def rewritable_table(
     new_value: Word,
     row: Word,
     value: Signed,
-    rom_in_block_ram: bool,
+    rom_style: RomStyle,
 ) -> Logic:
     """`value` is that of `row`, one stage later."""
     bits = len(new_value)
@@ -129,7 +129,7 @@ def rewritable_table(
         unpack(fetched, [from_ram], bits, is_signed),
         fields(fetched, [is_marked], [(bits, bits + 1)]),
         delay(clock, new.marks_count, mark_counts, 1),
-        rom(clock.clk, generated, clock.advance, row, from_rom, rom_in_block_ram),
+        rom(clock.clk, generated, clock.advance, row, from_rom, rom_style),
     )
 
 

@@ -8,7 +8,7 @@ from mark1_hdl.layers.conditioning import clipper
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
-from mark1_hdl.parts.ram import ram, rom
+from mark1_hdl.parts.ram import RomStyle, ram, rom
 from mark1_hdl.parts.signals import (
     Bit,
     Bundle,
@@ -30,7 +30,6 @@ from mark1_hdl.parts.wiring import fields, pack, unpack
 STAGES = 8
 """The address, the RAM, the operands, two of adders, the threshold, the count and the clipping."""
 TO_SUM = 5
-FEWEST_ROWS_IN_BLOCK_RAM = 16
 
 
 def ring_steps(layer: FrameUnits) -> int:
@@ -75,7 +74,7 @@ class Wiring(Bundle):
 
 
 @block
-def wiring_rom(clock: Clock, units: list[Unit], scan: Scan, unit: Wiring, in_ram: bool) -> Logic:
+def wiring_rom(clock: Clock, units: list[Unit], scan: Scan, unit: Wiring, style: RomStyle) -> Logic:
     spans, entries, low = [], [0] * len(units), 0
     columns = zip(*((*u[:3], u.gain, u.threshold, -u.offset) for u in units), strict=True)
     parts = [(s, c) for s, c in zip(signals_in(unit), columns, strict=True) if not s.is_fixed]
@@ -84,7 +83,7 @@ def wiring_rom(clock: Clock, units: list[Unit], scan: Scan, unit: Wiring, in_ram
         spans.append((low, low := low + len(part)))
     entry, signals = word(low, "the unit's wiring"), [part for part, _ in parts]
     return (
-        rom(clock.clk, tuple(entries), scan.starting, scan.row, entry, in_ram),
+        rom(clock.clk, tuple(entries), scan.starting, scan.row, entry, style),
         fields(entry, signals[:-2], spans[:-2]),
         fields(entry, signals[-2:], spans[-2:], signed=True),
     )
@@ -157,7 +156,7 @@ def sliding_unit(
     clock: Clock,
     layer: FrameUnits,
     units: list[Unit],
-    rom_in_block_ram: bool,
+    rom_style: RomStyle,
     fill: Fill,
     scan: Scan,
     scaled: Signed,
@@ -195,7 +194,7 @@ def sliding_unit(
             count.next = count + unit.gain
 
     return (
-        wiring_rom(clock, units, scan, unit, rom_in_block_ram),
+        wiring_rom(clock, units, scan, unit, rom_style),
         walk(clock, layer.length, scan, unit.spacing, position, whole),
         pack([place] if unit.channel.is_fixed else [unit.channel, place], address),
         ram(

@@ -1,10 +1,15 @@
 """Memories with a registered read port, as block RAMs and LUT RAMs have."""
 
+from typing import Literal
+
 from myhdl import always, block
 
 from mark1_hdl.parts.module import is_converting, probes
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Bit, Logic, Sig, Word, like
+
+RomStyle = Literal["block", "logic"] | None
+"""What a ROM is to be built from. None leaves that to synthesis."""
 
 
 class Array(list[Sig]):
@@ -58,10 +63,10 @@ def rom(
     read: Bit,
     address: Word,
     data: Sig,
-    in_block_ram: bool = False,
+    style: RomStyle = None,
 ) -> Logic:
     """A case statement, which needs no `initial` block and which synthesis still maps to RAM."""
-    data.is_from_block_ram = in_block_ram
+    data.rom_style = style
 
     @always(clk.posedge)
     def look_up() -> None:

@@ -21,7 +21,7 @@ class Sig(SignalType):
     is_tied = False
     is_output = False
     is_local = False
-    is_from_block_ram = False
+    rom_style: str | None = None
     powers_up_at_zero = False
     named_after: "tuple[Sig, str] | None" = None
 

@@ -6,9 +6,10 @@ from myhdl import always, always_comb, concat
 
 from mark1_golden import Machine
 from mark1_hdl.families.block_rams import LUT_RAM_ROWS
+from mark1_hdl.parts.banked_rom import banked_rom
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
-from mark1_hdl.parts.ram import ram, rom
+from mark1_hdl.parts.ram import ram
 from mark1_hdl.parts.signals import Bit, Bundle, Logic, Word, below, bit, like, only_if, signed
 from mark1_hdl.ports import CorePorts, WeightAccess
 from mark1_hdl.serial.control import Control
@@ -120,7 +121,7 @@ def weight_memory(machine: Machine, clk: Bit, restoring: Bit, memory: WeightMemo
     return (
         follow,
         choose,
-        [] if initial.is_fixed else rom(clk, contents, restoring, memory.address, initial),
+        [] if initial.is_fixed else banked_rom(clk, contents, restoring, memory.address, initial),
         ram(
             clk,
             len(contents),
@@ -139,4 +140,4 @@ def weight_memory(machine: Machine, clk: Bit, restoring: Bit, memory: WeightMemo
 @module
 def frozen_weights(machine: Machine, clk: Bit, memory: WeightMemory) -> Logic:
     """The weights of all units, in one ROM."""
-    return rom(clk, initial_contents(machine), memory.read, memory.address, memory.weight)
+    return banked_rom(clk, initial_contents(machine), memory.read, memory.address, memory.weight)

@@ -1,0 +1,55 @@
+"""A ROM of signed numbers that takes few block RAMs.
+
+Synthesis rounds a ROM's depth up to a power of two, and stores every copy of a sign bit. So this
+one is cut into banks that are nearly full, each only as wide as its own numbers.
+"""
+
+from myhdl import always, always_comb, block
+
+from mark1_golden import Format
+from mark1_hdl.parts.ram import rom
+from mark1_hdl.parts.signals import Bit, Logic, Signed, Word, bit, index_bits, like, signed, word
+from mark1_hdl.parts.wiring import fields, wire
+
+SMALLEST_BANK = 256
+"""Rows. A block RAM has no shallower shape."""
+
+
+def rom_banks(contents: tuple[int, ...]) -> list[tuple[int, int]]:
+    """The depth and the width of each ROM that `banked_rom` makes."""
+    half = 1 << index_bits(len(contents)) - 1
+    is_cut = half >= SMALLEST_BANK and len(contents) <= half + half // 2
+    lowest = contents[:half] if is_cut else contents
+    shape = len(lowest), Format.holding(min(lowest), max(lowest), signed=True).bits
+    return [shape, *rom_banks(contents[half:])] if is_cut else [shape]
+
+
+@block
+def banked_rom(
+    clk: Bit, contents: tuple[int, ...], read: Bit, address: Word, data: Signed
+) -> Logic:
+    """It has the ports and the timing of `rom`."""
+    (depth, bits), *others = rom_banks(contents)
+    lower = signed(bits, "from the lowest bank")
+    if not others:
+        return rom(clk, contents, read, address, lower), wire(lower, data)
+    bank_bit = index_bits(depth)
+    row, upper_row = word(bank_bit), word(index_bits(len(contents) - depth))
+    upper, in_upper = like(data, "from the other banks"), bit("1: one of those was read")
+
+    @always(clk.posedge)
+    def note_bank() -> None:
+        if read:
+            in_upper.next = address[bank_bit]
+
+    @always_comb
+    def choose() -> None:
+        data.next = upper if in_upper else lower
+
+    return (
+        fields(address, [row, upper_row], [(0, len(row)), (0, len(upper_row))]),
+        rom(clk, contents[:depth], read, row, lower),
+        banked_rom(clk, contents[depth:], read, upper_row, upper),
+        note_bank,
+        choose,
+    )
