@@ -22,9 +22,11 @@ quick: $(VENV)/.dev icarus
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow and not signoff"
 
 # ONLY names some of the benchmarks or of the sign-off's parts.
-# GAS names the two files of bench/drift.py, and PEOPLE the file of bench/calibration.py.
+# GAS names the two files of bench/drift.py, PEOPLE the file of bench/calibration.py, and SIGNALS
+# the two folders and two files of bench/signals.py.
 bench: $(VENV)/.bench icarus verilator cross-compilers
-	$(BIN)/python bench/all.py $(ONLY) $(if $(GAS),--gas $(GAS)) $(if $(PEOPLE),--people $(PEOPLE))
+	$(BIN)/python bench/all.py $(ONLY) $(if $(GAS),--gas $(GAS)) $(if $(PEOPLE),--people $(PEOPLE)) \
+		$(if $(SIGNALS),--signals $(SIGNALS))
 
 signoff: $(VENV)/.dev icarus verilator
 	$(BIN)/python signoff/all.py $(ONLY)

@@ -17,10 +17,10 @@ PAGES = [HERE.parent / "README.md", *sorted(HERE.parent.glob("docs/*.md"))]
 PAGES_OF_FIGURES = [page for page in PAGES if page.stem in ("accuracy", "performance")]
 TABLE = re.compile(r"^(\|.*\n)(?:\|.*\n)+", re.MULTILINE)
 
-TIMED = ["model", "simulation", "commands", "functions"]
+TIMED = ["model", "simulation", "commands", "functions", "signals"]
 """These measure time, so each has the computer to itself."""
 UNTIMED = ["throughput", "fashion", "learning", "parts", "frozen", "delay", "balance", "rules"]
-UNTIMED += ["firmware", "field", "drift", "calibration", "tables", "serial_cores"]
+UNTIMED += ["firmware", "field", "drift", "calibration", "tables", "serial_cores", "frames"]
 """These run side by side, the longest first."""
 
 
@@ -50,8 +50,10 @@ def main():
     parser.add_argument("names", nargs="*", help=f"of {', '.join(UNTIMED + TIMED)}; default: all")
     parser.add_argument("--gas", nargs=2, default=[], metavar="CSV", help="the files of drift.py")
     parser.add_argument("--people", nargs=1, default=[], metavar="CSV", help="of calibration.py")
+    parser.add_argument("--signals", nargs=4, default=[], metavar="PATH", help="of signals.py")
     options = parser.parse_args()
     files = {"drift": options.gas, "calibration": options.people}
+    files |= {"signals": options.signals, "frames": options.signals[::2]}
     if unknown := set(options.names) - {*TIMED, *UNTIMED}:
         parser.error(f"there is no benchmark called {', '.join(sorted(unknown))}")
 

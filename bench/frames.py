@@ -1,8 +1,9 @@
 """The size and speed of cores that take a raw signal.
 
-    python bench/frames.py [FOREARM.json BEARINGS.json]
+    python bench/frames.py bearings-first emg-first.csv
 
-Without model files, those two cores get their shapes, random weights, and units that suit noise.
+Those are the training data of signals.py. Without them, the two cores have the same shapes, but
+random weights and units that suit noise, as the third always has.
 """
 
 import sys
@@ -10,8 +11,8 @@ from dataclasses import replace
 
 import numpy as np
 
+import mark1
 from figures import ONE_SEED, cells, core_figures, heading
-from mark1.model.files import load_model
 from mark1_golden import Format, Hinge, Machine
 from mark1_golden.fixed import rows_of
 from mark1_golden.layers.frames import frame_units_for
@@ -36,14 +37,15 @@ def made_up(channels, length, classes, signal_bits):
 
 
 def main():
-    given = [load_model(path).machine for path in sys.argv[1:]]
-    forearm, bearings = given or [made_up(8, 52, 7, 8), made_up(1, 1024, 9, 14)]
-    small = {"serial": True, "family": "ice40-ultraplus"}
+    given = zip(sys.argv[1:], (1024, 52), strict=False)
+    trained = [mark1.train(path, frame=frame).model.machine for path, frame in given]
+    bearings, forearm = trained or [made_up(1, 1024, 9, 14), made_up(8, 52, 7, 8)]
+    small = {"serial": True, "bus": "wishbone", "family": "ice40-ultraplus"}
     heartbeat = replace(made_up(1, 140, 5, 12), lanes=5, family="ecp5")
     cores = {
-        "8 x 52 steps, serial, Wishbone": (replace(forearm, bus="wishbone", **small), "ice40-up5k"),
-        "140 steps, 5 lanes": (heartbeat, "ecp5-25k"),
-        "1,024 steps, serial": (replace(bearings, **small), "ice40-up5k"),
+        "140 time steps, 5 lanes": (heartbeat, "ecp5-25k"),
+        "EMG, 8 x 52, serial, Wishbone": (replace(forearm, **small), "ice40-up5k"),
+        "bearings, 1,024, serial, Wishbone": (replace(bearings, **small), "ice40-up5k"),
     }
     titles = "logic cells", "block RAMs", "MHz", "ms for a frame", "time steps/s at 12 MHz"
     heading("frames", "part", *titles, left=2)

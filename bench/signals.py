@@ -1,10 +1,10 @@
 """Accuracy on raw signals, and the time that `fit` takes, beside aeon's MiniRocketClassifier.
 
-    pip install aeon seglearn sktime
     python bench/signals.py bearings-first bearings-later emg-first.csv emg-later.csv
 
 Both learn the same frames and answer the same held-out ones. Times are CPU seconds on one thread,
-after a first call has compiled the loops. Seven sets come with packages:
+after a first call has compiled the loops. mark1's 256 units are random, so it also has a mean over
+ten seeds. Seven sets come with packages:
 
 - six of the UCR and UEA archives (Dau, Bagnall and others), which sktime ships, on their own splits
 - seglearn's shoulder exercises from a watch (Burns and others): people 1 to 7 learn, 8 to 10 test
@@ -33,7 +33,7 @@ from mark1.data import load
 from mark1.data.cutting import cut
 
 ARCHIVE = ("ACSF1", "ArrowHead", "BasicMotions", "GunPoint", "ItalyPowerDemand", "OSULeaf")
-WARM_UP_CASES = 200
+WARM_UP_CASES, SEEDS = 100, 10
 WATCH_FRAME, LAST_TO_LEARN = 200, 7
 
 
@@ -77,22 +77,28 @@ def measured(classifier, training, test):
     return classifier.score(*test), seconds
 
 
+def percent(share):
+    return f"{share:.1%}"
+
+
 def main(paths):
     sets = {}
     for name, frame, parts in ("bearings", 1024, paths[:2]), ("EMG", 52, paths[2:]):
         if parts:
             sets[name] = [from_recordings(path, frame) for path in parts]
     sets |= {"watch": from_watch()} | {name: from_archive(name) for name in ARCHIVE}
-    heading("signal", "frame", "mark1", "MiniROCKET", "`fit` is faster by")
+    heading("signal", "frame", "mark1", f"over {SEEDS} seeds", "MiniROCKET", "`fit` is faster by")
     scores = []
     for name, (training, test) in sets.items():
         frame = training[0].shape[2]
         ours, our_time = measured(FixedPointPerceptron(frame=frame), training, test)
+        others = (FixedPointPerceptron(frame=frame, seed=seed) for seed in range(1, SEEDS))
+        usual = np.mean([ours, *(other.fit(*training).score(*test) for other in others)])
         theirs, their_time = measured(MiniRocketClassifier(random_state=0), training, test)
-        scores.append((ours, theirs))
+        scores.append((ours, usual, theirs))
         ratio = f"{their_time / our_time:.0f} times"
-        print(cells(name, frame, f"{ours:.1%}", f"{theirs:.1%}", ratio), flush=True)
-    print(cells("mean", "", *(f"{mean:.1%}" for mean in np.mean(scores, axis=0)), ""))
+        print(cells(name, frame, *map(percent, scores[-1]), ratio), flush=True)
+    print(cells(f"mean of {len(sets)}", "", *map(percent, np.mean(scores, axis=0)), ""))
 
 
 if __name__ == "__main__":
