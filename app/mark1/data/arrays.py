@@ -76,9 +76,8 @@ class ArrayTable:
                     raise
         categories = {c: _categories(words[c][keep], rows, c) for c in choice.categorical}
         notes = [*self._notes, *self._omissions.notes()]
-        return Samples(
-            np.ascontiguousarray(features), categories, spellings, notes, None, self.planes
-        )
+        features, breaks = np.ascontiguousarray(features), self._omissions.breaks(rows)
+        return Samples(features, categories, spellings, notes, planes=self.planes, breaks=breaks)
 
     def _cells(self, column: Column) -> NDArray[Any]:
         if column.index == (width := self._features.shape[1]):

@@ -40,7 +40,8 @@ def cut(data: Dataset, frame: int | None, hop: int | None, channels: int | None)
         raise InputError(f"{data.name}: a frame needs {TAPS} time steps or more, not {length}")
     if hop and hop > length:
         raise InputError(f"--hop must be at most the frame's {length:,} time steps, not {hop:,}")
-    framing = Framing(length, hop or length // 2, channels or width, in_rows=bool(channels))
+    period = None if channels else next(iter((data.periods or {}).values()), None)
+    framing = Framing(length, hop or length // 2, channels or width, bool(channels), period)
     framed = cut_as(replace(data, layout=replace(data.layout, framing=framing)), by_label=True)
     if lost := np.setdiff1d(
         np.flatnonzero(np.bincount(data.known_labels)), framed.known_labels
@@ -58,7 +59,8 @@ def cut(data: Dataset, frame: int | None, hop: int | None, channels: int | None)
 
 
 def cut_as(data: Dataset, *, by_label: bool) -> Dataset:
-    """As the frames of its layout, if that has any. No frame spans two files or two groups.
+    """As the frames of its layout, if that has any. No frame spans two files, two groups, or a
+    row that was left out.
 
     With `by_label`, the frames start afresh at each change of label. Otherwise they run on, as in a
     core that is not told the labels, and those that span a change have no label.
@@ -68,12 +70,13 @@ def cut_as(data: Dataset, *, by_label: bool) -> Dataset:
         return data
     if data.planes or data.features.shape[1] != framing.channels:
         return _with_a_frame_in_each_row(data, framing)
-    _require_one_rate(data)
+    _require_one_rate(data, framing)
     rows, length = len(data.features), framing.length
     changes = np.zeros(rows - 1, np.bool_)
     for column in data.recordings, data.groups, data.labels if by_label else None:
         if column is not None:
             changes |= column[1:] != column[:-1]
+    changes[[row - 1 for row in data.breaks if 0 < row < rows]] = True
     firsts = np.append(0, np.flatnonzero(changes) + 1)
     sizes = np.diff(firsts, append=rows)
     if sizes.max() < length:
@@ -94,14 +97,17 @@ def cut_as(data: Dataset, *, by_label: bool) -> Dataset:
     return framed
 
 
-def _require_one_rate(data: Dataset) -> None:
+def _require_one_rate(data: Dataset, framing: Framing) -> None:
     """Of tables with a column of times. WAV files state their rate, and are checked when read."""
-    by_period = sorted((period, file) for file, period in (data.periods or {}).items())
+    periods = {quote(file): period for file, period in (data.periods or {}).items()}
+    if framing.period and framing.period not in periods.values():
+        periods["the training data"] = framing.period
+    by_period = sorted((period.time, source) for source, period in periods.items())
     if by_period and by_period[-1][0] > _JITTER * by_period[0][0]:
         (short, fast), (long, slow) = by_period[0], by_period[-1]
         raise InputError(
             f"{data.name}: the sample rates differ. The time advances by {short:.3g} a row in "
-            f"{quote(fast)}, and by {long:.3g} in {quote(slow)}. Resample them to one rate."
+            f"{fast}, and by {long:.3g} in {slow}. Resample them to one rate."
         )
 
 

@@ -1,6 +1,6 @@
 """What every way of loading data returns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, cast
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.data.frames import Frames
-from mark1.data.layout import Framing, Layout
+from mark1.data.layout import Framing, Layout, Period
 from mark1.data.spellings import Label
 
 Scale = Literal["none", "standard"]
@@ -38,8 +38,10 @@ class Dataset:
     """For a folder: the number of each sample's file."""
     planes: int | None = None
     """If each row is a flattened array: the length of that array's first axis."""
-    periods: Mapping[str, float] | None = None
-    """For each file of a folder that has a column of times: the usual time between its rows."""
+    periods: Mapping[str, Period] | None = None
+    """For each file that has a column of times."""
+    breaks: Sequence[int] = ()
+    """The rows before which others were left out, so that a signal does not run on into them."""
     starts: NDArray[np.int64] | None = None
     """The first row of each frame, in rising order."""
 

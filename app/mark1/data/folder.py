@@ -13,8 +13,9 @@ from mark1.common.wording import counted, listing, quote
 from mark1.data.cells import fold
 from mark1.data.columns import Choice, Column
 from mark1.data.files import ending
+from mark1.data.layout import Period
 from mark1.data.limits import check_size
-from mark1.data.provenance import period_of
+from mark1.data.provenance import periods_of
 from mark1.data.samples import Samples, Source
 from mark1.data.spellings import Label, Spellings
 from mark1_golden import InputError
@@ -82,7 +83,7 @@ class FolderTable:
 
     def read(self, choice: Choice, *, need_labels: bool, gaps: bool = False) -> Samples:
         parts, rows, files_by_note = [], 0, defaultdict[str, list[str]](list)
-        periods = {}
+        periods, breaks = dict[str, Period](), list[int]()
         label = None if choice.label == self.names else choice.label
         for file in self._files:
             with self._open(file, self.first) as source:
@@ -95,8 +96,8 @@ class FolderTable:
                     gaps=gaps,
                 )
             parts.append(part)
-            if period := period_of(choice, part):
-                periods[file.as_posix()] = period
+            periods |= periods_of(file.as_posix(), choice, part)
+            breaks += [rows + place for place in part.breaks]
             rows += len(part.numbers)
             check_size(rows, len(self.columns))
             for note in (*source.notes, *part.notes):
@@ -111,6 +112,7 @@ class FolderTable:
             recordings,
             parts[0].planes,
             periods,
+            breaks,
         )
 
     def _counterparts(self, columns: list[Column], choice: Choice) -> dict[Column, Column]:

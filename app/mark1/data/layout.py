@@ -21,6 +21,15 @@ class Sampling:
 
 
 @dataclass(frozen=True)
+class Period:
+    """Of a table with a column of times."""
+
+    column: str | None
+    time: float
+    """The usual time from one row to the next, in that column's own unit."""
+
+
+@dataclass(frozen=True)
 class Framing:
     """A sample is `length` time steps of a signal, and one begins every `hop`."""
 
@@ -29,6 +38,7 @@ class Framing:
     channels: int
     in_rows: bool
     """Each row of the training data held a whole frame, and not one time step."""
+    period: Period | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,8 +21,8 @@ from mark1.data.leaks import check_guessed_label, without_copies_of_label, witho
 from mark1.data.opening import open_data
 from mark1.data.options import SETTLED_BY_A_LAYOUT, ReadOptions
 from mark1.data.other_form import in_other_form
-from mark1.data.provenance import without_provenance
-from mark1.data.samples import Source
+from mark1.data.provenance import periods_of, without_provenance
+from mark1.data.samples import Samples, Source
 from mark1_golden import InputError
 
 
@@ -60,7 +60,10 @@ def load_like(
             if gaps and table.columns[0].name is None:
                 message += ". If it is empty in the first rows, add a row of column names."
             raise InputError(message)
-        samples = table.read(choice, need_labels=need_labels, gaps=gaps)
+        timed = _with_time(choice, table.columns, layout)
+        samples = table.read(timed, need_labels=need_labels, gaps=gaps)
+        if layout.framing:
+            samples = _with_periods(Path(data).name, timed, samples).narrowed(timed, choice)
         inputs, unseen = inputs_of(samples, choice, layout)
         labels = None
         if samples.labels is not None:
@@ -77,6 +80,20 @@ def load_like(
     )
     notes += (*samples.notes, *choice.notes, *unseen)
     return Dataset(Path(data).name, inputs, labels, source.scale, layout, notes, **samples.origin)
+
+
+def _with_time(choice: Choice, columns: list[Column], layout: Layout) -> Choice:
+    """A signal's column of times is no feature, but it shows the sample rate."""
+    name = layout.framing and layout.framing.period and layout.framing.period.column
+    unread = [c for c in columns if name and c.name == name and c not in choice.features]
+    return replace(choice, features=[*choice.features, *unread])
+
+
+def _with_periods(name: str, choice: Choice, samples: Samples) -> Samples:
+    """A folder has one for each of its files already."""
+    if samples.periods is not None:
+        return samples
+    return replace(samples, periods=periods_of(name, choice, samples))
 
 
 def from_arrays(
@@ -158,6 +175,7 @@ def _training_set(
     by_file = choice.label == source.file_labels
     guessed = options.label is None and not by_file
     samples, groups = read_with_groups(table, choice, group, match_case=options.match_case)
+    samples = _with_periods(name, choice, samples)
     assert samples.labels is not None
     assert choice.label is not None
     classes = number_classes(

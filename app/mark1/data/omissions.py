@@ -1,6 +1,7 @@
 """Rows that cannot be used: left out with a note if the user asks, and else refused."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from mark1.common.wording import counted, listing
@@ -63,6 +64,10 @@ class Omissions:
         if empty := [s.start for s in self.spans if not any(row in s for row in self._dropped)]:
             notes.append(f"--drop-rows names rows that hold no data: {listing(empty)}")
         return notes
+
+    def breaks(self, kept: Sequence[int]) -> list[int]:
+        """Of the rows that were kept, by their numbers: the places of those that follow a gap."""
+        return [bisect_left(kept, row) for row in (*self._dropped, *self._incomplete)]
 
     def nothing_left(self) -> InputError:
         return InputError("; ".join(["there are no rows of data", *self.notes()]))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mark1.data.columns import Choice, Column
 from mark1.data.kinds import IDENTIFIER, is_a_current, leaving_out, names_individuals
+from mark1.data.layout import Period
 from mark1.data.samples import Samples
 from mark1.data.spellings import Spellings
 
@@ -30,6 +31,8 @@ _ENOUGH_ROWS = 20
 _SINCE_1970 = 1e9
 """Seconds. No counter or reading that rises throughout a file is likely to be so large."""
 _FEW_VALUES, _MOST_VALUES = 10, 64
+_LONGEST_INTERVAL = 2.5
+"""Times the median. A longer one is a pause in the recording."""
 
 
 def without_provenance(
@@ -66,12 +69,19 @@ def without_provenance(
     return kept, replace(samples, categories=categories).narrowed(choice, kept)
 
 
-def period_of(choice: Choice, samples: Samples) -> float | None:
-    """The usual time from one row to the next, if a column of numbers gives the time."""
+def periods_of(file: str, choice: Choice, samples: Samples) -> dict[str, Period]:
+    """That of this one file, if a column of numbers gives the time."""
     for column, values in zip(choice.numeric, samples.numbers.T, strict=True):
         if _is_time(column, values) and (intervals := np.diff(values)).max(initial=0) > 0:
-            return float(np.median(intervals[intervals > 0]))
-    return None
+            return {file: Period(column.name, _usual_interval(intervals))}
+    return {}
+
+
+def _usual_interval(intervals: NDArray[Any]) -> float:
+    """A coarse clock gives several rows one time, so it is shared among them."""
+    ticks = np.flatnonzero(intervals > 0)
+    usual = intervals[ticks] <= _LONGEST_INTERVAL * np.median(intervals[ticks])
+    return float(intervals[ticks][usual].sum() / np.diff(ticks, prepend=-1)[usual].sum())
 
 
 def _is_time(column: Column, values: NDArray[Any]) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mark1.data.columns import Choice, Column
 from mark1.data.dataset import Scale
-from mark1.data.layout import Sampling
+from mark1.data.layout import Period, Sampling
 from mark1.data.spellings import Spellings
 
 
@@ -22,12 +22,13 @@ class Samples:
     notes: Sequence[str]
     recordings: NDArray[np.int64] | None = None
     planes: int | None = None
-    periods: Mapping[str, float] | None = None
+    periods: Mapping[str, Period] | None = None
+    breaks: Sequence[int] = ()
 
     @property
     def origin(self) -> dict[str, Any]:
         """The fields that a `Dataset` takes over, and describes."""
-        return {"recordings": self.recordings, "planes": self.planes, "periods": self.periods}
+        return {name: getattr(self, name) for name in ("recordings", "planes", "periods", "breaks")}
 
     def narrowed(self, read: Choice, kept: Choice) -> Self:
         """With only the features that are kept, of those that were read."""

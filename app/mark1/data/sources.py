@@ -78,7 +78,7 @@ def _rows_like(
         raise InputError("labels are needed: give a (features, labels) tuple")
     rows = arrays_like(features, labels if need_labels else None, layout, gaps=gaps, **reading)
     if isinstance(data, Dataset) and len(rows.features) == data.count:
-        return replace(rows, recordings=data.recordings, planes=data.planes)
+        return replace(rows, recordings=data.recordings, planes=data.planes, breaks=data.breaks)
     return rows
 
 

@@ -91,6 +91,7 @@ class TextTable:
             {column: spelled[column] for column in choice.categorical},
             spelled.get(label) if label else None,
             self._heading.notes + self._omissions.notes(),
+            breaks=self._omissions.breaks(rows),
         )
 
     def _blocks(self) -> Iterator[list[Row]]:

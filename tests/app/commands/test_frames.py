@@ -202,6 +202,36 @@ def test_tables_whose_times_show_two_sample_rates_are_refused(tmp_path):
         mark1.train(tmp_path, frame=FRAME)
 
 
+def timed_log(path, period, resolution=1):
+    signal, labels = log(99)
+    times = period * np.arange(len(labels)) // resolution * resolution
+    rows = np.c_[times, signal, labels]
+    np.savetxt(path, rows, "%s", ",", header="time_ms,x,y,label", comments="")
+    return path
+
+
+def test_a_model_refuses_a_table_at_another_sample_rate(tmp_path):
+    mark1.train(timed_log(tmp_path / "a.csv", 10), frame=FRAME, a_units=8, out=tmp_path / "m.json")
+    coarse = timed_log(tmp_path / "b.csv", 10, resolution=50)
+    assert mark1.predict(tmp_path / "m.json", coarse) == mark1.predict(tmp_path / "m.json", log(99))
+    with pytest.raises(
+        InputError, match=r"by 10 a row in the training data, and by 20 in 'c\.csv'"
+    ):
+        mark1.predict(tmp_path / "m.json", timed_log(tmp_path / "c.csv", 20))
+
+
+def test_no_frame_spans_a_row_that_was_left_out(tmp_path):
+    steps, labels = np.arange(24.0) % 7, [0] * 12 + [1] * 12
+    steps[5] = steps[12 + 7] = np.nan
+    np.savetxt(tmp_path / "log.csv", np.c_[steps, labels], delimiter=",")
+    (tmp_path / "takes").mkdir()
+    for name, take in zip("ab", np.split(steps, 2), strict=True):
+        np.savetxt(tmp_path / "takes" / f"{name}.csv", take)
+    for data in (steps[:, None], labels), tmp_path / "log.csv", tmp_path / "takes":
+        job = prepare(data, frame=4, skip_missing=True)
+        assert job.training.data.starts.tolist() == [0, 5, 7, 11, 13, 18]
+
+
 @pytest.mark.parametrize("damage", [{"length": 16}, {"hop": 0}, {"channels": 1}])
 def test_a_model_whose_framing_is_damaged_is_refused(tmp_path, damage):
     path = tmp_path / "model.json"
