@@ -8,13 +8,15 @@ from pathlib import Path
 
 from mark1_golden import InputError, Machine, Raw, model_of
 from mark1_golden.fixed import Flags
-from mark1_sim.bench.job import Job, Own, Rtl, Verdict, job_of
+from mark1_sim.bench.job import CompileError, Job, Own, Rtl, Verdict, job_of
+from mark1_sim.own.data_files import nested_scratch_folder
 from mark1_sim.simulators.choice import backend, choose, is_usable
 from mark1_tools.scratch import scratch_folder
 
 SIMULATORS = ("icarus", "verilator", "myhdl")
 FIRST_ROWS = 32
 """How many rows Icarus plays to look for X and Z, before a long run goes to Verilator."""
+MORE_IN_VERILATOR = "That is from Icarus. Verilator takes more SystemVerilog"
 
 
 def verify(
@@ -48,10 +50,18 @@ def verify(
     chosen = simulator or choose(job, say, gates=bool(own and own.gates))
     # Unless the simulator was named, all that is short goes to Icarus, which has X and no build.
     for_short_runs = "icarus" if not simulator and is_usable("icarus") else chosen
-    if own and for_short_runs != chosen:
-        verdict = _in_both(job, own, waves, report)
-    else:
-        verdict = _run(job, chosen, own, waves, report)
+    try:
+        if own and for_short_runs != chosen:
+            verdict = _in_both(job, own, waves, report)
+        else:
+            verdict = _run(job, chosen, own, waves, report)
+    except CompileError as refusal:
+        if for_short_runs != "icarus":
+            raise
+        if simulator or not is_usable("verilator"):
+            remedy = "give --sim verilator" if simulator else "install it, and it will be tried"
+            raise InputError(f"{refusal}\n{MORE_IN_VERILATOR}: {remedy}.") from None
+        verdict = _without_icarus(job, own, waves, report, refusal)
     if verdict.match and not rtl:
         verdict = _with_late_states(verdict, job, for_short_runs, waves)
     if verdict.match:
@@ -121,6 +131,22 @@ def _in_both(job: Job, rtl: Rtl, waves: Path | None, report: Callable[[int], obj
         return _run(job, "icarus", rtl, waves, report)
 
 
+def _without_icarus(
+    job: Job,
+    rtl: Rtl | None,
+    waves: Path | None,
+    report: Callable[[int], object],
+    refusal: Exception,
+) -> Verdict:
+    try:
+        verdict = _run(job, "verilator", rtl, waves, report)
+    except CompileError as second:
+        _, _, reasons = str(second).partition("\n")
+        raise InputError(f"{refusal}\nNor does Verilator take it:\n{reasons}") from None
+    unknowns = "X and Z values (Icarus cannot compile the design, and Verilator has none)"
+    return replace(verdict, not_checked=(*verdict.not_checked, unknowns))
+
+
 def late_job(job: Job, verdict: Verdict) -> Job | None:
     """States that take too long to reach are tested on a copy whose reset values are near them."""
     machine = job.machine
@@ -154,18 +180,17 @@ def _run(
     report: Callable[[int], object] = lambda done: None,
 ) -> Verdict:
     tool = backend(simulator)
-    with scratch_folder() as folder:
+    with nested_scratch_folder() if rtl else scratch_folder() as folder:
         if simulator == "myhdl":
             verdict: Verdict = tool.simulate(job, folder, bool(waves), report)
+        elif rtl:
+            from mark1_sim.own.run import run_module
+
+            verdict = run_module(job, simulator, rtl, folder, bool(waves), report)
         else:
             from mark1_sim.simulators.verilog import build_generated, simulate
 
-            if rtl:
-                from mark1_sim.own.build import build
-
-                job, command = build(tool, job, rtl, folder, bool(waves))
-            else:
-                command = build_generated(tool, job, folder, bool(waves))
+            command = build_generated(tool, job, folder, bool(waves))
             verdict = simulate(command, simulator, job, folder, bool(waves), report)
         if waves and (folder / "waves.dump").exists():
             target = waves.resolve()  # a link is followed, and not replaced

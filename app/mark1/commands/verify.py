@@ -1,5 +1,6 @@
 """`mark1 verify`: train the simulated Verilog, and compare it with the model."""
 
+import glob
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -16,7 +17,7 @@ from mark1.commands import common
 from mark1.common.outputs import PathLike, check_outputs
 from mark1.common.progress import progress
 from mark1.common.validation import type_checked
-from mark1.common.wording import counted, itemised, wrapped
+from mark1.common.wording import counted, itemised, printable, wrapped
 from mark1.data.sources import Data
 from mark1.design.job import Job
 from mark1.design.prepare import ModelSource, prepare
@@ -24,6 +25,9 @@ from mark1.output.result import Disagreement, Result, measurements, result_of
 from mark1.output.summary import by_hand_summary
 from mark1_golden import InputError
 from mark1_tools.scratch import scratch_folder
+
+SOURCE_SUFFIXES = (".v", ".sv", ".vh", ".svh", ".vhd", ".vhdl", ".hex", ".mem")
+MOST_PRINTED_LINES = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,10 +49,13 @@ class Match(Result):
     checked_on_copy: list[str]
     compared: list[str]
     """What the ports of a user's or a minimal core let the bench compare. Empty for a full core."""
+    printed: list[str]
+    """The lines that a user's module printed, after the simulator's warnings about it."""
     match: Literal[True] = True
 
     def to_json(self) -> dict[str, Any]:
-        return super().to_json() | ({"compared": self.compared} if self.compared else {})
+        of_module = {"compared": self.compared, "printed": self.printed}
+        return super().to_json() | (of_module if self.compared else {})
 
     def summary(self) -> list[tuple[str, str]]:
         work = f"{counted(self.samples, 'sample')} in {counted(self.cycles, 'clock')}"
@@ -58,7 +65,7 @@ class Match(Result):
         verdict += itemised("not checked", self.not_checked)
         if self.compared:
             verdict += "\nAny figure above for which the module has no port is the model's."
-        return [*super().summary(), ("hardware", verdict)]
+        return [*super().summary(), *_printed_summary(self.printed), ("hardware", verdict)]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,13 +75,22 @@ class Mismatch(Disagreement):
     simulator: str
     slips: list[str]
     """Common slips, each of which would give exactly the behaviour seen."""
+    printed: list[str]
 
     def to_json(self) -> dict[str, Any]:
-        return super().to_json() | {"slips": self.slips}
+        return super().to_json() | {"slips": self.slips, "printed": self.printed}
 
     def summary(self) -> list[tuple[str, str]]:
         verdict = f"DOES NOT MATCH the model, simulated by {self.simulator}"
-        return [*super().summary(), *by_hand_summary(self), ("hardware", verdict)]
+        rows = [*by_hand_summary(self), *_printed_summary(self.printed), ("hardware", verdict)]
+        return [*super().summary(), *rows]
+
+
+def _printed_summary(lines: list[str]) -> list[tuple[str, str]]:
+    shown = [printable(line.expandtabs()) for line in lines[:MOST_PRINTED_LINES]]
+    if hidden := len(lines) - len(shown):
+        shown.append(f"and {counted(hidden, 'more line')}, which --json has")
+    return [("printed", "\n".join(shown))] if lines else []
 
 
 @type_checked
@@ -138,12 +154,17 @@ def _files(rtl: PathLike | Sequence[Any] | None, top: str | None) -> tuple[Path,
         raise InputError("rtl is an empty list, so there is no Verilog to check")
     if top is not None and not given:
         raise InputError("--top names a module in your own Verilog, so it needs --rtl")
+    files = []
     for file in given:
         if not isinstance(file, str | os.PathLike):
             raise InputError(f"rtl must be a path or a list of paths, not a list with {file!r}")
-        if not Path(file).exists() or Path(file).is_dir():
+        if Path(file).is_dir():
+            raise InputError(f"{file} is a folder. For its files, give --rtl {Path(file, '*.v')}")
+        matches = [file] if Path(file).exists() else sorted(glob.glob(os.fspath(file)))  # noqa: PTH207
+        if not matches:
             raise InputError(f"--rtl {file}: there is no such file")
-    return tuple(map(Path, given))
+        files += map(Path, matches)
+    return tuple(file for file in files if not file.is_dir())
 
 
 @contextmanager
@@ -178,10 +199,11 @@ def _simulate(
 
 
 def _result(job: Job, verdict: mark1_sim.Verdict, compared: list[str]) -> Match | Mismatch:
+    printed = verdict.printed.splitlines()
     if not verdict.match:
-        return Mismatch(job, str(verdict.failure), verdict.simulator, list(verdict.slips))
+        return Mismatch(job, str(verdict.failure), verdict.simulator, list(verdict.slips), printed)
     assert verdict.cycles is not None
-    scope = list(verdict.not_checked), list(verdict.checked_on_copy), compared
+    scope = list(verdict.not_checked), list(verdict.checked_on_copy), compared, printed
     return Match(job, *measurements(job, verdict), verdict.simulator, verdict.cycles, *scope)
 
 
@@ -196,7 +218,7 @@ def _result(job: Job, verdict: mark1_sim.Verdict, compared: list[str]) -> Match 
     "--rtl",
     metavar="FILE",
     multiple=True,
-    help="Check your own Verilog or SystemVerilog. Give it once for each file.",
+    help="Check your own Verilog, SystemVerilog or VHDL, in one file or several.",
 )
 @click.option(
     "--top", metavar="NAME", help="With --rtl: the top module. Default: found by its ports."
@@ -209,4 +231,12 @@ def _result(job: Job, verdict: mark1_sim.Verdict, compared: list[str]) -> Match 
 @common.training_options
 def command(data: str, rtl: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Train the simulated Verilog and compare it with the model."""
-    common.show_verdict(verify(data, rtl=rtl or None, **options), as_json)
+    # A shell turns --rtl src/*.v into one value of the option and several more arguments.
+    arguments = [data, *click.get_current_context().args]
+    data, *more = sorted(arguments, key=lambda name: name.lower().endswith(SOURCE_SUFFIXES))
+    if more and not rtl:
+        raise click.UsageError(f"Got an extra argument ({more[0]}). Your own design follows --rtl.")
+    common.show_verdict(verify(data, rtl=(*rtl, *more) or None, **options), as_json)
+
+
+command.allow_extra_args = True

@@ -16,6 +16,10 @@ class PortError(InputError):
     """A user's module has other ports than the core that the data and options describe."""
 
 
+class CompileError(InputError):
+    """A simulator refuses a user's design, although its syntax is right."""
+
+
 @dataclass(frozen=True)
 class Rtl:
     """Verilog to check in place of a generated core."""
@@ -107,6 +111,8 @@ class Verdict:
     observed: Observed = field(default_factory=dict)
     waves: Waves | None = None
     """Of a user's module: its ports around the failure, or else in training."""
+    printed: str = ""
+    """Of a user's module: the simulator's warnings, and the output of its `$display` calls."""
 
     @property
     def match(self) -> bool:

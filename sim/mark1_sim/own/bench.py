@@ -17,7 +17,7 @@ from mark1_sim.bench.script import CLOCK, Ending, Fault, Link, Script
 from mark1_sim.links.player import PlayerLink
 from mark1_sim.own import explanation
 from mark1_sim.own.boundary import near_the_boundary
-from mark1_sim.own.history import History, RecordingLink
+from mark1_sim.own.history import RecordingLink
 from mark1_sim.own.limits import toward_the_limits
 from mark1_sim.own.ports import compared, not_compared
 from mark1_sim.own.slips import can_name_slips, slips_behind
@@ -99,12 +99,8 @@ class OwnBench(Bench):
         return (*names, *super().not_checked())
 
     async def explained(self, error: MismatchError | BusError, simulator: str) -> Verdict:
-        history, fault, lines, slips = (
-            self._recorder.history,
-            self._recorder.fault,
-            [str(error)],
-            [],
-        )
+        history, fault = self._recorder.history, self._recorder.fault
+        lines, slips = [str(error)], []
         samples_ago = error.samples_ago if isinstance(error, MismatchError) else None
         if fault and fault in str(error):
             self._draw(None if fault == Fault.HUNG else -1)
@@ -115,7 +111,7 @@ class OwnBench(Bench):
             if fault:
                 lines.append(f"Later, {fault}.")
             elif can_name_slips(self._machine):
-                slips = await self._slips(history)
+                slips = await self._slips()
         else:
             self._draw(-1)
         lines += explanation.advice_on(fault, history) if fault else explanation.naming(slips)
@@ -146,11 +142,12 @@ class OwnBench(Bench):
             products // (self._machine.units * self._machine.weights_per_sample),
         )
 
-    async def _slips(self, failed: History) -> list[str]:
+    async def _slips(self) -> list[str]:
         """One wrong answer fits many slips, so the module gets more samples to tell them apart."""
-        await self._recorder.play(self._reset)
+        if not self._recorder.was_reset:
+            await self._recorder.play(self._reset)
         record = await self._recorder.play(self._boundary_script)
-        return [] if record.fault else slips_behind([failed, self._recorder.history], self._absent)
+        return [] if record.fault else slips_behind(list(self._recorder.histories), self._absent)
 
     def _draw(self, clock: int | None = None) -> None:
         """Keep the ports of the last script around `clock`: None is its start, and -1 its end."""

@@ -74,11 +74,16 @@ def _values(values: Raw | Sequence[int]) -> str:
     return f"{shown} and {hidden:,} more" if hidden > 0 else shown
 
 
-def _weights(heading: str, weights: Raw) -> list[tuple[str, str]]:
+def weights_in_words(weights: Raw) -> list[str]:
+    """A line for each unit."""
     lines = [f"{_values(row[:-1])}; bias {row[-1]}" for row in weights[:MOST_UNITS]]
     if len(weights) > 1:
         lines = [f"unit {unit}: {line}" for unit, line in enumerate(lines)]
-    return [("" if n else heading, line) for n, line in enumerate(lines)]
+    return lines
+
+
+def _weights(heading: str, weights: Raw) -> list[tuple[str, str]]:
+    return [("" if n else heading, line) for n, line in enumerate(weights_in_words(weights))]
 
 
 def _result(answer: int, updated: int | None, sums: Raw | Sequence[int] | None) -> str:

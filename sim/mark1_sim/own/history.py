@@ -1,5 +1,6 @@
 """Keeps all that went into a module and came out of it since its last reset."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -67,21 +68,26 @@ class RecordingLink:
     def __init__(self, link: Link, machine: Machine) -> None:
         self._link, self._machine = link, machine
         self.traced = link.traced
-        self.history = History(machine)
+        self.histories = deque([History(machine)], maxlen=3)
+        """From one reset to the next. A failure needs its own, the one before and the one after."""
         self.fault: str | None = None
         self.clocks_per_result = 0
         """The module's pace over its first results. 0 until it has given two."""
-        self._was_reset = False
+        self.was_reset = False
+
+    @property
+    def history(self) -> History:
+        return self.histories[-1]
 
     async def play(self, script: Script) -> Record:
-        if self._was_reset:
-            self.history = History(self._machine)
+        if self.was_reset:
+            self.histories.append(History(self._machine))
         record = await self._link.play(script)
         if not self.clocks_per_result and len(clocks := record.results[:, CLOCK]) > 1:
             self.clocks_per_result = max(1, int(np.diff(clocks).mean()))
         self.fault = record.fault
         self.history.add(script, record)
-        self._was_reset = script.ending is Ending.RESET
+        self.was_reset = script.ending is Ending.RESET
         return record
 
     async def read(self, port: str) -> int | None:

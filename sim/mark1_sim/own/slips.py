@@ -19,6 +19,11 @@ MOST_STALE = 8
 CHECKPOINT_EVENTS = 1024
 INTEGER_BITS = 32
 """Of a Verilog `integer`, and of an expression that has a plain number in it."""
+KEPT_BY_A_RESET = {
+    "the weights and the bias": slice(None),
+    "the weights": slice(-1),
+    "the bias": slice(-1, None),
+}
 
 
 @dataclass(frozen=True)
@@ -75,10 +80,10 @@ def can_name_slips(machine: Machine) -> bool:
     return is_textbook(machine) and not (machine.has_bus or machine.serial)
 
 
-def slips_behind(evidence: Sequence[History], absent: frozenset[str]) -> list[str]:
-    """Describes each slip that gives all this evidence, unless the right perceptron does too."""
-    machine = evidence[0].machine
-    replays = [(history, _SlippedModel(machine, Slip(""))) for history in evidence]
+def slips_behind(histories: Sequence[History], absent: frozenset[str]) -> list[str]:
+    """Describes each slip that gives the last two histories, unless the right perceptron does."""
+    machine = histories[0].machine
+    replays = [(history, _SlippedModel(machine, Slip(""))) for history in histories[-2:]]
     is_right = [right.reproduces(history, absent) for history, right in replays]
 
     def explains(slip: Slip) -> bool:
@@ -92,7 +97,24 @@ def slips_behind(evidence: Sequence[History], absent: frozenset[str]) -> list[st
     if all(is_right):
         return []
     found = (next(filter(explains, kind), None) for kind in _kinds(machine))
-    return [slip.description for slip in found if slip]
+    return [slip.description for slip in found if slip] or _slip_of_reset(histories, absent)
+
+
+def _slip_of_reset(histories: Sequence[History], absent: frozenset[str]) -> list[str]:
+    """Tries a right perceptron that begins each history with weights left from the one before."""
+    machine = histories[0].machine
+
+    def explains(kept: slice) -> bool:
+        weights = model_of(machine).weights
+        for history in histories:
+            model = _SlippedModel(machine, Slip(""), _Checkpoint(weights))
+            if not (history.is_whole and model.reproduces(history, absent)):
+                return False
+            weights[:, kept] = model.weights[:, kept]
+        return True
+
+    names = (name for name, kept in KEPT_BY_A_RESET.items() if explains(kept))
+    return [f"rst does not reset {name}: an initial value is set only once" for name in names][:1]
 
 
 def _kinds(machine: Machine) -> Iterator[list[Slip]]:
@@ -179,12 +201,12 @@ class _SlippedModel:
     def __init__(self, machine: Machine, slip: Slip, start: _Checkpoint | None = None) -> None:
         model = model_of(machine)
         self._start = start or _Checkpoint(model.weights)
-        self._machine, self._slip, self._weights = machine, slip, self._start.weights.copy()
-        self._largest_sum, self._largest_weight = 0, int(abs(self._weights).max())
+        self._machine, self._slip, self.weights = machine, slip, self._start.weights.copy()
+        self._largest_sum, self._largest_weight = 0, int(abs(self.weights).max())
         self.checkpoints: list[_Checkpoint] = []
         on_zero = model.constants.fires_on_zero != slip.other_comparison
         self._constants = model.constants._replace(fires_on_zero=on_zero)
-        self._earlier = deque([self._weights], maxlen=slip.stale + 1)
+        self._earlier = deque([self.weights], maxlen=slip.stale + 1)
 
     def reproduces(self, history: History, absent: frozenset[str]) -> bool:
         results, trace = history.results, history.trace if self._machine.beats == 1 else ()
@@ -192,10 +214,10 @@ class _SlippedModel:
         for n, event in enumerate(islice(history.events(), first, None), first):
             if n % CHECKPOINT_EVENTS == 0:
                 largest = self._largest_sum, self._largest_weight
-                point = _Checkpoint(self._weights.copy(), n, answered, updates, *largest)
+                point = _Checkpoint(self.weights.copy(), n, answered, updates, *largest)
                 self.checkpoints.append(point)
             if isinstance(event, Load):
-                self._weights[event.unit, event.input] = event.weight
+                self.weights[event.unit, event.input] = event.weight
                 self._largest_weight = max(self._largest_weight, abs(event.weight))
                 continue
             if answered == len(results):
@@ -208,7 +230,7 @@ class _SlippedModel:
                 answer != own_answer
                 or ("result_updated" not in absent and updated != own_updated)
                 or ("result_sums" not in absent and sums != own_sums)
-                or (weights and weights != self._weights.ravel().tolist())
+                or (weights and weights != self.weights.ravel().tolist())
             ):
                 return False
         return True
@@ -219,7 +241,7 @@ class _SlippedModel:
         if slip.reversed_inputs:
             x = x[::-1]
         products = _read_as(seen[:, :-1], slip.summed_weights) @ _read_as(x, slip.summed_inputs)
-        bias = (self._weights if slip.fresh_bias else seen)[:, -1]
+        bias = (self.weights if slip.fresh_bias else seen)[:, -1]
         sums = _read_as(products + _read_as(bias, slip.summed_bias) * k.one, slip.sum_format)
         self._largest_sum = max(self._largest_sum, *map(abs, sums.tolist()))
         moves = [0] * len(sums)
@@ -228,8 +250,8 @@ class _SlippedModel:
                 wanted = neuron.should_fire(sample.label, unit, len(sums))
                 if neuron.needs_update(k, total, wanted):
                     moves[unit] = 1 if wanted != slip.moves_away else -1
-        moved = self._update(x, moves) if any(moves) else self._weights
-        self._earlier.append(moved if slip.forwarded else self._weights)
+        moved = self._update(x, moves) if any(moves) else self.weights
+        self._earlier.append(moved if slip.forwarded else self.weights)
         answer = neuron.fires(k, int(sums[0])) if len(sums) == 1 else sums.argmax()
         return int(answer), any(moves), _read_as(sums, machine.result_format).tolist()
 
@@ -238,12 +260,12 @@ class _SlippedModel:
         slip, k = self._slip, self._constants
         steps = [neuron.step(k, value) for value in _read_as(x, slip.stepped_inputs).tolist()]
         moved = np.outer(moves, [*steps, 0 if slip.fixed_bias else k.bias_step])
-        moved[:, :-1] += _read_as(self._weights[:, :-1], slip.stepped_weights)
-        moved[:, -1] += _read_as(self._weights[:, -1], slip.stepped_bias)
+        moved[:, :-1] += _read_as(self.weights[:, :-1], slip.stepped_weights)
+        moved[:, -1] += _read_as(self.weights[:, -1], slip.stepped_bias)
         moved = _read_as(moved, slip.moved_format)
         self._largest_weight = max(self._largest_weight, int(abs(moved).max()))
         if slip.unclipped:
-            self._weights = _read_as(moved, slip.stored_weights)
+            self.weights = _read_as(moved, slip.stored_weights)
         else:
-            self._weights = moved.clip(k.lowest, k.highest)
+            self.weights = moved.clip(k.lowest, k.highest)
         return moved

@@ -38,6 +38,7 @@ def build(
     compiled = run(["iverilog", *options, "-s", top, "-o", "sim.vvp", *sources], folder)
     if not compiled.ok and not blames_verilog(compiled):
         raise ToolError(f"Icarus Verilog failed:\n{compiled.tail()}")
-    if not compiled.ok or re.search(r"Port \d+ .* expects \d+ bits", compiled.output):
+    if not compiled.ok or re.search(r"player.v:.* Port \d+ .* expects", compiled.output):
         raise BuildError(compiled.output)
+    (folder / "warnings.log").write_text(compiled.output)
     return ["vvp", "-n", "-m", config.lib_entry("vpi", "icarus"), "sim.vvp"]

@@ -4,6 +4,7 @@ import pickle
 import re
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -22,6 +23,12 @@ ENDED_BY_THE_CORE = re.compile(r"SimFailure|Verilog \$(stop|finish)|did not conv
 """What cocotb and the simulators print at a $finish, a $stop, a $fatal or a loop in the logic."""
 UNKNOWN_VALUE = re.compile(r"ValueError: (Cannot|Can't) convert Logic")
 """How cocotb refuses an X or a Z to a bus model, which then ends the test."""
+BENCH_MESSAGES = re.compile(
+    r" *[-\d.]+ns (INFO|WARNING|ERROR|CRITICAL) .*\n( {40}.*\n)*"
+    r"|^(- :0: Verilog \$finish|VCD info: ).*\n",
+    re.MULTILINE,
+)
+"""cocotb's log, which may begin in the middle of a line of the core's, and two routine notes."""
 
 
 class BuildError(ToolError):
@@ -84,7 +91,7 @@ def play(
     if (folder / "verdict").exists():
         verdict: Verdict = pickle.loads((folder / "verdict").read_bytes())
         if passed or not verdict.match:
-            return verdict
+            return replace(verdict, printed=BENCH_MESSAGES.sub("", outcome.process.output))
     if UNKNOWN_VALUE.search(outcome.traceback):
         return Verdict(name, "an output of the core is X or Z")
     if ENDED_BY_THE_CORE.search(outcome.process.output):

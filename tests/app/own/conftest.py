@@ -21,6 +21,12 @@ def module(tmp_path):
 
 
 @pytest.fixture
+def narrow(module):
+    """The same for weights of 11 bits, which reach their limits in a few hundred samples."""
+    return lambda name, *edits: module(name, "32767", "1023", "32768", "1024", *edits)
+
+
+@pytest.fixture
 def streams(module):
     """The files of the SystemVerilog module, with edits to its neuron."""
     module("widths.svh")

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from functools import partial
 
 import pytest
 
@@ -10,7 +11,9 @@ from mark1 import InputError
 from mark1_hdl import top_ports
 from mark1_hdl.ports import MINIMAL_PORTS
 from mark1_sim.own.ports import declaration
+from signoff_cases import first_is_quick
 
+in_signoff = partial(pytest.param, marks=pytest.mark.signoff)
 BENCH = "module bench; reg clk; one_clock #(.X(3)) dut (.clk(clk)); endmodule\n"
 
 
@@ -28,11 +31,15 @@ def are_all_for_want_of_a_port(not_checked):
     return all(re.search(r"\(no [\w ,]+\)$", entry) for entry in not_checked)
 
 
-def test_the_least_ports_pass_and_the_verdict_says_how_little_was_seen(cli, module):
-    text = " ".join(cli(f"verify watermelon --rtl {module('one_clock.v')}").stdout.split())
+def test_the_least_ports_pass_and_the_verdict_says_how_little_was_seen(module):
+    result = verified(module("one_clock.v", "W = 16", "W = 11"), weight_bits=11)
+    text = " ".join(str(result).split())
     assert "42 samples in 42 clocks" in text
     assert "compared: the answers not checked: the sums (no result_sums);" in text
-    assert are_all_for_want_of_a_port(verified(module("one_clock.v")).not_checked)
+    assert are_all_for_want_of_a_port(result.not_checked)
+    assert (result.saturations, result.to_json()["printed"]) == (0, [])
+    one_bit = verified(module("one_clock.v", "X = 7", "X = 1"), "and")
+    assert set(one_bit.not_checked) - set(result.not_checked) == {"a weight's saturation"}
 
 
 @pytest.mark.parametrize(
@@ -40,23 +47,16 @@ def test_the_least_ports_pass_and_the_verdict_says_how_little_was_seen(cli, modu
     [
         ("combinational.v", (), 41),
         ("serial.v", (), 41 * 5 + 26 * 3 + 5),
-        ("pipelined.v", (), 45),
+        in_signoff("pipelined.v", (), 45),
         ("pipelined.v", ("DEPTH = 3", "DEPTH = 1500"), 1542),
     ],
 )
-def test_any_style_and_latency_passes(module, name, edits, cycles):
-    result = verified(module(name, *edits))
+def test_any_style_and_latency_passes(narrow, name, edits, cycles):
+    result = verified(narrow(name, *edits), weight_bits=11)
     assert (result.weights, result.updates, result.cycles) == ([[15, -148]], 26, cycles)
 
 
-def test_other_data_and_narrow_weights(module):
-    one_bit = verified(module("one_clock.v", "X = 7", "X = 1"), "and")
-    narrow = verified(module("one_clock.v", "W = 16", "W = 11"), weight_bits=11)
-    assert narrow.saturations == 0
-    assert set(one_bit.not_checked) - set(narrow.not_checked) == {"a weight's saturation"}
-
-
-@pytest.mark.parametrize("sim", ["icarus", "verilator"])
+@pytest.mark.parametrize("sim", first_is_quick(["icarus", "verilator"]))
 def test_several_files_of_systemverilog(streams, sim):
     result = verified(streams(), sim=sim)
     assert result.to_json()["compared"] == [
@@ -70,9 +70,11 @@ def test_several_files_of_systemverilog(streams, sim):
     ("old", "new", "message"),
     [
         ("update_count + 1", "update_count + 2", "update_count: expected 26, got 52"),
-        ("{updates, wrong}", "{updates, fires}", "updated: expected 1, got 0"),
+        in_signoff("{updates, wrong}", "{updates, fires}", "updated: expected 1, got 0"),
         ("valid && learn &&", "valid &&", "classifying|random samples"),
-        ("w0, w1, bias, update_count} <= 0", "w0, w1, bias} <= 0", "update_count: .* X or Z"),
+        in_signoff(
+            "w0, w1, bias, update_count} <= 0", "w0, w1, bias} <= 0", "update_count: .* X or Z"
+        ),
     ],
 )
 def test_each_further_port_is_checked(module, old, new, message):
@@ -82,10 +84,12 @@ def test_each_further_port_is_checked(module, old, new, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("fires, sum, learned", "fires, sum + 1'b1, learned", "sum of unit 0: expected 0, got 1"),
+        in_signoff(
+            "fires, sum, learned", "fires, sum + 1'b1, learned", "sum of unit 0: expected 0, got 1"
+        ),
         ("if (result_ready) result_valid", "result_valid", "changed or went away"),
         ("? 0 : weights[", "? 0 : ~weights[", "reading the weights.*expected -8, got 7"),
-        ("<= weight_wdata", "<= weight_wdata & ~16'd1", "weight"),
+        in_signoff("<= weight_wdata", "<= weight_wdata & ~16'd1", "weight"),
     ],
 )
 def test_the_sums_handshakes_and_weight_port_are_checked(module, streams, old, new, message):
@@ -97,11 +101,11 @@ def test_the_sums_handshakes_and_weight_port_are_checked(module, streams, old, n
 @pytest.mark.parametrize(
     "core",
     [
-        {"rule": "classic", "lanes": 3},
-        {"rule": "averaged"},
+        in_signoff({"rule": "classic", "lanes": 3}),
+        in_signoff({"rule": "averaged"}),
         {"frozen": True},
-        {"rule": "hinge", "delay": 3},
-        {"rule": "classic", "a_units": 8},
+        in_signoff({"rule": "hinge", "delay": 3}),
+        in_signoff({"rule": "classic", "a_units": 8}),
     ],
 )
 def test_other_kinds_of_core_pass_through_their_least_ports(tmp_path, core):
@@ -139,13 +143,23 @@ def test_the_top_module_is_found_or_chosen(cli, module, tmp_path, only_training)
 
 
 def test_files_as_people_save_them(module, tmp_path, only_training):
-    """`bit` is a name in Verilog and a type in SystemVerilog, and either may be in a .v file."""
+    """`bit` is a name in Verilog, and a type in SystemVerilog."""
     text = module("one_clock.v", "fires", "bit").read_bytes().replace(b"\n", b"\r\n")
     (tmp_path / "lab 1").mkdir()
     saved = tmp_path / "lab 1" / "my perceptron.v"
     saved.write_bytes(codecs.BOM_UTF8 + b"// caf\xe9\r\n" + text)
     verified(saved)
-    verified(module("one_clock.v", "always @", "always_ff @", "output reg", "output logic"))
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        ("<= 0", "<= '0"),
+        in_signoff(("always @", "always_ff @", "output reg", "output logic")),
+    ],
+)
+def test_systemverilog_in_a_v_file_stays_with_icarus(module, edits, only_training):
+    assert verified(module("one_clock.v", *edits)).simulator == "icarus"
 
 
 @pytest.mark.parametrize(
@@ -183,7 +197,7 @@ def test_verilog_that_does_not_compile_is_named_by_file_and_line(module, old, ne
     ("old", "new", "message"),
     [
         ("sample_valid && !rst", "0", "(?s)hung.*gave no result since its reset"),
-        ("result_valid <= sample_valid && !rst;", "", "result_valid has X or Z bits"),
+        in_signoff("result_valid <= sample_valid && !rst;", "", "result_valid has X or Z bits"),
         ("{w0, w1, bias} <= 0", "{w0, w1} <= 0", "(?s)result_class has X or Z bits.*rst leaves"),
         ("sample_valid && !rst", "!rst", "more results than it had samples"),
     ],

@@ -63,7 +63,9 @@ def test_a_rule_that_needs_its_trainer_is_refused():
         mark1.reference("xor", rule="maxover")
 
 
-@pytest.mark.parametrize(("rate", "passes"), [(1, True), (2, False)])
+@pytest.mark.parametrize(
+    ("rate", "passes"), [(1, True), pytest.param(2, False, marks=pytest.mark.signoff)]
+)
 def test_the_example_bench_passes_only_the_right_core(tmp_path, rate, passes):
     bench = tmp_path / EXAMPLE.name
     bench.write_text(EXAMPLE.read_text().replace('out="core"', f'out="core", rate={rate}'))

@@ -10,6 +10,8 @@ from mark1_golden import MissingToolError
 from mark1_sim.bench.job import job_of
 from mark1_sim.simulators import choice, verilator
 
+STRAY_SEMICOLON = "endmodule", "endmodule;"
+
 
 @pytest.fixture
 def all_runs_are_long(monkeypatch):
@@ -75,6 +77,19 @@ def test_a_module_that_only_icarus_takes_still_passes(module, all_runs_are_long,
     rtl = module("one_clock.v", "endmodule", "wire a, b;\ntran (a, b);\nrtran (a, b);\nendmodule")
     result = mark1.verify("watermelon", rtl=rtl)
     assert (result.match, result.simulator) == (True, "icarus")
+
+
+def test_what_only_verilator_takes_goes_to_it(module, only_training):
+    verilator.require()
+    result = mark1.verify("watermelon", rtl=module("one_clock.v", *STRAY_SEMICOLON))
+    assert (result.match, result.simulator) == (True, "verilator")
+    assert result.not_checked[-1].startswith("X and Z values")
+
+
+@pytest.mark.parametrize(("sim", "remedy"), [("icarus", "--sim verilator"), (None, "install it")])
+def test_or_else_verilator_is_suggested(module, no_verilator, sim, remedy):
+    with pytest.raises(mark1.InputError, match=f"(?s)one_clock.v:32: syntax error.*{remedy}"):
+        mark1.verify("watermelon", rtl=module("one_clock.v", *STRAY_SEMICOLON), sim=sim)
 
 
 def test_a_serial_line_counts_toward_the_length():

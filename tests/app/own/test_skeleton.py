@@ -3,10 +3,14 @@ from pathlib import Path
 
 import pytest
 
+from signoff_cases import first_is_quick
+
 PAGE = Path(__file__).parents[3] / "docs" / "own-verilog.md"
 
 
-@pytest.mark.parametrize("core", ["and", "iris --frozen", "and --rule averaged", "xor --on-chip"])
+@pytest.mark.parametrize(
+    "core", first_is_quick(["and", "iris --frozen", "and --rule averaged", "xor --on-chip"])
+)
 def test_a_skeleton_has_its_cores_ports_and_drives_none(cli, cli_json, core):
     assert cli_json(f"generate {core} --skeleton --out lab")["files"] == ["lab/mark1.v"]
     assert "has X or Z bits" in cli(f"verify {core} --rtl lab/mark1.v", 1).stderr

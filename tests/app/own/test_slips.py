@@ -5,7 +5,6 @@ from functools import partial
 import pytest
 
 import mark1
-from signoff_cases import first_is_quick
 
 STALE = (
     "wire signed [23:0] sum = bias + w0 * x0 + w1 * x1;",
@@ -22,35 +21,37 @@ FORWARDED = (
 SATURATING = "wanted > HIGHEST ? HIGHEST : wanted < LOWEST ? LOWEST : wanted"
 SIGNED_INPUTS = "{1'b0, sample_data[0 +: X]}, x1 = {1'b0, sample_data[X +: X]}"
 MISREAD = "$signed(sample_data[0 +: X]), x1 = $signed(sample_data[X +: X])"
-long_run = partial(pytest.param, marks=pytest.mark.signoff)
+in_signoff = partial(pytest.param, marks=pytest.mark.signoff)
 SLIPS = [
     ("one_clock.v", ("sum > 0", "sum >= 0"), {}, "it tests sum >= 0, and should test sum > 0"),
-    ("serial.v", (), {"fire": "ge"}, "it tests sum > 0, and should test sum >= 0"),
-    ("one_clock.v", ("bias <= moved(bias, 1);", ""), {}, "the bias is never updated"),
-    ("serial.v", ("w[i] <= ", "if (i != 2) w[i] <= "), {}, "the bias is never updated"),
+    in_signoff("serial.v", (), {"fire": "ge"}, "it tests sum > 0, and should test sum >= 0"),
+    in_signoff("one_clock.v", ("bias <= moved(bias, 1);", ""), {}, "the bias is never updated"),
+    in_signoff("serial.v", ("w[i] <= ", "if (i != 2) w[i] <= "), {}, "the bias is never updated"),
     ("one_clock.v", ("wire signed [S-1:0] sum", "wire [S-1:0] sum"), {}, "is unsigned"),
-    ("pipelined.v", ("reg signed [7:0] x0", "reg [7:0] x0"), {}, "is unsigned"),
-    ("serial.v", ("reg signed [15:0] w", "reg [15:0] w"), {}, "is unsigned"),
-    ("combinational.v", ("wire signed [7:0] x0", "wire [7:0] x0"), {}, "is unsigned"),
+    in_signoff("pipelined.v", ("reg signed [7:0] x0", "reg [7:0] x0"), {}, "is unsigned"),
+    in_signoff("serial.v", ("reg signed [15:0] w", "reg [15:0] w"), {}, "is unsigned"),
+    in_signoff("combinational.v", ("wire signed [7:0] x0", "wire [7:0] x0"), {}, "is unsigned"),
     ("one_clock.v", ("S = 24", "S = 16"), {}, "the sum wraps at 16 bits, and needs 24"),
-    ("serial.v", ("24'd0", "12'd0", "[23:0]", "[11:0]"), {}, "the sum wraps at 12 bits"),
-    ("pipelined.v", ("[15:0] w0", "[7:0] w0"), {}, "a weight wraps at 8 bits"),
-    ("serial.v", ("[15:0] w", "[11:0] w"), {}, "a weight wraps at 12 bits"),
+    in_signoff("serial.v", ("24'd0", "12'd0", "[23:0]", "[11:0]"), {}, "the sum wraps at 12 bits"),
+    in_signoff("pipelined.v", ("[15:0] w0", "[7:0] w0"), {}, "a weight wraps at 8 bits"),
+    in_signoff("serial.v", ("[15:0] w", "[11:0] w"), {}, "a weight wraps at 12 bits"),
     (
         "one_clock.v",
         ("W = 16", "W = 10", SATURATING, "wanted"),
         {"weight_bits": 10},
         "a weight wraps at 10 bits, and should saturate at -512 and 511",
     ),
-    long_run("one_clock.v", (SATURATING, "wanted"), {}, "a weight wraps at 16 bits"),
-    ("pipelined.v", ("[15:0] w0", "[13:0] w0"), {}, "a weight wraps at 14 bits"),
-    ("pipelined.v", FORWARDED, {}, "a weight wraps at 10 bits"),
-    long_run("one_clock.v", ("S = 24", "S = 22"), {}, "the sum wraps at 22 bits"),
-    ("pipelined.v", STALE_PRODUCTS, {}, "the weights are one sample stale"),
+    in_signoff("one_clock.v", (SATURATING, "wanted"), {}, "a weight wraps at 16 bits"),
+    in_signoff("pipelined.v", ("[15:0] w0", "[13:0] w0"), {}, "a weight wraps at 14 bits"),
+    in_signoff("pipelined.v", FORWARDED, {}, "a weight wraps at 10 bits"),
+    in_signoff("one_clock.v", ("S = 24", "S = 22"), {}, "the sum wraps at 22 bits"),
+    in_signoff("pipelined.v", STALE_PRODUCTS, {}, "the weights are one sample stale"),
     ("combinational.v", (), {"weight_bits": 8}, "a weight grows past its 8 bits"),
     ("pipelined.v", STALE, {}, "the weights are one sample stale"),
     ("one_clock.v", ("sample_label ?", "!sample_label ?"), {}, "adds where it should subtract"),
-    ("serial.v", ("label ? w[i] +", "!label ? w[i] +"), {}, "adds where it should subtract"),
+    in_signoff(
+        "serial.v", ("label ? w[i] +", "!label ? w[i] +"), {}, "adds where it should subtract"
+    ),
     ("one_clock.v", (SIGNED_INPUTS, MISREAD), {}, "the inputs are read as signed"),
     (
         "pipelined.v",
@@ -76,10 +77,34 @@ def test_a_slip_is_named(module, name, edits, options, words):
     assert f"exactly the behaviour seen:\n  {slip}" in result.failure
 
 
-@pytest.mark.parametrize("weight", first_is_quick(["w1", "w0", "bias"]))
+@pytest.mark.parametrize("weight", ["w1", "w0", "bias"])
+@pytest.mark.signoff
 def test_each_weight_is_taken_to_a_limit(module, weight):
     rtl = module("pipelined.v", f"{weight} <= clipped(", f"{weight} <= (")
     assert "taking the weights to their limits" in mark1.verify("watermelon", rtl=rtl).failure
+
+
+def test_a_narrower_weight_is_taken_to_its_limit_too(module):
+    """At 14 bits the samples near the boundary still fall short of it."""
+    limits = "32767", "8191", "32768", "8192"
+    rtl = module("pipelined.v", *limits, "w1 <= clipped(", "w1 <= (")
+    failure = mark1.verify("watermelon", rtl=rtl, weight_bits=14).failure
+    assert "taking the weights to their limits" in failure
+
+
+@pytest.mark.parametrize(
+    ("cleared", "kept"),
+    [
+        ("", "the weights and the bias"),
+        ("{w0, w1} <= 0", "the bias"),
+        in_signoff("bias <= 0", "the weights"),
+    ],
+)
+def test_a_reset_that_leaves_weights_is_named(module, cleared, kept):
+    at_power_up = "w0, w1, bias;", "w0 = 0, w1 = 0, bias = 0;"
+    rtl = module("one_clock.v", *at_power_up, "{w0, w1, bias} <= 0", cleared)
+    (slip,) = mark1.verify("watermelon", rtl=rtl).slips
+    assert slip.startswith(f"rst does not reset {kept}:")
 
 
 def test_on_one_bit_inputs_too(module):
@@ -97,9 +122,9 @@ def test_the_weight_port_reaches_the_limits_too(streams):
     "edits",
     [
         ("sum > 0", "sum > -2"),  # like >=, until a sum is -1
-        ("sum > 0", "sum >= 0", "bias <= moved(bias, 1);", ""),
-        ("moved(bias, 1)", "moved(bias, 2)"),
-        ("w1 <= moved(w1, x1);", ""),
+        in_signoff(("sum > 0", "sum >= 0", "bias <= moved(bias, 1);", "")),
+        in_signoff(("moved(bias, 1)", "moved(bias, 2)")),
+        in_signoff(("w1 <= moved(w1, x1);", "")),
     ],
 )
 def test_no_slip_is_named_for_another_fault(module, edits):
