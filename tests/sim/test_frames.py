@@ -19,7 +19,7 @@ CONVERTER = Path(__file__).with_name("converter.v")
 CORES = {
     "plain": frame_core(),
     "three lanes": frame_core(3, 13, 13, 8, lanes=3, classes=3, rule="hinge"),
-    "one pass": frame_core(1, 4, 1, 3, Format(5, signed=False), lanes=3, frozen=True),
+    "one pass": frame_core(1, 4, 1, 3, Format(5, signed=False), lanes=3, classes=3, frozen=True),
     "wishbone": frame_core(2, 5, 2, 3, bus="wishbone", serial=True, classes=3),
     "axi-lite": frame_core(1, 7, 3, 4, bus="axi-lite", frozen=True),
     "axi": frame_core(2, 6, 2, 4, bus="axi", frozen=True),
@@ -32,7 +32,7 @@ def frames_for(core):
     return signal_frames(layer.sensors, layer.length, layer.hop, layer.format)
 
 
-@pytest.mark.parametrize("core", cases(CORES, quick=["three lanes", "axi"]))
+@pytest.mark.parametrize("core", cases(CORES, quick=["three lanes", "one pass", "axi"]))
 def test_the_verilog_agrees_with_the_model(core):
     assert verify(core, *frames_for(core), epochs=1).failure is None
 
