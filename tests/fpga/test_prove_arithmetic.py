@@ -42,6 +42,9 @@ FAULTS = {
     "a clip that is not reported": Fault(
         RESCALED, "arithmetic", r"(clips = )too_high \|\| ", r"\1", "reports",
     ),
+    "a gain that goes to the wrong input": Fault(
+        RESCALED, "arithmetic", r"(named_0 = .*)==", r"\1>=", "is_rewritten_when_named",
+    ),
     "a unit that needs more than its threshold": Fault(
         ALPHA, "arithmetic", r"(reached = )(.*);", r"\1sum_less_threshold > 0;", "fires",
     ),

@@ -10,6 +10,7 @@ from signoff_cases import cases, first_is_quick
 SMALL = {"input_format": Format(3, 1), "weight_format": Format(5, 3)}
 ONE_UNIT = machine(1, rule=Hinge(balance=True, class_counts=(3, 1)), **SMALL)
 THREE_UNITS = machine(2, rule=Hinge(), classes=3, lanes=1, **SMALL)
+SPARE = machine(1, rule=Hinge(spare_classes=1), classes=3, **SMALL)
 
 
 def test_the_decision_of_one_unit_is_proved():
@@ -24,7 +25,7 @@ def test_every_property_is_proved():
 
 @pytest.mark.parametrize("name", first_is_quick(["judge", "data"]))
 def test_a_spare_class_is_proved_to_stay_out_until_it_is_taught(name):
-    assert_proved(machine(1, rule=Hinge(spare_classes=1), classes=3, **SMALL), name)
+    assert_proved(SPARE, name)
 
 
 FAULTS = {
@@ -36,6 +37,12 @@ FAULTS = {
     ),
     "a run that never ends": Fault(
         THREE_UNITS, "judge", r"(exhausted += ).*;", r"\g<1>0;", "only_a_missed_margin",
+    ),
+    "a run that outlasts its label": Fault(
+        SPARE, "judge", r"(so_far += ).*;", r"\1repeats;", "of_a_run|a_run_",
+    ),
+    "a spare class that competes untaught": Fault(
+        SPARE, "judge", r"(ranked += ).*;", r"\1total;", "its_own_sum|is_fair",
     ),
     "a third unit that moves": Fault(
         THREE_UNITS, "judge", r"(decision_2_down = ).*;", r"\1!decision_2_up;", "only_the_rival",

@@ -71,6 +71,12 @@ FAULTS = {
     "a rival that is not drawn": Fault(
         HINGE, "judge", r"(noise = ).*;", r"\g<1>0;", "the_rival_",
     ),
+    "a run that begins late": Fault(
+        HINGE, "judge", r"(in_run += same && repeats\[4:)2", r"\g<1>3", "a_run_begins",
+    ),
+    "a spare class that answers untaught": Fault(
+        OTHERS["a spare class"], "data", r"(ranked += ).*;", r"\1total;", "all_its_products",
+    ),
     "a register that counts any sample": Fault(
         HINGE, "labels", r"(counting = \w+) && \w+_learn", r"\1", "_rests",
     ),

@@ -30,7 +30,7 @@ def fast_properties(machine: Machine) -> Iterator[Property]:
     if machine.delay:
         yield about(machine, "delay", "order", "delay", *moving)
     if _is_hinge(machine):
-        yield about(machine, "judge", "hinge", *DATA, *moving)
+        yield about(machine, "judge", "hinge", "run_counter", *DATA, *moving)
     # Such a sample loses its flags, and a sample without them moves nothing.
     keeps = machine.storage.vectors or machine.rule.register_map
     yield from about_labels(machine, "labels", *(["kept"] if keeps else []), *DATA, *moving)

@@ -31,7 +31,7 @@ def _claims(machine: Machine) -> Iterator[Property]:
     at_once = "the bus takes each result at once" if BUSES[machine.bus] == "registers" else ""
     yield about(machine, "streams", *DATA, "serial/streams", absent=at_once)
     if machine.rule.SETS_RATE:
-        yield about(machine, "judge", *decision)
+        yield about(machine, "judge", *decision, "run_counter")
     yield from about_labels(machine, "labels", *weights, *kept)
     links = (*weights, *steps, "saturation") if machine.learns else decision
     yield replace(about(machine, "equivalence", *links, "serial/overflow"), claim=PLAIN)
