@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+import traceback
 from importlib import import_module
 from pathlib import Path
 
@@ -15,7 +16,11 @@ sys.path += [str(TESTS), str(TESTS / "sim" / "buses")]
 def passes(name):
     print(f"\n## {name}\n", flush=True)
     began, cpu = time.monotonic(), _cpu_seconds()
-    has_passed = import_module(name).main()
+    try:
+        has_passed = import_module(name).main()
+    except Exception:  # The other parts may still have something to say.
+        traceback.print_exc()
+        has_passed = False
     minutes, cpu_minutes = (time.monotonic() - began) / 60, (_cpu_seconds() - cpu) / 60
     print(f"\n{name} took {minutes:.1f} minutes, and {cpu_minutes:.1f} of CPU time", flush=True)
     return has_passed

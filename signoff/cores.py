@@ -10,6 +10,7 @@ from fractions import Fraction
 import axi_bench
 import mapped_bench
 import uart_bench
+from machines import frame_core
 from mark1_golden import (
     Association,
     Averaged,
@@ -46,7 +47,7 @@ CORES = {
         classes=3,
         input_format=Format(5, 2),
         weight_format=Format(13, 10),
-        rule=Hinge(balance=True, class_counts=(2, 3, 5)),
+        rule=Hinge(balance=True, class_counts=(2, 3, 5), spare_classes=1),
         family="ice40-ultraplus",
     ),
     "tables": table_machine(
@@ -60,7 +61,7 @@ CORES = {
         classes=4,
         input_format=Format(5, 2),
         weight_format=Format(13, 10),
-        rule=Hinge(),
+        rule=Hinge(spare_classes=1),
         family="ice40-ultraplus",
     ),
     "averaged": _core(5, rule=Averaged(count_bits=3, margin=None), lanes=2),
@@ -92,6 +93,7 @@ CORES = {
             ),
         ),
     ),
+    "frames": frame_core(3, 10, 3, 8, Format(4), lanes=2, weight_format=Format(9), counter_bits=4),
     "AXI": axi_bench.CORE,
     "AXI-Lite": replace(mapped_bench.CORE, bus="axi-lite"),
     "Wishbone": mapped_bench.CORE,

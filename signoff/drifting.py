@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 BLOCK, BLOCKS = 25_000, 400
-SENSORS, INPUT_FRAC = 3, 5
+SENSORS, INPUT_FRAC, WAVER = 3, 5, 16
 EXAMS = {"early": 1, "halfway": BLOCKS // 2 + 1, "at the end": BLOCKS - 1}
 """Blocks in which many samples do not learn, and are scored. No counter is full in the first."""
 
@@ -17,11 +17,14 @@ class Weather(NamedTuple):
     """Samples keep this far from the boundaries."""
     jump: float = 0.0
     """An angle that the classes are out of their places by."""
+    run: int = 1
+    """About this many samples in a row are of one class."""
 
 
 SPELLS = {
     range(40, 46): Weather(wrong=0, gap=0.8),  # so calm that one vector outlasts its count
     range(90, 92): Weather(wrong=0.3),
+    range(92, 93): Weather(run=200),
     range(130, 132): Weather(jump=np.pi),
 }
 """The blocks of unusual weather, in each half of the life."""
@@ -34,7 +37,7 @@ class Block(NamedTuple):
     learn: np.ndarray
 
 
-def block(number, classes, label_values):
+def block(number, classes, label_values, least_run=1):
     """A wrong label is any other that the ports can carry, so it may be no class at all."""
     random, in_half = np.random.default_rng(number), number % (BLOCKS // 2)
     weather = next((SPELLS[blocks] for blocks in SPELLS if in_half in blocks), Weather())
@@ -44,7 +47,21 @@ def block(number, classes, label_values):
     values = random.normal(size=(BLOCK, SENSORS))  # the last sensor is only noise
     truth = np.einsum("scx,sx->sc", directions, values[:, :2]).argmax(axis=1)
     values[:, :2] += weather.gap * directions[np.arange(BLOCK), truth]
-    inputs = np.ldexp(values, INPUT_FRAC).round().clip(-128, 127).astype(np.int8)
+    if (run := max(least_run, weather.run)) > 1:
+        order = np.lexsort((truth, np.arange(BLOCK) // (run * classes)))
+        values, truth = values[order], truth[order]
     errors = (random.random(BLOCK) < weather.wrong) * random.integers(1, label_values, BLOCK)
     unlabelled = 1 / 3 if number in EXAMS.values() else 1 / 256
-    return Block(inputs, truth, (truth + errors) % label_values, random.random(BLOCK) > unlabelled)
+    labels, learn = (truth + errors) % label_values, random.random(BLOCK) > unlabelled
+    return Block(_raw(np.ldexp(values, INPUT_FRAC)), truth, labels, learn)
+
+
+def as_frames(inputs, layer, number):
+    """Each sample becomes a frame, in which the layer's channels waver around its values."""
+    shape = len(inputs), layer.length, layer.sensors
+    noise = np.random.default_rng([number, 1]).integers(-WAVER, WAVER, shape, endpoint=True)
+    return _raw(inputs[:, None, : layer.sensors] + noise).reshape(len(inputs), -1)
+
+
+def _raw(values):
+    return values.round().clip(-128, 127).astype(np.int8)

@@ -8,6 +8,7 @@ import numpy as np
 import close_calls
 from cores import CORES, ROWS
 from mark1_sim.bench.job import job_of
+from mark1_sim.bench.script import row_values
 from mark1_sim.verify import for_least_ports
 
 MOST_EPOCHS = 4200
@@ -44,11 +45,12 @@ def _job(machine, samples, seed, rounds, epochs=MOST_EPOCHS):
 def _at_random(machine, seed):
     """With an odd seed they are separable, and else noise."""
     random, x, rows = np.random.default_rng(seed), machine.sensor_format, machine.memory or ROWS
-    inputs = random.integers(x.lowest, x.highest, (rows, machine.sensors), x.dtype, endpoint=True)
+    values = row_values(machine)
+    inputs = random.integers(x.lowest, x.highest, (rows, values), x.dtype, endpoint=True)
     if machine.rule.NEEDS_SCALING:  # it ends by comparing |J| with the patterns' own length
         inputs >>= 2 * (-(seed // 2) % (x.bits // 2))
     if seed % 2:
-        return inputs, (inputs @ random.normal(size=(machine.sensors, machine.classes))).argmax(1)
+        return inputs, (inputs @ random.normal(size=(values, machine.classes))).argmax(1)
     return inputs, random.integers(machine.classes, size=rows)
 
 

@@ -9,7 +9,7 @@ import cocotb
 import numpy as np
 from cocotb.triggers import Timer
 
-from drifting import BLOCKS, EXAMS, block
+from drifting import BLOCKS, EXAMS, as_frames, block
 from mark1_golden.state import addresses_of
 from mark1_sim.bench.scoreboard import Scoreboard
 from mark1_sim.bench.script import Access, Ending, Script, Stalls
@@ -22,13 +22,13 @@ RESTORE_EVERY = 43
 
 @cocotb.test()
 async def lives(player):
-    machine = pickle.loads(Path("machine").read_bytes())
+    machine, least_run = pickle.loads(Path("life").read_bytes())
     await Timer(1, "ns")
     scoreboard = Scoreboard(machine, await link_for(machine).connect(player, machine, 0))
     report = {"samples": 0, "restores": 0, "wraps": 0, "accuracy": {}}
     exams = {number: name for name, number in EXAMS.items()}
     for number in range(BLOCKS):
-        inputs, truth, labels, learn = block(number, machine.classes, machine.label_values)
+        inputs, truth, labels, learn = samples_for(machine, number, least_run)
         scoreboard.begin(f"block {number}")
         script = Script(inputs, labels, learn, stalls=STALLS[number % len(STALLS)])
         answers = (await scoreboard.play(script)).results[:, 1]
@@ -41,6 +41,16 @@ async def lives(player):
             report["restores"] += 1
     report["missed"] = [name for name, met in scoreboard.model.late_states().items() if not met]
     Path("report").write_text(json.dumps(report))
+
+
+def samples_for(machine, number, least_run):
+    """Spare classes stay untaught for the whole of the first block."""
+    inputs, truth, labels, learn = block(number, machine.classes, machine.label_values, least_run)
+    if number == 0 and machine.rule.spare_classes:
+        learn &= labels < machine.classes - machine.rule.spare_classes
+    if machine.frames:
+        inputs = as_frames(inputs, machine.frames, number)
+    return inputs, truth, labels, learn
 
 
 async def save_and_restore(scoreboard):

@@ -25,7 +25,7 @@ def main():
         print(listing.stdout, listing.stderr)
         return False
     counts = Counter(line.split("::")[0] for line in listing.stdout.splitlines() if "::" in line)
-    failures = run_all(failure_of, [(file,) for file in counts])
+    failures = run_all(failure_of, [(file,) for file in counts], has_failed=bool)
     for (file, count), failure in zip(counts.items(), failures, strict=True):
         print(f"{file}: {failure or f'{count} passed'}")
     return bool(counts) and not any(failures)

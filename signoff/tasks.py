@@ -14,18 +14,24 @@ from tqdm import tqdm
 from mark1_tools.process import run
 
 ROOT = Path(__file__).parents[1]
-SHARED = [f"{folder}/**/*" for folder in ("driver", "golden", "hdl", "sim", "tools", "signoff")]
-SHARED += ["fpga/*/*.py", "fpga/*/flow/**/*", "tests/*.py", "tests/sim/buses/*_bench.py"]
+SHARED = [f"{folder}/**/*" for folder in ("driver", "golden", "hdl", "sim", "tools")]
+SHARED += ["signoff/tasks.py", "tests/*machines.py"]
+OF_THE_CORES = ["signoff/*", "tests/cocotb_modules.py", "tests/sim/buses/*_bench.py"]
+OF_THE_CORES += ["fpga/*/*.py", "fpga/*/flow/**/*"]
 SOURCES = {
-    "long_tests": [f"{folder}/**/*" for folder in ("app", "docs", "examples", "fpga", "tests")],
-    "random_cores": [],
-    "long_life": ["app/**/*", "fpga/**/*"],
-    "proofs": ["fpga/**/*"],
-    "gates": [],
-    "covered": [],
-    "mutants": [],
+    "covered": OF_THE_CORES,
+    "gates": OF_THE_CORES,
+    "random_cores": ["signoff/random_cores.py", "signoff/shared_*"],
+    "long_life": ["signoff/*life*", "signoff/drifting.py", "app/**/*", "fpga/**/*"],
+    "proofs": [*OF_THE_CORES, "fpga/**/*"],
+    "mutants": OF_THE_CORES,
+    "long_tests": [
+        "signoff/long_tests.py",
+        *(f"{folder}/**/*" for folder in ("app", "docs", "examples", "fpga", "tests")),
+    ],
 }
-"""The parts, and what each one's results depend on beside `SHARED`."""
+"""The parts, and what each one's results depend on beside `SHARED`. Those come first that are
+quick, or likely to find a fault in the circuit, since mending one voids every result."""
 TOOLS = [["iverilog", "-V"], ["verilator", "--version"]]
 
 
@@ -45,8 +51,11 @@ def results_folder(part):
     return folder
 
 
-def run_all(function, arguments):
-    """`function(*each)` for each tuple, in order. Arguments and results must suit JSON."""
+def run_all(function, arguments, has_failed=lambda result: False):
+    """`function(*each)` for each tuple, in order. Arguments and results must suit JSON.
+
+    A result that `has_failed` is shown at once, so that a long run can be stopped.
+    """
     title = f"{function.__module__}.{function.__name__}"
     log = results_folder(function.__module__) / f"{title}.jsonl"
     log.touch()
@@ -66,6 +75,8 @@ def run_all(function, arguments):
             ):
                 done[futures[future]] = future.result()
                 print(json.dumps([futures[future], future.result()]), file=file)
+                if has_failed(future.result()):
+                    tqdm.write(f"A task has failed: {future.result()}", sys.stderr)
     finally:
         pool.shutdown(cancel_futures=True)
     return [done[key] for key in keys]

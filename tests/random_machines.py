@@ -16,11 +16,11 @@ from mark1_hdl import pipeline_of
 from mark1_hdl.families import FAMILIES
 from table_machines import random_tables, without_bias
 
-BUS_TURNS = (*["axi", "wishbone", "axi-lite"] * 3, "uart")
+BUS_TURNS = (*["axi", "wishbone", "axi-lite"] * 3, "axi", "wishbone", "uart")
 """Every fourth machine is behind the next of these. The serial port is slow to simulate."""
 MINIMAL_EVERY, SERIAL_EVERY, FRAMES_EVERY = 34, 7, 13
-USUAL_SIZE, USUAL_SIZE_ON_A_BUS = 10, 5
-"""In sensors times units. A machine of N times this size is drawn N times as seldom."""
+USUAL_SIZE, USUAL_SIZE_ON_A_BUS = 10, 4
+"""A machine of N times this size is drawn N times as seldom."""
 
 
 def random_machine(number):
@@ -35,8 +35,16 @@ def random_machine(number):
             if number % SERIAL_EVERY == 1:
                 core = replace(core, serial=True, lanes=None, pipeline=None, delay=0)
             usual = USUAL_SIZE_ON_A_BUS if core.has_bus else USUAL_SIZE
-            if random.random() * core.sensors * core.units <= usual:
+            if random.random() * _size(core) <= usual:
                 return core
+
+
+def _size(core):
+    """Through a bus, most of the time goes into single words: of the state, and of samples."""
+    if not core.has_bus:
+        return core.sensors * core.units
+    weights = core.units * (core.inputs + 1) * (1 + core.storage.vectors)
+    return weights + core.sensors * core.time_steps
 
 
 def _sometimes(random, one_in):
@@ -106,7 +114,7 @@ def _hinge(random, form, classes):
         balance=balance,
         class_counts=tuple(random.choices(range(1, 6), k=classes)) if balance else (),
         input_exponent=random.randint(0, form.bits) - form.frac,
-        spare_classes=random.choice([0, random.randint(0, classes - 2)]),
+        spare_classes=random.randint(0, classes - 2),
         registers=RateState(*map(random.getrandbits, STATE_BITS))._replace(age=age),
     )
 
