@@ -90,7 +90,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator, MachineKeywords):  # 
         """Size the machine and train it from its initial weights."""
         options = self._options()
         data, classes = self._dataset(X, y, reset=True)
-        self._adopt(job_for(options, basis_for(options, data), data, None), classes, None)
+        self._adopt(job_for(options, data), classes, None)
         return self
 
     @available_if(lambda self: self.rule not in WHOLE_SET_RULES)
@@ -121,7 +121,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator, MachineKeywords):  # 
             stream, basis = self._stream.advance(self.model_, data, options)
         if not first and (seen := self.model_.seen):
             basis = replace(basis, seen=replace(seen, samples=seen.samples + data.count))
-        self._adopt(job_for(options, basis, data, None), known, stream)
+        self._adopt(job_for(options, data, basis=basis), known, stream)
         return self
 
     def decision_function(self, X: ArrayLike) -> Reals:
@@ -250,7 +250,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator, MachineKeywords):  # 
         return validate_data(self, features, *labels, reset=reset, **checks)
 
     def _layout(self, classes: NDArray[Any]) -> Layout:
-        """That of a file with the features in order, and then the label."""
+        """The layout of a file that has the features in order, and then the label."""
         width, names = self.n_features_in_ + 1, getattr(self, "feature_names_in_", None)
         return Layout(
             width=width,
@@ -273,9 +273,7 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator, MachineKeywords):  # 
             self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
         self.converged_, self.n_iter_ = outcome.run.converged, outcome.run.epochs
         self.n_updates_, self.n_saturations_ = outcome.run.updates, outcome.saturations
-        self._warn_of_losses(
-            job.training.data.features, job.training.encoded, WARM_UP if stream else 0
-        )
+        _warn_of_losses(job.training.data, job.training.encoded, WARM_UP if stream else 0)
 
     def _inputs(self, features: Any) -> Raw:
         check_is_fitted(self)
@@ -284,17 +282,17 @@ class FixedPointPerceptron(ClassifierMixin, BaseEstimator, MachineKeywords):  # 
             features = dense(self._validated(features, reset=False, accept_sparse="csr"))
         rows = Dataset("arrays", features, None, "standard", self.model_.layout, planes=planes)
         data = cut_as(rows, by_label=False)
-        encoded = self.model_.scaling.encode(data.features, self.model_.machine.scaled_format)
-        self._warn_of_losses(data.features, encoded)
+        encoded = self.model_.encode(data.features)
+        _warn_of_losses(data, encoded)
         return data.samples_of(encoded.inputs)
 
-    def _warn_of_losses(self, features: Any, encoded: Encoded, least_rows: int = 0) -> None:
-        """The clipped share is taken of at least `least_rows` rows, so tiny batches pass."""
-        model, (rows, columns) = self.model_, encoded.inputs.shape
-        few = encoded.clipped.sum() <= EXPECTED_CLIPPING * max(rows, least_rows) * columns
-        form = model.machine.scaled_format
-        notes = unseen_changes(features, model.scaling, form, model.layout)
-        if model.scaling.kind == "none" or not few:
-            notes += losses(encoded, model.scaling, form, model.layout)
-        for note in notes:
-            warnings.warn(note, InputLossWarning, stacklevel=4)
+
+def _warn_of_losses(data: Dataset, encoded: Encoded, least_rows: int = 0) -> None:
+    """The clipped share is taken of at least `least_rows` rows, so that tiny batches pass."""
+    rows, columns = encoded.inputs.shape
+    few = encoded.clipped.sum() <= EXPECTED_CLIPPING * max(rows, least_rows) * columns
+    notes = unseen_changes(data, encoded)
+    if encoded.scaling.kind == "none" or not few:
+        notes += losses(data, encoded)
+    for note in notes:
+        warnings.warn(note, InputLossWarning, stacklevel=4)

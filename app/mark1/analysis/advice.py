@@ -36,6 +36,8 @@ EVEN_CLASSES = 0.75
 """If the smallest class is over this share of the largest, any gain from balancing is luck."""
 MORE_INPUT_BITS = ((4, 2), (8, 4), (16, 10))
 """Pairs to try: the input bits to add, and how many of them are fraction bits."""
+CLEAR_GAIN = 0.01
+"""Wider inputs are advised only if they get this share of the rows more right."""
 AMPLE_WEIGHTS = {"weight_bits": None, "weight_frac": None}
 
 Changes = dict[str, Any]
@@ -45,11 +47,11 @@ Changes = dict[str, Any]
 class Trial:
     changes: Changes
     confusion: Raw
-    """Of the training samples."""
+    """The confusion matrix on the training samples."""
     converged: bool
     epochs: int
     held_out_accuracy: float | None = None
-    """Only for a layer, which can learn rows by heart."""
+    """Measured only for a trial with a layer, which can learn rows by heart."""
 
     @classmethod
     def of(cls, job: Job, changes: Changes) -> Self:
@@ -82,6 +84,9 @@ class Trial:
     def beats(self, other: Self) -> bool:
         """More right answers are no gain if they come from giving up a rare class."""
         return self.right > other.right and self.mean_by_class >= other.mean_by_class
+
+    def clearly_beats(self, other: Self) -> bool:
+        return self.beats(other) and self.right - other.right >= CLEAR_GAIN * self.rows
 
     @property
     def solves(self) -> bool:
@@ -160,11 +165,12 @@ class Adviser:
         if not job.training.encoded.clipped.any():
             return None
         wider = wider_formats(job.machine.scaled_format)
-        trial = self._first_better({"input_bits": f.bits, "input_frac": f.frac} for f in wider)
+        choices = ({"input_bits": form.bits, "input_frac": form.frac} for form in wider)
+        trial = self._first_better(choices, Trial.clearly_beats)
         return f"Some inputs are clipped. {trial}" if trial else None
 
     def balance(self) -> str | None:
-        """It may well cost accuracy, so the advice says what the worst class gains."""
+        """Balancing may well cost accuracy, so the advice says what the worst class gains."""
         sizes = [row.sum() for row in self._own.confusion if row.any()]
         if self._job.options.balance or min(sizes) > EVEN_CLASSES * max(sizes):
             return None

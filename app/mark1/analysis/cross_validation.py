@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -25,7 +24,7 @@ from mark1.design.folds import (
     splits_of,
     without_overlap,
 )
-from mark1.design.job import Job, basis_for, job_for
+from mark1.design.job import Job, job_for
 from mark1.design.options import MachineOptions
 from mark1.design.prepare import prepare
 from mark1.model.learning import classify
@@ -34,12 +33,12 @@ from mark1_golden.layers.frames import UNITS
 
 FEWEST_ROWS = 10
 FEWEST_FRAMES = 4
-"""Of a class, side by side. Some then overlap none of those that are held out."""
+"""A class must last for this many frames, so that some overlap none that are held out."""
 STEADY_ANSWERS, MOST_REPEATS = 1000, 4
 """Small data is cut again in other places, until about this many answers have been scored."""
 MOST_ROWS, MOST_WIDE_ROWS = 20_000, 5_000
 MOST_PRODUCTS = 20_000_000
-"""Rows times inputs times classes. Wider data is cut further, but not below MOST_WIDE_ROWS."""
+"""Rows times inputs times classes. Data with more gets fewer rows, down to MOST_WIDE_ROWS."""
 KEPT_OF_A_CLASS = 25
 
 Learner = Callable[[Dataset, Dataset], Raw]
@@ -51,7 +50,7 @@ class Score:
     accuracy: float
     class_accuracies: tuple[float, ...]
     standard_error: float
-    """Of the accuracy, or of the balanced accuracy where that is what counts."""
+    """The error of the accuracy, or with --balance of the balanced accuracy."""
 
     @property
     def balanced_accuracy(self) -> float:
@@ -63,9 +62,9 @@ class Folds:
     sample: Dataset
     """All of the data, or a part of it if it is large."""
     class_sizes: Raw
-    """In all of the data."""
+    """The rows of each class in all of the data."""
     splits: list[Split]
-    """Of the sample's rows. Each row is held out `repeats` times."""
+    """These index the sample's rows. Each row is held out `repeats` times."""
     repeats: int
 
     @classmethod
@@ -85,13 +84,9 @@ class Folds:
             return cls(sample, sizes, _splits_by_group(sample, sample.groups), 1)
         repeats = min(math.ceil(STEADY_ANSWERS / len(rows)), MOST_REPEATS if repeated else 1)
         gaps = not data.framing and _cuts_between_like_rows(sample)
-        rounds = (
-            splits_by_stretch(
-                data.known_labels, rows, n / repeats, gaps=gaps, files=data.recordings
-            )
-            for n in range(repeats)
-        )
-        splits = list(chain(*rounds))
+        splits, labels, files = [], data.known_labels, data.recordings
+        for n in range(repeats):
+            splits += splits_by_stretch(labels, rows, n / repeats, gaps=gaps, files=files)
         if sample.framing and sample.starts is not None:
             splits = [
                 without_overlap(each, sample.starts, sample.framing.length) for each in splits
@@ -119,9 +114,8 @@ class Folds:
             lone = classes[np.count_nonzero(self.scored, axis=0) == 1].tolist()
             note = f"all rows of class {listing(lone)} are held out together, so they score 0"
             return [f"{note}: a class must occur in several groups"] if lone else []
-        unbroken = classes[
-            np.flatnonzero(~has_enough_runs(self.labels, sample.recordings))
-        ].tolist()
+        is_cut = ~has_enough_runs(self.labels, sample.recordings)
+        unbroken = classes[np.flatnonzero(is_cut)].tolist()
         if not (unbroken and _cuts_between_like_rows(sample)):
             return []
         return [
@@ -152,13 +146,13 @@ class Folds:
         return self.sample.part(split.learned), self.sample.part(split.held_out)
 
     def hits(self, split: Split, answers: Raw) -> Raw:
-        """The right answers by class. One for a class that was not learned is only luck."""
+        """The right answers by class. A class that was not learned scores none, even by luck."""
         right = self._by_class(answers[answers == self.labels[split.held_out]])
         return np.where(self._by_class(self.labels[split.learned]), right, 0)
 
     def score(self, hits: Raw, *, balance: bool = False) -> Score:
-        """From the right answers by split and class. Each class counts by its size in all of the
-        data, of which a sample keeps more if it is rare."""
+        """`hits` are the right answers by split and class. A sample favours rare classes, so each
+        class is weighted by its size in all of the data."""
         present = self.class_sizes > 0
         hits, scored, sizes = hits[:, present], self.scored[:, present], self.class_sizes[present]
         rates = hits.sum(axis=0) / scored.sum(axis=0)
@@ -185,7 +179,7 @@ class Folds:
 
 
 def is_judged_by_folds(data: Dataset) -> bool:
-    """Tiny data is not, nor is a truth table: it has every possible row, and none is to come."""
+    """False for tiny data, and for a truth table, which has every possible row already."""
     rows, inputs = data.features.shape
     is_truth_table = rows == 2**inputs and len(np.unique(data.features)) == 2
     return _can_hold_out(data) and not is_truth_table
@@ -211,7 +205,7 @@ def held_out_score(options: MachineOptions, data: Dataset) -> Score:
     folds, hits = Folds.of(data, options.seed, repeated=False), []
     for split in folds.splits:
         learned, held_out = folds.parts(split)
-        job = job_for(options, basis_for(options, learned), learned, None)
+        job = job_for(options, learned)
         hits.append(folds.hits(split, trained_answers(job, job.machine, held_out)))
     return folds.score(np.array(hits))
 
@@ -222,9 +216,9 @@ def core_answers(options: dict[str, Any], training: Dataset, test: Dataset) -> R
 
 
 def trained_answers(job: Job, machine: Machine, test: Dataset) -> Raw:
-    """Those of the model that this machine makes of the job's samples."""
+    """This machine's answers to the test samples, once it has learned the job's samples."""
     model = job.model_with(job.trainer.trained(machine))
-    inputs = model.scaling.encode(test.features, job.basis.input_format).inputs
+    inputs = model.encode(test.features).inputs
     return classify(model.machine, test.samples_of(inputs))
 
 

@@ -28,6 +28,11 @@ class Attempt:
     """The run sample by sample, if --steps asked for it."""
 
     @property
+    def steps(self) -> list[dict[str, Any]] | None:
+        """After a mismatch, these end with the first that is wrong."""
+        return None if self.step_log is None else list(map(self.step_log.as_json, self.step_log))
+
+    @property
     def rule(self) -> str:
         return rule_of(self.job)
 
@@ -37,7 +42,7 @@ class Attempt:
 
     @property
     def frames(self) -> int | None:
-        """How many the training data gave, with --frame."""
+        """With --frame: how many frames the training data gave."""
         data = self.job.training.data
         return data.count if data.framing else None
 
@@ -112,23 +117,17 @@ class Metrics(Attempt):
             raw |= layer.raw_values
         return raw
 
-    @property
+    @cached_property
     def votes(self) -> list[list[dict[str, Any]]] | None:
         """For the voted rule: each unit's vectors with a count above zero, in the data's units."""
         if not self.job.machine.rule.VOTES:
             return None
-        real = self.job.machine.weight_format.real
+        vote = Boundary.of(self.model)
+        assert vote.counts is not None
+        units = map(zip, vote.counts.tolist(), vote.planes.tolist())
         return [
-            [
-                {"count": count, "weights": vector[:-1], "bias": vector[-1]}
-                for count, vector in zip(
-                    unit[:, -1].tolist(),
-                    self.model.in_data_units(real(unit[:, :-1])).tolist(),
-                    strict=True,
-                )
-                if count
-            ]
-            for unit in self.kept
+            [{"count": count, "weights": w[:-1], "bias": w[-1]} for count, w in unit if count]
+            for unit in units
         ]
 
     @property
@@ -174,7 +173,7 @@ class Metrics(Attempt):
 
     @cached_property
     def confusions(self) -> dict[str, Raw]:
-        """For "train", and "test" if there is one."""
+        """The confusion matrix of "train", and of "test" if there is a test set."""
         return {
             part: confusion_of(samples.labels, answers, len(self.classes))
             for part, samples, answers in self._parts()
@@ -207,13 +206,13 @@ class Metrics(Attempt):
 
     @cached_property
     def lag(self) -> str | None:
-        """Why an average or a vote gets training samples wrong after convergence, if it does."""
+        """If an average or a vote still gets samples wrong after convergence: why, and a cure."""
         lags = self.converged and self.kept.size and self.train_accuracy < 1
         return explain_lag(self.job) if lags else None
 
     @cached_property
     def advice(self) -> str | None:
-        """What does better than a poor run of a rule that has no diagnosis, if a trial does."""
+        """For a poor run of a rule that need not converge: options that did better in a trial."""
         if self.converged or self.job.machine.rule.SETTLES:
             return None
         return advise_on_shortfall(self.job) if falls_short(self.confusions["train"]) else None

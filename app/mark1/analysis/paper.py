@@ -1,9 +1,8 @@
 """Works a small exercise in exact decimals, as on paper, and compares the core's run with it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import MAX_PREC, Decimal, localcontext
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,9 +19,8 @@ MOST_PRODUCTS = 20_000
 MOST_TYPED = 64
 
 
-@dataclass(frozen=True)
-class Step:
-    """One sample, with an entry for each output unit."""
+class Decision(NamedTuple):
+    """What one sample leads to, with an entry for each output unit."""
 
     sums: list[Any]
     updates: list[bool]
@@ -41,7 +39,7 @@ def differences_from_paper(job: Job) -> list[str]:
 
 
 def textbook_options(job: Job) -> str | None:
-    """For a table that looks typed in from an exercise, and that the defaults have scaled."""
+    """Advice for a table that looks like a typed-in exercise, if the defaults have scaled it."""
     options, machine, table = job.options, job.machine, job.training.data.features
     chose = options.scale or options.raw_inputs or options.balance or continues_a_model(job)
     is_plain = machine.learns and not (machine.storage.vectors or machine.rule.NEEDS_MEMORY)
@@ -81,46 +79,35 @@ def _decimals(values: ArrayLike) -> NDArray[Any]:
     return np.array([Decimal(str(value)) for value in array.flat]).reshape(array.shape)
 
 
-def _targets(job: Job) -> list[list[bool]]:
-    """By sample and unit: whether it should fire."""
-    numbers = np.arange(job.machine.classes)[-job.machine.units :]
-    return [row.tolist() for row in job.training.labels[:, None] == numbers]
-
-
-def _on_paper(job: Job) -> list[Step]:
+def _on_paper(job: Job) -> list[Decision]:
     machine, options, samples = job.machine, job.options, job.training
-    rows = samples.data.features if samples.order is None else samples.data.features[samples.order]
+    rows = samples.data.samples_of(samples.data.features, samples.order)
     inputs = np.column_stack([_decimals(rows), [1] * len(rows)])
+    should_fire = samples.labels[:, None] == np.arange(machine.classes)[-machine.units :]
     given = options.given_weights()
     start = machine.weight_format.real(machine.initial_weights) if given is None else given
     weights, rate = _decimals(start).reshape(machine.units, -1), Decimal(str(options.learning_rate))
     margin = machine.rule.margin if options.margin is None else Decimal(str(options.margin))
-    steps, wanted = [], _targets(job)
+    run = []
     for _ in range(_most_epochs(job)):
-        for x, targets in zip(inputs, wanted, strict=True):
-            steps.append(_step((weights @ x).tolist(), targets, margin, machine.fire))
-            for unit in np.flatnonzero(steps[-1].updates):
-                weights[unit] += x * (rate if targets[unit] else -rate)
-        if not any(any(step.updates) for step in steps[-len(rows) :]):
+        for x, d in zip(inputs, should_fire, strict=True):
+            sums, signs = weights @ x, np.where(d, 1, -1).astype(object)
+            fires = sums >= 0 if machine.fire == "ge" else sums > 0
+            wrong = fires != d if margin is None else signs * sums <= margin
+            weights[wrong] += np.outer(rate * signs[wrong], x)
+            run.append(Decision(sums.tolist(), wrong.tolist()))
+        if not any(any(each.updates) for each in run[-len(rows) :]):
             break
-    return steps
+    return run
 
 
-def _in_machine(job: Job) -> Iterator[Step]:
-    machine, samples, wanted = job.machine, job.training, _targets(job)
-    for trace in model_of(machine).course(samples.inputs, samples.labels, _most_epochs(job)):
-        for sums, targets in zip(trace.sums.tolist(), wanted, strict=True):
-            yield _step(sums, targets, machine.rule.margin, machine.fire)
+def _in_machine(job: Job) -> Iterator[Decision]:
+    samples = job.training
+    for trace in model_of(job.machine).course(samples.inputs, samples.labels, _most_epochs(job)):
+        yield from map(Decision, trace.sums.tolist(), (trace.moves != 0).tolist())
 
 
-def _step(sums: list[Any], targets: list[bool], margin: Decimal | int | None, fire: str) -> Step:
-    pairs = zip(sums, targets, strict=True)
-    if margin is not None:
-        return Step(sums, [(total if target else -total) <= margin for total, target in pairs])
-    return Step(sums, [(total >= 0 if fire == "ge" else total > 0) != d for total, d in pairs])
-
-
-def _difference(job: Job, at: int, exact: Step, own: Step) -> str:
+def _difference(job: Job, at: int, exact: Decision, own: Decision) -> str:
     epoch, row = divmod(at, len(job.training.labels))
     if job.training.order is not None:
         row = int(job.training.order[row])
@@ -137,10 +124,11 @@ def _difference(job: Job, at: int, exact: Step, own: Step) -> str:
     )
 
 
-def _options_that_match_paper(job: Job, paper: list[Step]) -> str:
+def _options_that_match_paper(job: Job, paper: list[Decision]) -> str:
     """Multiplying the rate, the weights and the margin alike changes no decision on paper."""
-    options, wanted = job.options, [step.updates for step in paper]
-    if _most_epochs(job) < options.epoch_limit and any(map(any, wanted[-len(_targets(job)) :])):
+    options, wanted = job.options, [each.updates for each in paper]
+    last_epoch = wanted[-len(job.training.labels) :]
+    if _most_epochs(job) < options.epoch_limit and any(map(any, last_epoch)):
         return ""  # Only the start of the paper's run is known.
     given = {
         "rate": options.learning_rate,
@@ -152,6 +140,6 @@ def _options_that_match_paper(job: Job, paper: list[Step]) -> str:
         scaled = {name: (values * factor).astype(float) for name, values in typed.items()}
         texts = {name: ",".join(number(v, 17) for v in values) for name, values in scaled.items()}
         other = variant(job, {n: text if n == "init" else float(text) for n, text in texts.items()})
-        if other and [step.updates for step in _in_machine(other)][: len(paper)] == wanted:
+        if other and [each.updates for each in _in_machine(other)][: len(paper)] == wanted:
             return f"; {flags(texts)} makes the paper's updates, at {factor:,} times its weights"
     return ""

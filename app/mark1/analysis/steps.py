@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, repeat
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -20,7 +20,7 @@ class Step(NamedTuple):
 
     epoch: int
     row: int
-    """In the data, from 1."""
+    """The sample's row in the data, counted from 1."""
     features: Raw
     sums: Raw
     answer: int
@@ -65,7 +65,7 @@ class Steps:
         return cls(job, {n: np.concatenate([getattr(t, n) for t in traces])[:end] for n in names})
 
     def measured_as(self, observed: Observed) -> Self:
-        """With the hardware's values where it showed them, up to the first that is wrong."""
+        """Takes the hardware's values where it showed them, and ends at the first wrong one."""
         values, end = self.values | observed, len(self)
         for name, seen in observed.items():
             count = min(len(seen), len(self.values[name]))
@@ -89,10 +89,10 @@ class Steps:
         rows = order if training.order is None else training.order[order]
         weights, history = np.array(machine.initial_weights, np.int64), iter(values["history"])
         for n, sample in enumerate(order):
-            read = self.job.machine.weights_read(features[n])
+            read = machine.weights_read(features[n])
             before, due = weights[:, read], n - machine.delay
             if due >= 0 and values["updated"][due]:
-                weights[:, self.job.machine.weights_read(features[due])] = next(history)
+                weights[:, machine.weights_read(features[due])] = next(history)
             yield Step(
                 epoch=n // len(training.labels) + 1,
                 row=int(rows[n]) + 1,
@@ -103,6 +103,20 @@ class Steps:
                 before=before,
                 after=weights[:, read],
             )
+
+    def as_json(self, step: Step) -> dict[str, Any]:
+        machine, classes = self.job.machine, self.job.layout.classes
+        sums, weights = machine.sum_format.real(step.sums), machine.weight_format.real(step.after)
+        return {
+            "epoch": step.epoch,
+            "row": step.row,
+            "inputs": machine.feature_format.real(step.features).tolist(),
+            "sum": sums.tolist() if machine.units > 1 else sums.item(),
+            "answer": classes[step.answer],
+            "label": classes[step.label],
+            "weights": weights[:, : machine.features].tolist(),
+            "bias": weights[:, -1].tolist() if machine.has_bias else [0.0] * machine.units,
+        }
 
     def _order(self) -> Raw:
         machine, rows = self.job.machine, len(self.job.training.labels)

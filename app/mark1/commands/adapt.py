@@ -15,7 +15,7 @@ from mark1.data import SETTLED_BY_A_LAYOUT, Dataset, ReadOptions
 from mark1.data.sources import Data, read_test, take_reading
 from mark1.design.continuing import SETTLED_BY_A_MODEL
 from mark1.design.design import Design
-from mark1.design.job import Samples, notes_on, samples_for
+from mark1.design.job import Samples, samples_for
 from mark1.design.log import Presentation, presentation, read_log, repeated_labels, rows_to_learn
 from mark1.design.options import MachineOptions
 from mark1.design.prepare import ModelSource, as_model, describe, ignored_circuit
@@ -80,7 +80,7 @@ def adapt(
 
 def _modelled(design: Design, log: Samples, learned: Raw, sent: Presentation) -> Adaptation:
     machine, basis = design.machine, design.basis
-    design = design.noting(*notes_on(log.data, log.encoded, basis.scaling, basis.input_format))
+    design = design.noting(*log.notes)
     if warning := machine.rule.slow_to_adapt():
         design = design.noting(warning)
     answers, state = follow(machine, sent.inputs, sent.labels, sent.learn)
@@ -100,18 +100,16 @@ def _modelled(design: Design, log: Samples, learned: Raw, sent: Presentation) ->
 
 
 def _tested(result: Adaptation, data: Dataset) -> Adaptation:
-    """With the scores on other rows, from before the log and after it."""
-    design, basis = result.design, result.design.basis
-    test = samples_for(basis, data)
+    """Adds the scores on the test rows, from before the log and after it."""
+    design, test = result.design, samples_for(result.design.basis, data)
     before = classify(design.machine, test.inputs)
     after = classify(result.model.machine, test.scaled)
     hits = (int((answers == test.labels).sum()) for answers in (before, after))
-    notes = notes_on(data, test.encoded, basis.scaling, basis.input_format)
-    return replace(result, design=design.noting(*notes), test=HeldOut(data, *hits))
+    return replace(result, design=design.noting(*test.notes), test=HeldOut(data, *hits))
 
 
 def _simulated(modelled: Adaptation, sent: Presentation, simulator: str) -> Adaptation:
-    """With the answers that the simulated core gave."""
+    """Runs the log on the simulated core. If that matches, its answers replace the model's."""
     with progress("simulating", modelled.rows + len(sent.learn)) as bar:
         verdict = mark1_sim.follow(
             modelled.design.machine,

@@ -9,14 +9,12 @@ import click
 
 from mark1.commands import common
 from mark1.commands.connection import on_serial_line
-from mark1.common.notebook import ShownAsText
 from mark1.common.outputs import PathLike, check_folder, check_outputs, write_together
 from mark1.common.progress import progress
 from mark1.common.validation import type_checked
-from mark1.common.wording import printable, table
+from mark1.common.wording import printable
 from mark1.data.sources import Data
 from mark1.design.design import Design
-from mark1.design.formats import formats_json, formats_summary
 from mark1.design.prepare import ModelSource, describe
 from mark1.output.command_line import command_line
 from mark1_fpga.boards import BOARDS, board_named
@@ -29,12 +27,11 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Built(ShownAsText):
-    design: Design
+class Built(common.DesignResult):
+    KEYS = ("board", "target", "clock_mhz", "fmax_mhz", "luts", "ffs", "dsps", "brams", "load")
+
     board: str
     target: str
-    other_devices: tuple[str, ...]
-    """The board's other chips, if none was named and so the first was assumed."""
     files: tuple[Path, ...]
     clock_mhz: float
     fmax_mhz: float
@@ -55,37 +52,22 @@ class Built(ShownAsText):
             path = f"./{path}"
         return shlex.join([*board_named(self.board).loader, path])
 
-    @property
-    def notes(self) -> list[str]:
-        if not self.other_devices:
-            return list(self.design.notes)
-        assumed = (
-            f"the {self.board} is assumed to have the {self.target}, and the bitstream is for that "
-            f"chip alone. For another, give --device {' or '.join(self.other_devices)}."
-        )
-        return [*self.design.notes, assumed]
-
     def to_json(self) -> dict[str, Any]:
-        keys = ("board", "target", "clock_mhz", "fmax_mhz", "luts", "ffs", "dsps", "brams", "load")
-        return {
+        return super().to_json() | {
             "bitstream": str(self.bitstream),
             "files": [str(path) for path in self.files],
-            **{key: getattr(self, key) for key in keys},
             "serial": self.design.machine.serial,
-            **formats_json(self.design.machine),
-            "notes": self.notes,
         }
 
-    def __str__(self) -> str:
-        return table([
-            *formats_summary(self.design),
+    def summary(self) -> list[tuple[str, str]]:
+        return [
             ("board", f"{self.board}, with the {self.target}"),
             ("area", str(Area(self.luts, self.ffs, self.dsps, self.brams))),
             ("clock", f"{self.clock_mhz:g} MHz, and it would meet {self.fmax_mhz:.1f} MHz"),
             ("wrote", "\n".join(map(printable, self.files))),
             ("load it", printable(self.load)),
             ("then", "mark1 board DATA --port PORT, with the same options"),
-        ])  # fmt: skip
+        ]
 
 
 @type_checked
@@ -118,8 +100,12 @@ def build(
     contents: list[str | bytes] = [made.bits, made.verilog, chosen.pin_file(target)]
     write_together(dict(zip(paths, contents, strict=True)))
     clocks = chosen.clock_hz / 1e6, round(made.routed.fmax_mhz, 2)
-    others = () if device else tuple(chosen.devices)[1:]
-    return Built(design, board, target.name, others, tuple(paths), *clocks, *made.routed.area)
+    if not device and (others := list(chosen.devices)[1:]):
+        design = design.noting(
+            f"the {board} is assumed to have the {target.name}, and the bitstream is for that "
+            f"chip alone. For another, give --device {' or '.join(others)}."
+        )
+    return Built(design, board, target.name, tuple(paths), *clocks, *made.routed.area)
 
 
 def _bitstream_that_fits(

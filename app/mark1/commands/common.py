@@ -3,15 +3,16 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import click
 
 from mark1.common.notebook import ShownAsText
 from mark1.common.schema import Option, help_of, options_of
-from mark1.common.wording import printable
+from mark1.common.wording import printable, table
 from mark1.data import ReadOptions
 from mark1.design.design import Design
+from mark1.design.formats import formats_json, formats_summary
 from mark1.design.options import FRAMING, RULE_OPTIONS, MachineOptions
 from mark1.design.prepare import Shape
 from mark1.output.adaptation import Adaptation
@@ -78,11 +79,25 @@ class Shown(Protocol):
 class DesignResult(ShownAsText):
     """The result of a command that makes or examines a core, and does not train it."""
 
+    KEYS: ClassVar[tuple[str, ...]] = ()
+    """The attributes that go into the JSON as they are."""
+
     design: Design
 
     @property
     def notes(self) -> list[str]:
         return list(self.design.notes)
+
+    def to_json(self) -> dict[str, Any]:
+        plain = {key: getattr(self, key) for key in (*self.KEYS, "notes")}
+        return plain | formats_json(self.design.machine)
+
+    def summary(self) -> list[tuple[str, str]]:
+        """The rows that are printed below the formats."""
+        return []
+
+    def __str__(self) -> str:
+        return table([*formats_summary(self.design), *self.summary()])
 
 
 def show(result: Shown, as_json: bool) -> None:

@@ -21,7 +21,7 @@ from mark1.data.labels import UNLABELLED
 from mark1.data.scaling import InputLossWarning
 from mark1.data.sources import Data, read_like
 from mark1.design.design import Design
-from mark1.design.job import Samples, notes_on, samples_for
+from mark1.design.job import Samples, samples_for
 from mark1.design.log import presentation
 from mark1.design.prepare import ModelSource, describe
 from mark1.model.files import save_model
@@ -100,7 +100,7 @@ class Device:
 
     @property
     def counters(self) -> dict[str, int]:
-        """Since reset, by the registers' names."""
+        """The core's counts since its reset, by the registers' names."""
         return self._run(counters(self._core.read_word, self._core.machine))
 
     @type_checked
@@ -120,7 +120,8 @@ class Device:
         log = self._samples(data, reading, self._layout, labelled=True)
         if log.data.layout != self._layout:
             # A new label takes a spare class, and only the core knows which are still free.
-            log = self._samples(data, reading, self.read().layout, labelled=True)
+            if (layout := self.read().layout) != self._layout:  # Firmware has taught one of them.
+                log = self._samples(data, reading, layout, labelled=True)
             basis = replace(self._design.basis, layout=log.data.layout)
             self._design = replace(self._design, basis=basis)
         self._warn_about(log)
@@ -157,11 +158,11 @@ class Device:
         save_model(self.read(), path)
 
     def reset(self) -> None:
-        """Back to the state that the core was built with, as after a power cycle."""
+        """Returns the core to the state that it was built with, as a power cycle does."""
         self._run(self._core.write(reset=1))
 
     def _on_this_core(self, design: Design) -> Design:
-        """With the core's own lanes and widths. Its trainer is not used, so any size will do."""
+        """The design with this core's lanes and widths. Any trainer will do, as it is not used."""
         machine, form = design.machine, design.machine.sensor_format
         wanted = replace(machine, memory=min(machine.memory, 1))
         span, auto = (form.lowest, form.highest), design.options.delay_samples() is None
@@ -178,8 +179,7 @@ class Device:
         return samples_for(self._design.basis, rows)
 
     def _warn_about(self, samples: Samples) -> None:
-        basis = self._design.basis
-        for note in notes_on(samples.data, samples.encoded, basis.scaling, basis.input_format):
+        for note in samples.notes:
             warnings.warn(note, InputLossWarning, stacklevel=4)
 
     @property

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from mark1.commands.common import DesignResult
 from mark1.common.schema import flag_of
 from mark1.common.validation import type_checked
-from mark1.common.wording import counted, listing, table
+from mark1.common.wording import counted, listing
 from mark1.data import Dataset
 from mark1.data.scaling import Reals
 from mark1.data.sources import Data, read, take_reading
-from mark1.design.formats import formats_json, formats_summary
 from mark1.design.job import Job, samples_for
 from mark1.design.options import LAYERS
 from mark1.design.prepare import prepare_model
@@ -26,30 +26,16 @@ WANTED = "a fitted linear classifier, alone or behind scalers"
 
 
 @dataclass(frozen=True, eq=False)
-class Imported:
-    job: Job
+class Imported(DesignResult):
+    KEYS = ("samples", "changed")
+
+    model: Model
+    samples: int
     changed: int
     """The samples on which the model's answer is not the classifier's."""
 
-    @property
-    def model(self) -> Model:
-        return self.job.model_with(self.job.machine)
-
-    @property
-    def samples(self) -> int:
-        return len(self.job.training.labels)
-
-    @property
-    def notes(self) -> list[str]:
-        return list(self.job.notes)
-
-    def to_json(self) -> dict[str, Any]:
-        counts = {"samples": self.samples, "changed": self.changed}
-        return {**counts, **formats_json(self.job.machine), "notes": self.notes}
-
-    def __str__(self) -> str:
-        loss = f"changes {self.changed:,} of {counted(self.samples, 'answer')}"
-        return table([*formats_summary(self.job), ("rounding", loss)])
+    def summary(self) -> list[tuple[str, str]]:
+        return [("rounding", f"changes {self.changed:,} of {counted(self.samples, 'answer')}")]
 
 
 @type_checked
@@ -87,7 +73,7 @@ def from_sklearn(classifier: Any, data: Data, **options: Any) -> Imported:
             f"the weights are multiplied by {factor:,} to suit the hinge rule's margin"
         )
     given = classify(job.machine, samples_for(job.basis, samples).inputs)
-    return Imported(job, int((given != wanted).sum()))
+    return Imported(job, job.model_with(job.machine), len(wanted), int((given != wanted).sum()))
 
 
 def _factor_to_margin(job: Job) -> int:

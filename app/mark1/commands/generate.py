@@ -13,10 +13,9 @@ from mark1.common.outputs import PathLike, check_folder, check_outputs, write_to
 from mark1.common.progress import announce
 from mark1.common.schema import options_of
 from mark1.common.validation import type_checked
-from mark1.common.wording import printable, table, wrapped
+from mark1.common.wording import printable, wrapped
 from mark1.data.sources import Data
 from mark1.design.design import Design
-from mark1.design.formats import formats_json, formats_summary
 from mark1.design.options import NOT_IN_A_MODEL
 from mark1.design.prepare import ModelSource, Shape, describe
 from mark1.model.model import Model
@@ -61,21 +60,19 @@ class Generated(common.DesignResult):
         return saved_state.state_of(describe(None, model=model, **circuit), self.design)
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        return super().to_json() | {
             "files": [str(path) for path in self.files],
-            **formats_json(self.design.machine),
             "delay": self.design.machine.delay,
             "memory": self.design.machine.memory,
             "scaling": self.design.basis.scaling.to_json(),
-            "notes": self.notes,
         }
 
-    def __str__(self) -> str:
+    def summary(self) -> list[tuple[str, str]]:
         from mark1.output.placement import placement
 
         files = "\n".join(map(printable, self.files))
         facts = [(subject, wrapped(fact)) for subject, fact in placement(self.design).items()]
-        return table([*formats_summary(self.design), *facts, ("wrote", files)])
+        return [*facts, ("wrote", files)]
 
 
 @type_checked

@@ -55,12 +55,12 @@ def _predictions(
     source: ModelSource, data: Data | ArrayLike, reading: dict[str, Any]
 ) -> Predictions:
     model = as_model(source)
-    form, classes = model.machine.scaled_format, model.layout.classes
+    classes = model.layout.classes
     samples = read_like(data, model.layout, given(reading), need_labels=False)
-    encoded = model.scaling.encode(samples.features, form)
+    encoded = model.encode(samples.features)
     inputs = samples.samples_of(encoded.inputs)
     labels = [classes[number] for number in classify(model.machine, inputs).tolist()]
-    notes = notes_on(samples, encoded, model.scaling, form)
+    notes = notes_on(samples, encoded)
     return Predictions(labels, int(encoded.clipped.sum()), notes, model.machine, inputs)
 
 

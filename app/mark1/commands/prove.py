@@ -9,9 +9,7 @@ import click
 from mark1.commands import common
 from mark1.common.progress import progress
 from mark1.common.validation import type_checked
-from mark1.common.wording import table
 from mark1.data.sources import Data
-from mark1.design.formats import formats_json, formats_summary
 from mark1.design.prepare import ModelSource, describe
 from mark1_golden import InputError
 
@@ -31,21 +29,19 @@ class Proofs(common.DesignResult):
         return all(found.ok for found in self.properties)
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "proved": self.proved,
-            "properties": [asdict(found) for found in self.properties],
-            "notes": self.notes,
-            **formats_json(self.design.machine),
-        }
+        properties = [asdict(found) for found in self.properties]
+        return super().to_json() | {"proved": self.proved, "properties": properties}
 
-    def __str__(self) -> str:
-        def row(found: "Finding") -> tuple[str, str]:
+    def summary(self) -> list[tuple[str, str]]:
+        rows = []
+        for found in self._claims:
             remarks = [found.detail, found.scope and f"on {found.scope}"]
             lines = [f"{found.outcome}: {found.claim}", *(f"  {r}" for r in remarks if r)]
-            return found.name, "\n".join(lines)
+            rows.append((found.name, "\n".join(lines)))
+        return rows
 
-        rows = [*formats_summary(self.design), *map(row, self._claims)]
-        return f"{table(rows)}\n\n{self._tally()}"
+    def __str__(self) -> str:
+        return f"{super().__str__()}\n\n{self._tally()}"
 
     @property
     def _claims(self) -> list["Finding"]:

@@ -14,15 +14,15 @@ from mark1.analysis.scores import hidden_by_accuracy
 from mark1.commands import common
 from mark1.common.notebook import ShownAsText
 from mark1.common.progress import progress
-from mark1.common.schema import Checked, between, checked
+from mark1.common.schema import Checked, between, checked, from_keywords
 from mark1.common.threads import side_by_side
 from mark1.common.validation import type_checked
-from mark1.common.wording import counted, wrapped
+from mark1.common.wording import columns, counted, wrapped
 from mark1.data import Dataset, Label
 from mark1.data.sources import Data, read, take_reading, without_column
 from mark1.design.design import design_for
 from mark1.design.formats import rule_of
-from mark1.design.job import Job, basis_for, job_for
+from mark1.design.job import Job, job_for
 from mark1.design.options import MachineOptions
 from mark1.design.prepare import prepare_model
 from mark1.model.learning import classify
@@ -105,9 +105,9 @@ class Sweep(ShownAsText):
         scored = f"held-out rows ({self.folds})" if self.folds else f"the {self.scored_on} set"
         return "\n".join([
             wrapped(f"Accuracy on {scored}, in percent, with the {self.rule} rule"),
-            *_grid(accuracy),
+            _grid(accuracy),
             "\nSaturations",
-            *_grid(saturations),
+            _grid(saturations),
             f"\nreference  {self.reference}",
             *hidden_by_accuracy(self.reference.hits, self.class_sizes, self.classes),
             f"smallest   {self.smallest}",
@@ -125,7 +125,7 @@ def size(
     **options: Any,
 ) -> Sweep:
     """Train at many word lengths, up to those of `train`. Bits that are given stay fixed."""
-    goal = Goal() if tolerance is None else Goal(tolerance=tolerance)
+    goal = from_keywords(Goal, {"tolerance": tolerance})
     if options.get("model") is not None:
         raise InputError("size cannot start from a model")
     if group is not None:
@@ -161,7 +161,7 @@ def size(
 
 
 def _folds_for(job: Job) -> Folds | None:
-    """None where other rows are scored, nothing is learned from these, or folds cannot judge."""
+    """None if there is a test set, if the weights are given, or if the data is too small."""
     options, data = job.options, job.training.data
     weights_are_given = not job.machine.learns and options.init is not None
     if job.test or weights_are_given or (data.groups is None and not is_judged_by_folds(data)):
@@ -177,7 +177,7 @@ def _row(full: Job, folds: Folds | None, input_bits: int, weight_bits: list[int]
     options, data = replace(full.options, input_bits=input_bits), full.training.data
     job, test = full, full.test.data if full.test else None
     if input_bits != full.machine.scaled_format.bits:
-        job = job_for(options, basis_for(options, data, test), data, test)
+        job = job_for(options, data, test)
     # The folds take the binary points that all the data gives, since those are what is advised.
     in_folds = replace(options, input_frac=job.machine.scaled_format.frac)
     scorer, trials = Scorer.of(job, folds, in_folds), []
@@ -194,7 +194,7 @@ class Scorer:
     """Scores formats of the weights, for one format of the inputs."""
 
     job: Job
-    """On all the data."""
+    """The job on all of the data."""
     folds: Folds | None
     fold_jobs: list[tuple[Job, Dataset]]
     """For each fold, the job on its training rows, and the rows that it holds out."""
@@ -202,10 +202,7 @@ class Scorer:
     @classmethod
     def of(cls, job: Job, folds: Folds | None, options: MachineOptions) -> Self:
         parts = map(folds.parts, folds.splits) if folds else ()
-        jobs = [
-            (job_for(options, basis_for(options, rows), rows, None), rest) for rows, rest in parts
-        ]
-        return cls(job, folds, jobs)
+        return cls(job, folds, [(job_for(options, rows), rest) for rows, rest in parts])
 
     @property
     def class_sizes(self) -> Raw:
@@ -237,16 +234,11 @@ def _cell(trial: Trial) -> tuple[int, int]:
     return trial.weight_bits, trial.input_bits
 
 
-def _grid(texts: dict[Trial, str]) -> list[str]:
+def _grid(texts: dict[Trial, str]) -> str:
     cells = {_cell(trial): text for trial, text in texts.items()}
-    rows, columns = (sorted(set(axis)) for axis in zip(*cells, strict=True))
-    width = 2 + max(map(len, cells.values()))
-    corner = "weight \\ input bits"
-    lines = [[corner, *(f"{column:{width}}" for column in columns)]]
-    for row in rows:
-        entries = (cells.get((row, column), "-").rjust(width) for column in columns)
-        lines.append([f"{row:6}".ljust(len(corner)), *entries])
-    return ["".join(line) for line in lines]
+    weights, inputs = (sorted(set(axis)) for axis in zip(*cells, strict=True))
+    rows = [[str(w), *(cells.get((w, x), "-") for x in inputs)] for w in weights]
+    return columns([["weight \\ input bits", *map(str, inputs)], *rows], first="right")
 
 
 @common.command("size", "test group tolerance label drop rule frame tables as_json")

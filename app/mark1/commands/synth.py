@@ -8,12 +8,9 @@ import click
 from mark1.commands import common
 from mark1.common.progress import progress
 from mark1.common.validation import type_checked
-from mark1.common.wording import table
 from mark1.data.sources import Data
-from mark1.design.formats import formats_json, formats_summary
 from mark1.design.prepare import ModelSource, describe
 from mark1_fpga.flow.targets import DEFAULT_TARGET, TARGETS, Area
-from mark1_golden import Machine
 
 if TYPE_CHECKING:
     from mark1_fpga.flow.timing import CriticalPath
@@ -23,7 +20,8 @@ TIMING_FACTS = ("sample", "pipeline", "throughput", "update")
 
 @dataclass(frozen=True, eq=False)
 class Synthesis(common.DesignResult):
-    machine: Machine
+    KEYS = ("target", "fmax_mhz", "luts", "ffs", "dsps", "brams")
+
     target: str
     fmax_mhz: float
     luts: int
@@ -35,28 +33,26 @@ class Synthesis(common.DesignResult):
     def to_json(self) -> dict[str, Any]:
         from mark1_hdl import pipeline_of
 
-        keys = ("target", "fmax_mhz", "luts", "ffs", "dsps", "brams", "notes")
-        return {key: getattr(self, key) for key in keys} | {
+        machine = self.design.machine
+        return super().to_json() | {
             "critical_path": asdict(self.critical_path),
-            "delay": self.machine.delay,
-            "lanes": self.machine.lane_count,
-            "pipeline": pipeline_of(self.machine).stages,
-            **formats_json(self.machine),
+            "delay": machine.delay,
+            "lanes": machine.lane_count,
+            "pipeline": pipeline_of(machine).stages,
         }
 
-    def __str__(self) -> str:
+    def summary(self) -> list[tuple[str, str]]:
         from mark1_hdl.header import facts
 
-        path, stated = self.critical_path, facts(self.machine)
-        return table([
-            *formats_summary(self.design),
+        path, stated = self.critical_path, facts(self.design.machine)
+        return [
             *((key, stated[key]) for key in TIMING_FACTS if key in stated),
             ("part", self.target),
             ("area", str(Area(self.luts, self.ffs, self.dsps, self.brams))),
             ("clock", f"{self.fmax_mhz:.1f} MHz after routing"),
             ("slowest", f"from {path.start}\nto {path.end}\n"
              f"{path.logic_ns:.1f} ns in logic and {path.routing_ns:.1f} ns in routing"),
-        ])  # fmt: skip
+        ]  # fmt: skip
 
 
 @type_checked
@@ -77,7 +73,7 @@ def synth(
         verilog, ports = to_verilog(machine), top_ports(machine)
         (routed,) = measure(verilog, "mark1", ports, part, [1], bar.advance)
     fmax = round(routed.fmax_mhz, 2)
-    return Synthesis(design, machine, part.name, fmax, *routed.area, routed.critical_path)
+    return Synthesis(design, part.name, fmax, *routed.area, routed.critical_path)
 
 
 @common.command("synth", "model target bus serial lanes raw_inputs frozen inputs classes as_json")

@@ -41,13 +41,13 @@ def itemised(title: str, items: Sequence[str]) -> str:
 
 
 def number(value: float, digits: int = 6) -> str:
-    """In full if that is short, as fixed-point values are, and else to so many digits."""
+    """The exact value if that is short, as in fixed point, and else so many significant digits."""
     full = repr(float(value) + 0.0).removesuffix(".0")
     return full if len(full) <= 15 else f"{value:.{digits}g}"
 
 
 def share(part: int, whole: int) -> str:
-    """Never rounded up to 100%."""
+    """As in `149 of 150 (99.3%)`. It is never rounded up to 100%."""
     percent = 100 if part == whole else min(100 * part / whole, 99.9)
     return f"{part:,} of {whole:,} ({percent:.1f}%)"
 
@@ -68,6 +68,13 @@ def linear_form(weights: Sequence[float], names: Sequence[str], digits: int = 6)
 def _factor(name: str) -> str:
     """A category's input is 1 if its test holds, as in `3*(colour=red)`."""
     return f"({printable(name)})" if "=" in name else printable(name)
+
+
+def columns(rows: Sequence[Sequence[str]], first: str = "left") -> str:
+    """Cells in columns, aligned to the right. `first` is the side for the first column."""
+    from tabulate import tabulate  # slow to import
+
+    return tabulate(rows, (), "plain", disable_numparse=True, stralign="right", colalign=[first])
 
 
 def table(rows: Sequence[tuple[str, str]]) -> str:

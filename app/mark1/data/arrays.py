@@ -47,7 +47,7 @@ class ArrayTable:
 
     @property
     def has_labels(self) -> bool:
-        """Apart from the features."""
+        """Whether the labels were given apart from the features."""
         return self._labels is not None
 
     def head(self, column: Column) -> Iterator[str]:
@@ -70,7 +70,7 @@ class ArrayTable:
         if labels is not None:
             column = str(choice.label) if self._labels is None else "the labels"
             try:
-                spellings = (_spellings_with_gaps if gaps else _spellings)(labels, rows, column)
+                spellings = _spellings(labels, rows, column, gaps)
             except InputError:
                 if need_labels:
                     raise
@@ -241,14 +241,9 @@ def _categories(cells: NDArray[Any], rows: Sequence[int], column: Column) -> Spe
     return encoder.spelled(rows, column)
 
 
-def _spellings_with_gaps(labels: NDArray[Any], rows: Sequence[int], column: str) -> Spellings:
-    """Objects are read as text, since None, NaN and NA cannot be sorted among labels."""
-    if labels.dtype.kind == "O":
+def _spellings(labels: NDArray[Any], rows: Sequence[int], column: str, gaps: bool) -> Spellings:
+    if gaps and labels.dtype.kind == "O":  # None, NaN and NA can be sorted only as text.
         labels = np.array(["" if cell is None else str(cell) for cell in labels.tolist()])
-    return _spellings(labels, rows, column)
-
-
-def _spellings(labels: NDArray[Any], rows: Sequence[int], column: str) -> Spellings:
     try:
         distinct = np.unique(labels)
     except TypeError:

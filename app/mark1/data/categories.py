@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from mark1.common.wording import counted, listing, quote
 from mark1.data.cells import is_number
 from mark1.data.columns import Choice
-from mark1.data.labels import categorise, too_many_categories
+from mark1.data.labels import too_many_categories
 from mark1.data.layout import Layout
 from mark1.data.limits import MAX_CATEGORIES, check_size
 from mark1.data.samples import Samples
-from mark1.data.spellings import MAX_SPELLINGS, look_up
+from mark1.data.spellings import MAX_SPELLINGS, look_up, merge, remarks_on
 from mark1_golden import InputError
 from mark1_golden.limits import MAX_INPUTS
 
@@ -31,11 +31,12 @@ def categories_of(
                     f"{spellings.where(code)}: {quote(value)} is a number, but the column starts "
                     f"with text. Correct it, or leave it out with --drop {column.as_option}."
                 )
-        values, remarks = categorise(spellings, match_case=match_case or column.lists_values)
-        if len(values) > MAX_CATEGORIES:
+        names, numbers = merge(spellings, match_case or column.lists_values)
+        if len(names) > MAX_CATEGORIES:
             raise too_many_categories(column)
-        found[column] = values
-        notes += [f"{column} becomes an input for each of {listing(values)}", *remarks]
+        found[column] = tuple(map(str, names))
+        notes.append(f"{column} becomes an input for each of {listing(found[column])}")
+        notes += remarks_on(spellings, names, numbers, "category")
     if (inputs := len(choice.numeric) + sum(map(len, found.values()))) > MAX_INPUTS:
         raise InputError(
             f"with an input for each category there are {inputs:,}, and a machine takes "

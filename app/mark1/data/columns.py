@@ -28,7 +28,7 @@ class Column:
     index: int
     name: str | None
     declared: Declared | None = None
-    """What the file says that it holds. Categories may then be written as numbers."""
+    """Its type, if the file declares one. Declared categories may be written as numbers."""
 
     @property
     def as_option(self) -> str:
@@ -57,7 +57,13 @@ class Column:
         return re.sub(r"\d+", "", self.name or "")
 
     @property
+    def is_called_label(self) -> bool:
+        """Its name leaves no doubt, as label or class does."""
+        return fold(self.name or "") in LABEL_NAMES
+
+    @property
     def named_as_label(self) -> bool:
+        """Its name makes it a likely label, as diagnosis does."""
         words = self.words
         return bool(words) and (" ".join(words) in _LIKELY_LABEL_NAMES or words[-1] in LABEL_NAMES)
 
@@ -80,12 +86,12 @@ class Choice:
 
 
 def choose(columns: list[Column], options: ReadOptions, file_labels: Column | None) -> Choice:
-    """The columns to train on. `file_labels` are the labels, unless a column is named for them."""
+    """The columns to train on. In a folder, `file_labels` serves if no column is the label."""
     finder = _Finder(columns)
     dropped = set() if options.drop is None else set(finder.many(options.drop))
     kept = [column for column in columns if column not in dropped]
     if file_labels and options.label is None:
-        plain = [column for column in kept if fold(column.name or "") in LABEL_NAMES]
+        plain = [column for column in kept if column.is_called_label]
         label = plain[-1] if plain else file_labels
         kept = [*(column for column in kept if column != label), label]
     if len(kept) < 2:
@@ -104,7 +110,7 @@ def choose(columns: list[Column], options: ReadOptions, file_labels: Column | No
     _require_distinct_names([*features, label])
 
     notes = []
-    if options.label is None and label != file_labels and fold(label.name or "") not in LABEL_NAMES:
+    if options.label is None and label != file_labels and not label.is_called_label:
         took = f"took the last column, {label}, for the label"
         if likelier := _likelier_label(features, label):
             notes.append(
@@ -120,7 +126,7 @@ def find_column(columns: list[Column], given: str | int) -> Column:
 
 
 def _likelier_label(features: list[Column], label: Column) -> Column | None:
-    if plain := [column for column in features if fold(column.name or "") in LABEL_NAMES]:
+    if plain := [column for column in features if column.is_called_label]:
         return plain[0]
     if label.named_as_label:
         return None
@@ -134,7 +140,7 @@ def _likelier_label(features: list[Column], label: Column) -> Column | None:
 
 
 def match(columns: list[Column], layout: Layout, label: str | int | None) -> Choice:
-    """The columns that a model was trained on. `label` is for a file that renames that one."""
+    """The columns that a model was trained on. Give `label` if that column has another name."""
     choice = _match(columns, layout, label)
     choice = replace(choice, categorical=categorical(choice.features, layout))
     with suppress(InputError):

@@ -9,13 +9,16 @@ from mark1.common.wording import listing, quote
 from mark1.data.cells import is_missing, is_time
 from mark1.data.layout import Layout
 from mark1.data.limits import MAX_CATEGORIES
-from mark1.data.spellings import Label, Spellings, find, group, look_up, name_among, remarks_on
+from mark1.data.spellings import Label, Spellings, find, look_up, merge, name_among, remarks_on
 from mark1_golden import InputError
 from mark1_golden.limits import MAX_CLASSES
 
 UNLABELLED = -1
-"""In place of a class number, where gaps in the labels are allowed."""
+"""The class number of a row with no label, where that is allowed."""
 
+NEW_LABELS = (
+    "A hinge model can learn a new label from the data of adapt or train, but not from --test."
+)
 _ANOTHER_COLUMN = "If the labels are in another column, name it with --label."
 
 
@@ -32,8 +35,7 @@ def number_classes(
     spellings: Spellings, *, positive: Label | None, match_case: bool, guessed: bool
 ) -> Classes:
     """Sort the labels into classes. A column that was only `guessed` must look like labels."""
-    counts = np.bincount(spellings.codes)
-    names, members = group(spellings, counts, match_case)
+    names, class_of = merge(spellings, match_case)
     if len(names) == 1:
         raise InputError(
             f"there is only one class: every row has {quote(names[0])} in {spellings.column}. "
@@ -44,7 +46,7 @@ def number_classes(
             f"the last column, {spellings.column}, does not look like labels: it holds "
             f"{listing(names, 4)}. Name the column of labels with --label, even if it is this one."
         )
-    notes = [] if spellings.typed else remarks_on(spellings, counts, names, members, "label")
+    notes = [] if spellings.typed else remarks_on(spellings, names, class_of, "label")
     if guessed and len(names) > 10 and _are_scattered(names):
         notes.append(
             f"the last column, {spellings.column}, gives {len(names)} classes from {names[0]} to "
@@ -58,24 +60,12 @@ def number_classes(
             raise InputError(
                 f"--positive {quote(positive)} is none of the labels: {listing(names)}"
             )
-        name, member = names.pop(index), members.pop(index)
+        name, class_of = names.pop(index), (class_of == index).astype(np.int64)
         rest = tuple(names) if len(names) > 1 else ()
         names = [f"not {name}" if rest else names[0], name]
-        members = [[code for codes in members for code in codes], member]
     if len(names) > MAX_CLASSES:
         raise too_many_labels(spellings.column)
-
-    class_of = np.empty(len(spellings.values), dtype=np.int64)
-    for index, codes in enumerate(members):
-        class_of[codes] = index
     return Classes(tuple(names), class_of[spellings.codes], rest, notes)
-
-
-def categorise(spellings: Spellings, *, match_case: bool) -> tuple[tuple[str, ...], list[str]]:
-    """A feature's categories, merged and sorted as labels are, and the notes on them."""
-    counts = np.bincount(spellings.codes)
-    names, members = group(spellings, counts, match_case)
-    return tuple(map(str, names)), remarks_on(spellings, counts, names, members, "category")
 
 
 def with_new_labels(spellings: Spellings, layout: Layout) -> tuple[Layout, list[str]]:
@@ -120,9 +110,8 @@ def recognise(spellings: Spellings, layout: Layout, *, gaps: bool = False) -> ND
 def _known_labels(layout: Layout, unknown: int) -> str:
     if not layout.against_rest:
         return (
-            f"Its classes are {listing(layout.classes)}. A hinge model can learn a new label from "
-            "the data of adapt or train, but not from --test. Each takes a spare class, so give "
-            f"--classes {len(layout.classes) + unknown} or more."
+            f"Its classes are {listing(layout.classes)}. {NEW_LABELS} Each takes a spare class, so "
+            f"give --classes {len(layout.classes) + unknown} or more."
         )
     negative, positive = map(quote, layout.classes)
     known = f"It learned {positive} against {listing(layout.rest)}."

@@ -1,6 +1,7 @@
 """The loaders. Each opens a table, picks its columns, reads them and numbers the labels."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,7 @@ def load_like(
     """
     reading = from_keywords(ReadOptions, options)
     with open_data(data, reading, layout) as source:
-        table, notes = source.table, source.notes
+        table = source.table
         choice = in_other_form(table, layout, need_labels=need_labels)
         choice = choice or match(table.columns, layout, reading.label)
         if source.sampling and choice.label:
@@ -60,26 +61,9 @@ def load_like(
             if gaps and table.columns[0].name is None:
                 message += ". If it is empty in the first rows, add a row of column names."
             raise InputError(message)
-        timed = _with_time(choice, table.columns, layout)
-        samples = table.read(timed, need_labels=need_labels, gaps=gaps)
-        if layout.framing:
-            samples = _with_periods(Path(data).name, timed, samples).narrowed(timed, choice)
-        inputs, unseen = inputs_of(samples, choice, layout)
-        labels = None
-        if samples.labels is not None:
-            if need_labels:
-                layout, new = with_new_labels(samples.labels, layout)
-                notes += tuple(new)
-            try:
-                labels = recognise(samples.labels, layout, gaps=gaps)
-            except InputError:
-                if need_labels:
-                    raise
-    notes += ignored_fields(
-        reading, SETTLED_BY_A_LAYOUT, "the model settles the columns and classes"
-    )
-    notes += (*samples.notes, *choice.notes, *unseen)
-    return Dataset(Path(data).name, inputs, labels, source.scale, layout, notes, **samples.origin)
+        rows = _matching_set(Path(data).name, source, choice, layout, need_labels, gaps)
+    reason = "the model settles the columns and classes"
+    return replace(rows, notes=rows.notes + ignored_fields(reading, SETTLED_BY_A_LAYOUT, reason))
 
 
 def _with_time(choice: Choice, columns: list[Column], layout: Layout) -> Choice:
@@ -119,7 +103,7 @@ def arrays_like(
     gaps: bool = False,
     **options: Any,
 ) -> Dataset:
-    """Arrays for a model that exists already, with its class numbers."""
+    """Like `load_like`, for arrays."""
     names = _names_of(features) if layout.feature_names else None
     table = ArrayTable(features, labels, names, ReadOptions(**options))
     columns, label = table.columns, None
@@ -134,13 +118,26 @@ def arrays_like(
     else:
         columns = _features_among(columns, layout, by_name=names is not None, text=table.has_text)
         choice = Choice(columns, label, categorical=categorical(columns, layout))
-    samples, numbers = table.read(choice, need_labels=labels is not None, gaps=gaps), None
+    return _matching_set("arrays", Source(table), choice, layout, labels is not None, gaps)
+
+
+def _matching_set(
+    name: str, source: Source, choice: Choice, layout: Layout, need_labels: bool, gaps: bool
+) -> Dataset:
+    """Read the chosen columns as a model's inputs, and the labels as its class numbers."""
+    timed = _with_time(choice, source.table.columns, layout)
+    samples, labels = source.table.read(timed, need_labels=need_labels, gaps=gaps), None
+    if layout.framing:
+        samples = _with_periods(name, timed, samples).narrowed(timed, choice)
     inputs, unseen = inputs_of(samples, choice, layout)
-    notes = [*samples.notes, *unseen]
-    if samples.labels is not None:
+    notes = (*source.notes, *samples.notes, *choice.notes, *unseen)
+    if samples.labels and need_labels:
         layout, new = with_new_labels(samples.labels, layout)
-        numbers, notes = recognise(samples.labels, layout, gaps=gaps), notes + new
-    return Dataset("arrays", inputs, numbers, "standard", layout, tuple(notes), **samples.origin)
+        labels, notes = recognise(samples.labels, layout, gaps=gaps), (*notes, *new)
+    elif samples.labels:
+        with suppress(InputError):
+            labels = recognise(samples.labels, layout, gaps=gaps)
+    return Dataset(name, inputs, labels, source.scale, layout, notes, **samples.origin)
 
 
 def _features_among(
@@ -154,7 +151,7 @@ def _features_among(
 
 
 def _names_of(features: ArrayLike) -> list[str] | None:
-    """A data frame's, unless they only number its columns."""
+    """A data frame's column names, unless they are only numbers."""
     names = list(getattr(features, "columns", ()))
     return names if names and all(isinstance(name, str) for name in names) else None
 
@@ -168,13 +165,13 @@ def _training_set(
     asked: bool,
     keep_numbers: bool = False,
 ) -> Dataset:
-    """If the columns were `asked` for, none is left out; with `keep_numbers`, no numeric one."""
+    """Columns that were `asked` for are never left out. With `keep_numbers`, nor are numbers."""
     table, notes = source.table, source.notes
     choice = choose(table.columns, options, source.file_labels)
     choice = select_features(table, choice, keep_text=asked, keep_numbers=keep_numbers or asked)
     by_file = choice.label == source.file_labels
     guessed = options.label is None and not by_file
-    samples, groups = read_with_groups(table, choice, group, match_case=options.match_case)
+    samples, groups = read_with_groups(table, choice, group, options)
     samples = _with_periods(name, choice, samples)
     assert samples.labels is not None
     assert choice.label is not None

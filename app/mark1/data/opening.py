@@ -33,17 +33,24 @@ def open_data(
     """`layout` is the model's, if there is one. Every error from within gains the file's name."""
     if data == "":
         raise InputError("the name of the data is empty")
+    with _errors_begin_with(f"{data}: "):
+        try:
+            with _open(data, options, layout) as source:
+                yield source
+        except FileNotFoundError:
+            close = difflib.get_close_matches(str(data).lower(), BUILT_IN, n=1)
+            hint = f"Did you mean {close[0]}?" if close else f"Built in are {', '.join(BUILT_IN)}."
+            raise InputError(f"there is no such file or built-in data set. {hint}") from None
+
+
+@contextmanager
+def _errors_begin_with(name: str) -> Iterator[None]:
     try:
-        with _open(data, options, layout) as source:
-            yield source
+        yield
     except InputError as error:
-        raise InputError(f"{data}: {error}") from None
-    except FileNotFoundError:
-        close = difflib.get_close_matches(str(data).lower(), BUILT_IN, n=1)
-        hint = f"Did you mean {close[0]}?" if close else f"Built in are {', '.join(BUILT_IN)}."
-        raise InputError(f"{data}: there is no such file or built-in data set. {hint}") from None
+        raise InputError(f"{name}{error}") from None
     except OSError as error:
-        raise InputError(f"{data}: cannot be read: {error.strerror or error}") from None
+        raise InputError(f"{name}cannot be read: {error.strerror or error}") from None
 
 
 @contextmanager
@@ -74,13 +81,8 @@ def _folder(
     def open_file(file: Path, first: Source | None) -> Iterator[Source]:
         sampling = (layout and layout.sampling) or (first and first.sampling) or None
         name = f"{file.as_posix()}: " if len(files) > 1 else ""
-        try:
-            with _open_file(folder / file, options, layout, sampling) as source:
-                yield source
-        except InputError as error:
-            raise InputError(f"{name}{error}") from None
-        except OSError as error:
-            raise InputError(f"{name}cannot be read: {error.strerror or error}") from None
+        with _errors_begin_with(name), _open_file(folder / file, options, layout, sampling) as one:
+            yield one
 
     table = FolderTable(files, open_file)
     return Source(table, notes, sampling=table.first.sampling, file_labels=table.names)

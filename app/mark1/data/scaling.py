@@ -50,8 +50,11 @@ class Encoded:
 
     inputs: Raw
     rounded: int
+    """How many values were rounded."""
     clipped: NDArray[np.int64]
-    """A count for each column."""
+    """How many values were clipped, in each column."""
+    scaling: "Scaling"
+    format: Format
 
     @property
     def exact(self) -> bool:
@@ -80,7 +83,7 @@ class Scaling:
         return cls("standard", offset, scale, tuple(np.flatnonzero(~varies).tolist()))
 
     def remeasured(self, columns: Flags, centre: Reals, spread: Reals) -> Self:
-        """With these columns centred and scaled by other measures."""
+        """The same scaling, but with another centre and spread for these columns."""
         offset, scale = self.offset.copy(), self.scale.copy()
         offset[columns], scale[columns] = _offsets_and_scales(centre[columns], spread[columns])
         return replace(self, offset=offset, scale=scale)
@@ -104,7 +107,7 @@ class Scaling:
             inputs[rows][low], inputs[rows][high] = form.lowest, form.highest
             columns = np.flatnonzero(low | high) % len(clipped)
             clipped += np.bincount(columns, minlength=len(clipped))
-        return Encoded(inputs, rounded, clipped)
+        return Encoded(inputs, rounded, clipped, self, form)
 
     def unresolved(self, features: NDArray[Any], form: Format) -> list[int]:
         """The columns with a guessed scale that vary here, but mostly by less than one step."""
@@ -183,7 +186,7 @@ def _centres_and_spreads(columns: NDArray[Any]) -> Reals:
 
 
 def _usual_distance(distances: Reals, noise: float) -> float:
-    """The ninth decile of those above the noise, or else 0. Of two or more, never the largest."""
+    """The 90th percentile of the distances above the noise, rounded down. 0 if there are none."""
     count = np.count_nonzero(distances > noise)
     if not count:
         return 0

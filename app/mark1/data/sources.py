@@ -22,6 +22,7 @@ from mark1.data import (
     load_like,
 )
 from mark1.data.cutting import cut_as
+from mark1.data.labels import NEW_LABELS
 from mark1_golden import InputError
 
 Data = PathLike | str | Dataset | tuple[ArrayLike, ArrayLike]
@@ -29,7 +30,7 @@ Data = PathLike | str | Dataset | tuple[ArrayLike, ArrayLike]
 
 
 def read(data: Data, reading: dict[str, Any], group: str | int | None = None) -> Dataset:
-    """`group` is a column, which `reading` drops."""
+    """Read training data. If a `group` column is given, `reading` must drop it."""
     if isinstance(data, str | os.PathLike):
         return load(_name_or_path(data), group=group, **reading)
     if isinstance(data, Dataset):
@@ -58,28 +59,17 @@ def read_like(
     gaps: bool = False,
 ) -> Dataset:
     """Read data for a model that exists already, in its columns and with its class numbers."""
-    rows = _rows_like(data, layout, reading, need_labels=need_labels, gaps=gaps)
-    return cut_as(rows, by_label=need_labels and not gaps)
-
-
-def _rows_like(
-    data: Data | ArrayLike,
-    layout: Layout,
-    reading: dict[str, Any],
-    *,
-    need_labels: bool,
-    gaps: bool,
-) -> Dataset:
     if isinstance(data, str | os.PathLike):
-        return load_like(_name_or_path(data), layout, need_labels=need_labels, gaps=gaps, **reading)
-    _refuse(reading, "skip_missing")
-    features, labels = _arrays(data, layout)
-    if need_labels and labels is None:
-        raise InputError("labels are needed: give a (features, labels) tuple")
-    rows = arrays_like(features, labels if need_labels else None, layout, gaps=gaps, **reading)
+        rows = load_like(_name_or_path(data), layout, need_labels=need_labels, gaps=gaps, **reading)
+    else:
+        _refuse(reading, "skip_missing")
+        features, labels = _arrays(data, layout)
+        if need_labels and labels is None:
+            raise InputError("labels are needed: give a (features, labels) tuple")
+        rows = arrays_like(features, labels if need_labels else None, layout, gaps=gaps, **reading)
     if isinstance(data, Dataset) and len(rows.features) == data.count:
-        return replace(rows, recordings=data.recordings, planes=data.planes, breaks=data.breaks)
-    return rows
+        rows = replace(rows, recordings=data.recordings, planes=data.planes, breaks=data.breaks)
+    return cut_as(rows, by_label=need_labels and not gaps)
 
 
 def read_test(test: Data, layout: Layout, reading: dict[str, Any]) -> Dataset:
@@ -88,7 +78,10 @@ def read_test(test: Data, layout: Layout, reading: dict[str, Any]) -> Dataset:
     if not isinstance(test, str | os.PathLike):
         own = reading.keys() - {"skip_missing"}
     shared = {name: value for name, value in reading.items() if name not in own}
-    return read_like(test, replace(layout, spare=()), shared, need_labels=True)
+    data = read_like(test, layout, shared, need_labels=True)
+    if new := [name for name in data.classes if name not in layout.classes]:
+        raise InputError(f"{data.name}: the model has no class {listing(new)}. {NEW_LABELS}")
+    return data
 
 
 def take_reading(options: dict[str, Any]) -> dict[str, Any]:

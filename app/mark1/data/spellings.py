@@ -37,7 +37,7 @@ class Spellings:
     """Each sample's row number."""
     column: str
     typed: bool = False
-    """The values come from an array, so they mean just what they say."""
+    """The values come from an array, so no two of them are spellings of one label."""
 
     def where(self, code: int) -> str:
         return f"row {self.rows[int(np.argmax(self.codes == code))]}, {self.column}"
@@ -59,7 +59,7 @@ class Encoder:
 
 
 def look_up(spellings: Spellings, names: Sequence[Label]) -> list[int | None]:
-    """For each different value, its place among the names."""
+    """For each of `spellings.values`, its index in `names`, or None."""
     return list(map(_Index(names).find, spellings.values))
 
 
@@ -73,25 +73,25 @@ def name_among(label: Label, names: Sequence[Label]) -> Label:
     return tidy(str(label)) if number is None or isinstance(names[0], str) else number
 
 
-def group(
-    spellings: Spellings, counts: NDArray[np.int64], match_case: bool
-) -> tuple[list[Label], list[list[int]]]:
-    """The classes in order, each named by its commonest spelling, and the codes of each."""
-    groups = defaultdict[Hashable, list[int]](list)
+def merge(spellings: Spellings, match_case: bool) -> tuple[list[Label], NDArray[np.int64]]:
+    """Merge the spellings that mean the same, and name each group by its commonest spelling.
+
+    Returns the names in order, and for each of `spellings.values` the number of its name.
+    """
+    values, typed = spellings.values, spellings.typed
+    keys = [value if typed else _key(value, match_case) for value in values]
     votes = defaultdict[Hashable, Counter[Label]](Counter)
-    for code, value in enumerate(spellings.values):
-        key = value if spellings.typed else _key(value, match_case)
-        groups[key].append(code)
-        votes[key][value if spellings.typed else tidy(str(value))] += int(counts[code])
-    members = list(groups.values())
-    names = [spelled.most_common(1)[0][0] for spelled in votes.values()]
-    numbers = [number for name in names if (number := _number(name)) is not None]
+    for key, value, count in zip(keys, values, np.bincount(spellings.codes), strict=True):
+        votes[key][value if typed else tidy(str(value))] += int(count)
+    names = {key: spelled.most_common(1)[0][0] for key, spelled in votes.items()}
+    numbers = {key: number for key in names if (number := _number(names[key])) is not None}
     if len(numbers) == len(names):
-        order = sorted(range(len(names)), key=numbers.__getitem__)
-        names = names if spellings.typed else list(numbers)
+        order = sorted(names, key=numbers.__getitem__)
+        names |= {} if typed else numbers
     else:
-        order = sorted(range(len(names)), key=lambda i: (str(names[i]).casefold(), str(names[i])))
-    return [names[i] for i in order], [members[i] for i in order]
+        order = sorted(names, key=lambda key: (str(names[key]).casefold(), str(names[key])))
+    place = {key: n for n, key in enumerate(order)}
+    return [names[key] for key in order], np.array([place[key] for key in keys], np.int64)
 
 
 def _number(label: Label) -> int | float | None:
@@ -128,22 +128,17 @@ class _Index:
 
 
 def remarks_on(
-    spellings: Spellings,
-    counts: NDArray[np.int64],
-    names: list[Label],
-    members: list[list[int]],
-    noun: str,
+    spellings: Spellings, names: list[Label], numbers: NDArray[np.int64], noun: str
 ) -> list[str]:
-    notes = []
+    """Notes on what `merge` has merged, and on names that may be typos."""
+    notes, members = [], [np.flatnonzero(numbers == n).tolist() for n in range(len(names))]
     for name, codes in zip(names, members, strict=True):
         others = sorted({tidy(str(spellings.values[code])) for code in codes} - {name})
         if others and _number(name) is None:
             notes.append(f"read {listing(others)} as {quote(name)}; --match-case keeps them apart")
     if len(names) > MAX_CLASSES:
         return notes
-    sizes = {
-        str(name): int(counts[codes].sum()) for name, codes in zip(names, members, strict=True)
-    }
+    sizes = dict(zip(map(str, names), np.bincount(numbers[spellings.codes]).tolist(), strict=True))
     lone_is_odd = noun == "label" and len(names) > 2 and len(spellings.codes) >= 3 * len(names)
     for name, (code, *_) in zip(sizes, members, strict=True):
         meant = _intended_name(name, sizes)

@@ -35,7 +35,7 @@ class Basis:
 
     @property
     def scale(self) -> Scale:
-        """As the learning units see it: the counts along a frame are always standardised."""
+        """The scaling that the output units see. A frame's counts are always standardised."""
         return "standard" if self.takes_frames else self.scaling.kind
 
 
@@ -52,7 +52,7 @@ class Design:
 
 
 def conditioned(basis: Basis, options: MachineOptions, *, has_data: bool) -> Basis:
-    """With the scaling on the chip, if the options ask for that."""
+    """Adds the layer that scales raw inputs on the chip, if the options ask for it."""
     if not options.raw_inputs:
         return basis
     if basis.takes_frames:
@@ -77,7 +77,7 @@ def design_for(options: MachineOptions, basis: Basis, trainer: Trainer | None) -
     if options.delay_samples() is None:
         settled = replace(options, delay=_least_delay(options, basis, trainer))
         return replace(design_for(settled, basis, trainer), options=options)
-    design = _portable_design(options, basis, trainer)
+    design = (_frozen if options.frozen else _sized)(options, basis, trainer)
     if options.target is None:
         return design
     from mark1_fpga.flow.fit import fitted
@@ -104,27 +104,28 @@ def _least_delay(options: MachineOptions, basis: Basis, trainer: Trainer | None)
     return min(delay for delay, least in needs.items() if delay >= least)
 
 
-def _portable_design(options: MachineOptions, basis: Basis, trainer: Trainer | None) -> Design:
-    if options.frozen and (options.on_chip or options.memory):
+def _sized(options: MachineOptions, basis: Basis, trainer: Trainer | None) -> Design:
+    start, standardised = basis.start, basis.scale == "standard"
+    machine = size_machine(
+        options, basis.input_format, start, trainer, basis.seen, standardised=standardised
+    )
+    notes = _roundings(options, start, machine)
+    if start.weights is not None and machine.learns and not machine.rule.LEARNS_FROM_STREAM:
+        notes += (f"{machine.rule} starts afresh, so training ignores the initial weights",)
+    return Design(options, basis, machine, notes)
+
+
+def _frozen(options: MachineOptions, basis: Basis, trainer: Trainer | None) -> Design:
+    """Its weights are given, or else come from training a core that learns."""
+    if options.on_chip or options.memory:
         raise InputError("a --frozen core does not learn, so it cannot have a trainer")
-    if options.frozen and options.minimal:
+    if options.minimal:
         raise InputError("--minimal cannot go with --frozen: it is a core that learns")
-    if not options.frozen or basis.start.weights is not None:
-        standardised = basis.scale == "standard"
-        machine = size_machine(
-            options, basis.input_format, basis.start, trainer, basis.seen, standardised=standardised
-        )
-        notes = _roundings(options, basis.start, machine)
-        if (
-            basis.start.weights is not None
-            and machine.learns
-            and not machine.rule.LEARNS_FROM_STREAM
-        ):
-            notes += (f"{machine.rule} starts afresh, so training ignores the initial weights",)
-        return Design(options, basis, machine, notes)
+    if basis.start.weights is not None:
+        return _sized(options, basis, trainer)
     if trainer is None:
         raise InputError("--frozen needs weights: give --init, --model, or DATA to train on")
-    learner = _portable_design(replace(options, frozen=False, serial=False), basis, trainer)
+    learner = _sized(replace(options, frozen=False, serial=False), basis, trainer)
     outcome = trainer.outcome(learner.machine)
     note = f"the frozen weights come from {counted(outcome.run.epochs, 'epoch')} of training"
     if learner.machine.rule.SETTLES:

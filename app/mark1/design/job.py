@@ -22,7 +22,7 @@ from mark1.design.spare_classes import data_without_room
 from mark1.model.learning import Outcome, Trainer
 from mark1.model.model import Model
 from mark1.model.seen import Seen
-from mark1_golden import Format, Machine, Raw, seeded
+from mark1_golden import Machine, Raw, seeded
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Samples:
 
     data: Dataset
     encoded: Encoded
-    """In that order too, unless its rows are the time steps of frames."""
+    """The scaled rows, in the order of presentation. The time steps of frames keep their own."""
     labels: Raw
     readings: Raw | None = None
     """The values before scaling, for a core that does that itself."""
@@ -44,9 +44,13 @@ class Samples:
 
     @property
     def scaled(self) -> Raw:
-        """As a model takes them."""
+        """The inputs after scaling, as a `Model` takes them."""
         rows = self.encoded.inputs
         return self.data.samples_of(rows, self.order) if self.data.framing else rows
+
+    @property
+    def notes(self) -> list[str]:
+        return notes_on(self.data, self.encoded)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +106,11 @@ def basis_for(options: MachineOptions, data: Dataset, test: Dataset | None = Non
     return Basis(scaling, input_format, replace(start, spare_classes=spare), layout)
 
 
-def job_for(options: MachineOptions, basis: Basis, data: Dataset, test: Dataset | None) -> Job:
+def job_for(
+    options: MachineOptions, data: Dataset, test: Dataset | None = None, basis: Basis | None = None
+) -> Job:
+    """Size a machine for the data. Without a `basis`, one is fitted to the data."""
+    basis = basis or basis_for(options, data, test)
     options = options.with_rule(basis.scale)
     basis = replace(basis, seen=Seen.of(data) | basis.seen)
     basis = conditioned(basis, options, has_data=True)
@@ -112,11 +120,8 @@ def job_for(options: MachineOptions, basis: Basis, data: Dataset, test: Dataset 
     held_out = None if test is None else samples_for(basis, test)
     trainer = Trainer(training.inputs, training.labels, options.epoch_limit, data.class_weights)
     design = design_for(options, basis, trainer)
-    notes = _guessed_scales(basis.scaling, data) + [
-        note
-        for samples in filter(None, (training, held_out))
-        for note in notes_on(samples.data, samples.encoded, basis.scaling, basis.input_format)
-    ]
+    notes = _guessed_scales(basis.scaling, data) + training.notes
+    notes += held_out.notes if held_out else []
     if given := GivenWeights.on(_tables(data, test), options, basis.scaling, basis.start):
         notes += given.check(design.machine)
     return Job(options, basis, design.machine, (*notes, *design.notes), training, held_out, trainer)
@@ -132,36 +137,35 @@ def _guessed_scales(scaling: Scaling, data: Dataset) -> list[str]:
     ]
 
 
-def notes_on(data: Dataset, encoded: Encoded, scaling: Scaling, form: Format) -> list[str]:
+def notes_on(data: Dataset, encoded: Encoded) -> list[str]:
     """The reader's remarks, and what the inputs' format did to the values."""
-    notes = [*data.notes, *losses(encoded, scaling, form, data.layout)]
-    notes += unseen_changes(data.features, scaling, form, data.layout)
+    notes = *data.notes, *losses(data, encoded), *unseen_changes(data, encoded)
     return [f"{data.name}: {note}" for note in notes]
 
 
-def unseen_changes(
-    features: NDArray[Any], scaling: Scaling, form: Format, layout: Layout
-) -> list[str]:
+def unseen_changes(data: Dataset, encoded: Encoded) -> list[str]:
     """A note if a feature that was constant in training now varies too little for its scale."""
-    if not (columns := scaling.unresolved(features, form)):
+    scaling, form = encoded.scaling, encoded.format
+    if not (columns := scaling.unresolved(data.features, form)):
         return []
-    names, step = layout.input_names, form.real(1) / scaling.scale[columns[0]]
+    names, spacing = data.layout.input_names, form.real(1) / scaling.scale[columns[0]]
     return [
         f"the core cannot see changes in {listing([names[n] for n in columns], 3)}: they are "
-        f"within one step ({number(float(step))}) of a scale that was guessed, because the "
+        f"within one step ({number(float(spacing))}) of a scale that was guessed, because the "
         "training values were constant. Train a new model on data in which they vary"
     ]
 
 
-def losses(encoded: Encoded, scaling: Scaling, form: Format, layout: Layout) -> list[str]:
+def losses(data: Dataset, encoded: Encoded) -> list[str]:
+    """Notes on the values that were clipped, and on unscaled ones that were rounded."""
     notes, total = [], counted(encoded.inputs.size, "value")
-    plain = scaling.kind == "none"
+    form, plain = encoded.format, encoded.scaling.kind == "none"
     if encoded.rounded and plain:
         notes.append(
             f"{encoded.rounded:,} of {total} rounded to {counted(form.frac, 'fraction bit')}"
         )
     if clipped := int(encoded.clipped.sum()):
-        names, counts = layout.input_names, encoded.clipped
+        names, counts = data.layout.input_names, encoded.clipped
         worst = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         low, high = (number(end) for end in form.real([form.lowest, form.highest]))
         notes.append(
@@ -178,9 +182,8 @@ def _tables(data: Dataset, test: Dataset | None) -> list[NDArray[Any]]:
 def samples_for(basis: Basis, data: Dataset) -> Samples:
     on_chip = basis.start.conditioning
     raw = readings(data.features, on_chip.format, data.name) if on_chip else None
-    return Samples(
-        data, basis.scaling.encode(data.features, basis.input_format), data.known_labels, raw
-    )
+    encoded = basis.scaling.encode(data.features, basis.input_format)
+    return Samples(data, encoded, data.known_labels, raw)
 
 
 def _shuffled(samples: Samples, seed: int) -> Samples:

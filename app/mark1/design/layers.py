@@ -42,11 +42,6 @@ def options_kept_by(machine: Machine) -> dict[str, int]:
     return {"tables": layer.count, "table_bits": layer.bits} if layer else {}
 
 
-def notes_without_data(machine: Machine) -> tuple[str, ...]:
-    random = "the tables' comparisons are random; with DATA they are chosen from its labels"
-    return (random,) if machine.tables else ()
-
-
 def _tables(
     options: MachineOptions, count: int, scaling: Scaling, form: Format, data: Dataset | None
 ) -> Tables:
@@ -85,6 +80,8 @@ def _association(
     pixels = width is not None and span == (0, 1)
     excitatory, inhibitory = options.pair("connections") or (4, 4 if pixels else 3)
     threshold = min(2, excitatory) if pixels else None
+    if options.a_threshold is not None:
+        threshold = math.ceil(options.a_threshold * 2**form.frac)
     return Association(
         sensors=sensors,
         format=form,
@@ -92,9 +89,7 @@ def _association(
         seed=options.seed,
         excitatory=excitatory,
         inhibitory=inhibitory,
-        threshold=threshold
-        if options.a_threshold is None
-        else math.ceil(options.a_threshold * 2**form.frac),
+        threshold=threshold,
         span=span,
         width=width,
         window=options.window or Association.window,

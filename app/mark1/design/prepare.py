@@ -1,7 +1,9 @@
-"""The first step of every command: from DATA, a model or a shape, to a sized machine."""
+"""What every command does first: from DATA, a model or a shape, to a sized machine."""
 
 from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from mark1.common.outputs import PathLike
 from mark1.common.schema import (
@@ -14,21 +16,15 @@ from mark1.common.schema import (
     ignored_keywords,
     options_of,
 )
-from mark1.common.wording import counted
+from mark1.common.wording import counted, listing
 from mark1.data import BUILT_IN
 from mark1.data.scaling import Scaling
 from mark1.data.sources import Data, read, read_like, read_test, take_reading
 from mark1.design.continuing import continuing
 from mark1.design.design import Basis, Design, conditioned, design_for
-from mark1.design.job import Job, basis_for, framed, job_for
-from mark1.design.layers import layers_for, notes_without_data
-from mark1.design.options import (
-    CIRCUIT,
-    PRESETS,
-    RULE_OPTIONS,
-    RULE_SETTINGS,
-    MachineOptions,
-)
+from mark1.design.job import Job, framed, job_for
+from mark1.design.layers import layers_for
+from mark1.design.options import CIRCUIT, PRESETS, RULE_OPTIONS, RULE_SETTINGS, MachineOptions
 from mark1.design.sizing import Start
 from mark1.design.sizing.inputs import STANDARD_BITS
 from mark1.design.spare_classes import (
@@ -81,8 +77,20 @@ def prepare(
     if test is None and isinstance(data, str) and f"{data}-test" in BUILT_IN:
         test = f"{data}-test"
     held_out = None if test is None else read_test(test, training.layout, reading)
-    basis = basis or basis_for(chosen, training, held_out)
-    return job_for(chosen, basis, training, held_out).noting(*notes)
+    job = job_for(chosen, training, held_out, basis)
+    return job.noting(*notes, *(_absent_classes(job) if model else ()))
+
+
+def _absent_classes(job: Job) -> tuple[str, ...]:
+    """A note for a model that goes on learning from data that lacks some of its classes."""
+    data = job.training.data
+    absent = set(range(len(data.classes))) - {*np.unique(data.known_labels), *data.layout.spare}
+    if not (absent and job.machine.learns):
+        return ()
+    return (
+        f"{data.name} has no rows of class {listing([data.classes[n] for n in sorted(absent)])}, "
+        "so training can undo what the model knew. Add rows of every class, or check with --test",
+    )
 
 
 def prepare_model(data: Data, **options: Any) -> Job:
@@ -116,9 +124,9 @@ def describe(data: Data | None, *, model: ModelSource | None = None, **options: 
         chosen, basis = continuing(_with_classes(model, shape.classes, options), options)
     else:
         chosen = from_keywords(MachineOptions, options)
-        basis = _blank(shape, chosen)
+        basis = _basis_for_shape(shape, chosen)
     design = design_for(chosen, conditioned(basis, chosen, has_data=False), None)
-    return design.noting(*notes, *_without_samples(design))
+    return design.noting(*notes, *_notes_without_data(design))
 
 
 def as_model(model: ModelSource) -> Model:
@@ -144,7 +152,7 @@ def _take_learning(options: dict[str, Any], model: ModelSource | None) -> tuple[
     return ignored_keywords(MachineOptions, taken, "the frozen weights are given")
 
 
-def _without_samples(design: Design) -> tuple[str, ...]:
+def _notes_without_data(design: Design) -> tuple[str, ...]:
     options, machine = design.options, design.machine
     names = ["shuffle"]
     settled = {RULE_OPTIONS[name].settles or name for name in options.rule_options}
@@ -153,8 +161,8 @@ def _without_samples(design: Design) -> tuple[str, ...]:
     if not machine.memory:
         names.append("reshuffle")
     notes = ignored_fields(options, names, "there is no DATA to train on")
-    if design.basis.start.source is None:
-        notes += notes_without_data(machine)
+    if machine.tables and design.basis.start.source is None:
+        notes += ("the tables' comparisons are random; with DATA they are chosen from its labels",)
     if machine.conditioning:
         notes += (WHOLE_NUMBERS,)
     seen, holds = design.basis.seen, f"the trainer holds {counted(machine.memory, 'sample')}"
@@ -165,7 +173,7 @@ def _without_samples(design: Design) -> tuple[str, ...]:
     return notes
 
 
-def _blank(shape: Shape, options: MachineOptions) -> Basis:
+def _basis_for_shape(shape: Shape, options: MachineOptions) -> Basis:
     bits = options.input_bits or STANDARD_BITS
     if options.preset and shape.inputs is None:
         _, inputs, classes = PRESETS[options.preset]

@@ -33,6 +33,7 @@ class Stream:
     sample: Dataset
     count: int
     measured_at: int
+    """The count at which the scaling was last measured."""
     constant: NDArray[np.bool_]
     """The features that have had only one value."""
 
@@ -42,9 +43,8 @@ class Stream:
         rows: Any = np.arange(len(x))
         if len(x) > SAMPLE_ROWS:
             rows = np.random.default_rng(seed).choice(rows, SAMPLE_ROWS, replace=False)
-        return cls(
-            _with(batch, x[rows], batch.known_labels[rows]), len(x), len(x), (x == x[0]).all(axis=0)
-        )
+        sample = _with(batch, x[rows], batch.known_labels[rows])
+        return cls(sample, count=len(x), measured_at=len(x), constant=(x == x[0]).all(axis=0))
 
     def advance(self, model: Model, batch: Dataset, options: MachineOptions) -> tuple[Self, Basis]:
         """The stream with this batch in it, and the basis on which to learn the batch."""
@@ -72,7 +72,7 @@ class Stream:
         basis = basis_for(options, _joined(self.sample, batch))
         if not options.core_rule.LEARNS:
             return basis
-        earlier = job_for(replace(options, on_chip=False, memory=None), basis, self.sample, None)
+        earlier = job_for(replace(options, on_chip=False, memory=None), self.sample, basis=basis)
         trained = earlier.trainer.trained(earlier.machine)
         return replace(earlier.basis, start=Start.from_machine(trained))
 
@@ -87,10 +87,8 @@ class Stream:
         size = min(self.count + len(places), SAMPLE_ROWS)
         features = np.resize(self.sample.features, (size, batch.features.shape[1]))
         labels = np.resize(self.sample.known_labels, size)
-        features[places[kept]], labels[places[kept]] = (
-            batch.features[kept],
-            batch.known_labels[kept],
-        )
+        features[places[kept]] = batch.features[kept]
+        labels[places[kept]] = batch.known_labels[kept]
         return _with(batch, features, labels)
 
 

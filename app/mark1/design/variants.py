@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from mark1.common.schema import flag_of
-from mark1.design.job import Job, basis_for, job_for
+from mark1.design.job import Job, job_for
 from mark1_golden import InputError
 
 OPEN_TO_A_MODEL = {"epochs", "weight_bits", "weight_frac"}
@@ -24,8 +24,7 @@ def variant(job: Job, changes: dict[str, Any]) -> Job | None:
     try:
         # A preset has been applied already, and would fill in any option that is cleared.
         options = replace(job.options, preset=None, **changes)
-        basis = job.basis if same_basis else basis_for(options, data, test)
-        return job_for(options, basis, data, test)
+        return job_for(options, data, test, job.basis if same_basis else None)
     except InputError:
         return None
 

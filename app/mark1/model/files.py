@@ -1,4 +1,13 @@
-"""Models as JSON files. The format is described in docs/sizing.md."""
+"""Models as JSON files.
+
+`kind` is "mark1 model", and `version` says which keys to expect. Those are:
+
+- the fields of `_File`, below;
+- the fields of the rule's class in `mark1_golden.rules`, such as `rate`, `margin` and `registers`;
+- `frames`, `association` and `tables`: the fields of that class in `mark1_golden.layers`, or null.
+
+Weights, margins and thresholds are raw integers, in the formats that the file gives.
+"""
 
 import json
 import math
@@ -36,7 +45,7 @@ def _with_age_of_votes(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def _with_run_counter(stored: dict[str, Any]) -> dict[str, Any]:
-    """Hinge gained two registers before its last, and room for classes to come."""
+    """In version 4, hinge has two more registers before its last one, and spare classes."""
     registers = stored.get("registers")
     if stored.get("rule") == "hinge" and isinstance(registers, list):
         return stored | {"registers": [*registers[:4], 0, 0, *registers[4:]], "spare_classes": 0}
@@ -48,7 +57,7 @@ _UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     2: _with_age_of_votes,
     3: lambda stored: _with_run_counter(stored) | {"guessed_scales": None},
 }
-"""From each earlier version to the next."""
+"""How a file of each earlier version becomes one of the next."""
 
 
 _Positive = Annotated[float, Meta(gt=0, le=sys.float_info.max)]
@@ -71,17 +80,20 @@ class _Scaling(Struct):
 
 
 class _File(Struct):
-    """The fields of the current version, but for the rule's own and a key for each layer."""
-
     rule: str
     fire: Literal["gt", "ge"]
     input_format: _Format
+    """The format of the values after scaling, and before any layer."""
     weight_format: _Format
     layout: dict[str, Any]
+    """The fields of `Layout`: the training data's columns and classes."""
     scaling: _Scaling
+    """For each input: `input = (value - offset) * scale`."""
     guessed_scales: tuple[int, ...] | None
+    """The inputs that were constant in training, counted from 0."""
     seen: Seen | None
     weights: Rows
+    """A row for each output unit, with the bias last."""
 
 
 @type_checked

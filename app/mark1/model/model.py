@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
+
+from numpy.typing import NDArray
 
 from mark1.data import Layout
-from mark1.data.scaling import Reals, Scaling
+from mark1.data.scaling import Encoded, Reals, Scaling
 from mark1.model.seen import Seen
 from mark1_golden import Format, Frozen, InputError, Machine, Raw, model_of
 from mark1_golden.fixed import nearest, rows_of
@@ -32,6 +35,10 @@ class Model:
     def weights(self) -> Reals:
         """In the data's units: a row for each output unit, with the bias last."""
         return self.in_data_units(answer_of(self.machine))
+
+    def encode(self, features: NDArray[Any]) -> Encoded:
+        """Scale values in the data's units to the machine's inputs."""
+        return self.scaling.encode(features, self.machine.scaled_format)
 
     def in_data_units(self, weights: Reals) -> Reals:
         """Undo the scaling. Weights behind a hidden layer are returned unchanged."""

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from mark1.common.notebook import ShownAsText
-from mark1.common.wording import counted, printable, share, table
+from mark1.common.wording import columns, counted, printable, share, table
 from mark1.data import Dataset
 from mark1.data.labels import UNLABELLED
 from mark1.design.design import Design
@@ -62,7 +62,7 @@ class Adaptation(ShownAsText):
     updates: int
     saturations: int
     model: Model
-    """As it is after the last row."""
+    """The model after the last row."""
     test: HeldOut | None = None
     simulator: str | None = None
     failure: str | None = None
@@ -176,13 +176,10 @@ class Adaptation(ShownAsText):
         stretches = self._stretches(PRINTED_STRETCHES)
         if len(stretches) == 1:
             return table(self.summary())
-        width = len(f"{self.rows:,}")
-        lines = [f"{'rows':>{2 * width + 4}}  learning  learning off"] + [
-            f"{each['first_row']:{width},} to {each['last_row']:{width},}"
-            f"{each['accuracy']:10.1%}{each['frozen_accuracy']:14.1%}"
-            for each in stretches
-        ]
-        return table([*self.summary(), ("over time", "\n".join(lines))])
+        rows = [["rows", "learning", "learning off"]]
+        for first, last, on, off in map(dict.values, stretches):
+            rows.append([f"{first:,} to {last:,}", f"{on:.1%}", f"{off:.1%}"])
+        return table([*self.summary(), ("over time", columns(rows, first="right"))])
 
     def __repr__(self) -> str:
         return f"<Adaptation: accuracy {self.accuracy:.3f}, {self.frozen_accuracy:.3f} frozen>"

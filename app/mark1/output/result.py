@@ -8,7 +8,7 @@ from mark1.common.notebook import as_html
 from mark1.common.wording import table
 from mark1.design.job import Job
 from mark1.model.learning import classify
-from mark1.output.steps import step_table, steps_json
+from mark1.output.steps import step_table
 from mark1.output.summary import job_summary, training_summary
 from mark1_golden import Raw, Run
 
@@ -33,10 +33,6 @@ class Result(Metrics):
         if self.step_log is not None:
             result["steps"] = self.steps
         return result | {"diagnosis": self.diagnosis and asdict(self.diagnosis)}
-
-    @property
-    def steps(self) -> list[dict[str, Any]] | None:
-        return None if self.step_log is None else steps_json(self.step_log)
 
     def summary(self) -> list[tuple[str, str]]:
         return training_summary(self)
@@ -72,11 +68,6 @@ class Disagreement(Attempt):
     def to_json(self) -> dict[str, Any]:
         result = {key: getattr(self, key, None) for key in (*self.KEYS, "failure")}
         return result if self.step_log is None else result | {"steps": self.steps}
-
-    @property
-    def steps(self) -> list[dict[str, Any]] | None:
-        """Up to the first that is wrong."""
-        return None if self.step_log is None else steps_json(self.step_log)
 
     def summary(self) -> list[tuple[str, str]]:
         return job_summary(self)

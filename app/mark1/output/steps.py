@@ -1,8 +1,8 @@
-"""The steps of a run, as JSON and as a table."""
+"""The table of --steps."""
 
 import textwrap
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mark1.analysis.steps import Step, Steps
 from mark1.common.wording import printable, wrapped
@@ -26,25 +26,6 @@ class StepTable(NamedTuple):
         return "\n".join([*map(str.rstrip, text.splitlines()), wrapped(self.caption)])
 
 
-def steps_json(steps: Steps) -> list[dict[str, Any]]:
-    return [_as_json(steps, step) for step in steps]
-
-
-def _as_json(steps: Steps, step: Step) -> dict[str, Any]:
-    machine, classes = steps.job.machine, steps.job.layout.classes
-    sums, weights = machine.sum_format.real(step.sums), machine.weight_format.real(step.after)
-    return {
-        "epoch": step.epoch,
-        "row": step.row,
-        "inputs": machine.feature_format.real(step.features).tolist(),
-        "sum": sums.tolist() if machine.units > 1 else sums.item(),
-        "answer": classes[step.answer],
-        "label": classes[step.label],
-        "weights": weights[:, : machine.features].tolist(),
-        "bias": weights[:, -1].tolist() if machine.has_bias else [0.0] * machine.units,
-    }
-
-
 def step_table(steps: Steps, presented: int) -> StepTable:
     """`presented` is the length of the whole run, or of its part up to a mismatch."""
     machine, every = steps.job.machine, list(steps)
@@ -66,7 +47,7 @@ def step_table(steps: Steps, presented: int) -> StepTable:
 
 
 def _row(steps: Steps, step: Step) -> list[str]:
-    machine, values = steps.job.machine, _as_json(steps, step)
+    machine, values = steps.job.machine, steps.as_json(step)
     names = [printable(label) for label in steps.job.layout.classes]
     moved = []
     for unit in (step.before != step.after).any(axis=1).nonzero()[0]:
@@ -88,7 +69,7 @@ def _row(steps: Steps, step: Step) -> list[str]:
 
 
 def _numbers(values: Sequence[float]) -> str:
-    """As many as fit a cell."""
+    """As many of the values as fit a cell."""
     texts = [f"{v:.0f}" if v.is_integer() or abs(v) > 99 else f"{v:.3g}" for v in values[:CELL]]
     return textwrap.shorten(", ".join(texts), CELL, placeholder=" ...")
 

@@ -74,13 +74,11 @@ def _training(result: Metrics) -> str:
     )
     if result.diagnosis is not None:
         return f"{place}did not converge in {counts}\n{wrapped(result.diagnosis.message)}"
-    if result.advice is not None:
-        return f"{place}{counts}\n{GOES_ON}\n{wrapped(result.advice)}"
-    if not result.converged:
-        return f"{place}{counts}\n{GOES_ON}"
-    if result.lag is not None:
-        return f"{place}converged in {counts}\n{wrapped(result.lag)}"
-    return f"{place}converged in {counts}"
+    if result.converged:
+        lines = [f"{place}converged in {counts}", wrapped(result.lag or "")]
+    else:
+        lines = [f"{place}{counts}", GOES_ON, wrapped(result.advice or "")]
+    return "\n".join(filter(None, lines))
 
 
 def _accuracy(result: Metrics) -> list[str]:
@@ -101,7 +99,8 @@ def _boundary(result: Metrics) -> list[str]:
         vectors = counted(sum(map(len, result.votes)), "weight vector")
         return [f"a vote of {vectors}, which --json gives"]
     if machine.inputs > MOST_TERMS or machine.units > MOST_EQUATIONS:
-        sums = f"{counted(machine.units, 'weighted sum')} of {counted(machine.inputs, 'input')}"
+        sums = "a weighted sum" if machine.units == 1 else f"{machine.units} weighted sums"
+        sums += f" of {counted(machine.inputs, 'input')}"
         return [f"{sums}; --json gives the weights"]
     if result.boundary is None:
         return _equations(result, DIGITS[0])

@@ -1,14 +1,13 @@
 """What `tune` found, as JSON and as text."""
 
 from dataclasses import asdict, dataclass
-from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from mark1.analysis.cross_validation import Folds, Score
 from mark1.common.notebook import ShownAsText
-from mark1.common.wording import counted, printable, quote, table, wrapped
+from mark1.common.wording import columns, counted, printable, quote, table, wrapped
 from mark1.data import Dataset
 from mark1.output.command_line import option_words, shell_line
 from mark1.output.summary import shape_of
@@ -20,10 +19,10 @@ if TYPE_CHECKING:
 CLOSE = 0.01
 """A smaller core is named too if it is no further than this behind the best."""
 LUCK = 3
-"""Standard errors. The best of several cores, on a few folds, can gain this many by luck."""
+"""On a few folds, the best of several cores can gain this many standard errors by luck."""
 MODEL_FILE = "model.json"
 RARE = 0.5
-"""Of an even share of the samples."""
+"""A class is rare if it has less than this part of an even share of the samples."""
 NEGLECTED = 0.2
 """A rare class this far below the overall accuracy gets a note."""
 CLOCK_MHZ = 10
@@ -37,15 +36,15 @@ class Trial(Score):
     options: list[str]
     """The words that follow DATA in any command, to train or size this core."""
     commands: list[str]
-    """For a shell: they train this core, and write its Verilog."""
+    """The shell commands that train this core and write its Verilog."""
     params: dict[str, Any]
     """The same core, as the parameters of `FixedPointPerceptron`."""
     estimate: dict[str, int]
     """Its luts, dsps and brams."""
     clocks: int
-    """For each sample, in a steady stream."""
+    """The clocks for each sample, in a steady stream."""
     update_clocks: int
-    """What an update adds to that."""
+    """The clocks that an update adds."""
     answers_per_second: int
     """At `CLOCK_MHZ`, with no update and no wait for a bus."""
     follows_drift: bool
@@ -106,7 +105,7 @@ class Tuning(ShownAsText):
 
     @property
     def standard_error(self) -> float:
-        """Of the figure by which the best was chosen."""
+        """The error of the accuracy by which the best was chosen."""
         return self.best.standard_error
 
     @property
@@ -164,22 +163,14 @@ class Tuning(ShownAsText):
         ]
         verdict = [("left out", wrapped(f"{name}: {why}")) for name, why in self.left_out.items()]
         measure = "balanced accuracy" if self.balance else "accuracy"
-        verdict.append((
-            "best",
-            f"{self.best.name}: {self._merit(self.best):.1%} {measure}, "
-            f"give or take {100 * self.standard_error:.1f} points",
-        ))  # fmt: skip
+        best, small = self.best, self.smallest
+        error = f"give or take {100 * self.standard_error:.1f} points"
+        verdict.append(("best", f"{best.name}: {self._merit(best):.1%} {measure}, {error}"))
         if not self.beats_chance:
             doubt = f"always answering one class scores {self.chance:.1%}, and luck could add the"
             verdict.append(("chance", wrapped(f"{doubt} rest: no core is shown to learn anything")))
-        small = self.smallest
-        verdict.append((
-            "smallest",
-            wrapped(
-                f"{small.name}: {self._merit(small):.1%}, within a point of the best, in about "
-                f"{small.estimate['luts']:,} LUTs"
-            ),
-        ))  # fmt: skip
+        area = f"within a point of the best, in about {small.estimate['luts']:,} LUTs"
+        verdict.append(("smallest", wrapped(f"{small.name}: {self._merit(small):.1%}, {area}")))
         verdict += self._for_drift()
         return "\n\n".join([table(method), self._grid(), table(verdict), *self._commands()])
 
@@ -222,10 +213,7 @@ class Tuning(ShownAsText):
             counts += (trial.answers_per_second,)
             rows.append([trial.name, *_percentages(trial), *(f"{count:,}" for count in counts)])
         rows.append(["logistic regression, in software", *_percentages(self.logistic_regression)])
-        first, *widths = (max(map(len, column)) for column in zip_longest(*rows, fillvalue=""))
-        return "\n".join(
-            "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
-        )
+        return columns(rows)
 
 
 def _percentages(score: Score) -> list[str]:

@@ -188,3 +188,10 @@ def test_a_header_that_lacks_its_last_name_is_refused(save):
 def test_single_quotes(save):
     data = load(save("'a','y'\n'1.5','-1'\n2,'1'\n"))
     assert (data.columns, data.features.tolist(), data.classes) == (("a",), [[1.5], [2]], (-1, 1))
+
+
+def test_the_column_called_label_cannot_be_the_group(tmp_path):
+    path = tmp_path / "log.csv"
+    path.write_text("x,on,label\n" + "".join(f"{n / 7},{n % 2},{n % 3}\n" for n in range(30)))
+    with pytest.raises(InputError, match="--group cannot be column 3"):
+        load(path, group="label", drop="label")

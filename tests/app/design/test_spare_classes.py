@@ -1,9 +1,12 @@
 """`--classes N` leaves room, and a new label takes the next spare class."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
 import mark1
+from mark1.data.sources import read_like
 
 CENTRES = {"ash": (3, 0), "elm": (-3, 0), "oak": (0, 3), "yew": (0, -3), "fir": (3, 3)}
 EVERYWHERE = np.random.default_rng(5).uniform(-12, 12, (300, 2))
@@ -64,12 +67,17 @@ def test_a_core_that_cannot_use_room_drops_it(options):
     assert mark1.predict(plain, EVERYWHERE) == mark1.predict(model, EVERYWHERE)
 
 
-def test_a_device_takes_a_class_that_nothing_has_taught_its_core():
+def test_a_device_takes_a_class_that_nothing_has_taught_its_core(monkeypatch):
+    reads = Mock(side_effect=read_like)
+    monkeypatch.setattr("mark1.commands.device.read_like", reads)
     model = named_model(classes=4)
     with mark1.virtual_board(model=model) as port:
-        for name in "oak", "yew":  # The second time, the model file knows nothing of the first.
+        # The second time, the model file knows nothing of the first, so the labels are read again.
+        for name, readings in ("oak", 1), ("yew", 2):
+            reads.reset_mock()
             with mark1.Device(model, port=port) as device:
                 device.learn(rows(name, "ash", "elm", count=12))
+                assert reads.call_count == readings
                 answer, layout = device.predict([CENTRES[name]]), device.read().layout
             assert answer == [name]
     assert layout.classes == ("ash", "elm", "spare 2", "yew")
@@ -94,6 +102,17 @@ def test_refusals(options, cause):
 def test_the_refusal_of_an_unknown_label_says_how_to_make_room():
     with pytest.raises(mark1.InputError, match=r"no class 'yew'.*--classes 4 or more"):
         mark1.adapt(named_model(classes=3), rows("oak", "yew"))
+
+
+def test_a_new_label_in_the_test_rows_is_not_blamed_on_a_lack_of_room():
+    with pytest.raises(mark1.InputError, match=r"no class 'yew'.*but not from --test\.$"):
+        mark1.adapt(named_model(classes=4), rows("ash", "oak"), test=rows("ash", "yew"))
+
+
+def test_training_on_without_a_class_is_noted():
+    model = named_model(classes=4)
+    (note,) = mark1.train(rows("oak", "ash"), model=model, epochs=1).notes[-1:]
+    assert "no rows of class 'elm', so" in note
 
 
 def test_the_refusal_asks_for_room_for_every_new_label():

@@ -9,12 +9,7 @@ from mark1.analysis.steps import Steps
 from mark1.common.wording import linear_form, printable
 from mark1.data.scaling import Reals
 from mark1.output.report.chart import Axis, Chart, colour, spread
-from mark1.output.report.drawing import (
-    draw_samples,
-    empty_chart,
-    flat_regions,
-    placed,
-)
+from mark1.output.report.drawing import draw_samples, empty_chart, flat_regions, placed
 
 FIRST_FRAMES, LATER_FRAMES = 30, 18
 """Each of the first updates gets a frame, and the later ones share the rest."""

@@ -34,16 +34,15 @@ def placed(result: Metrics, features: Reals) -> Reals:
         limits = Limits.of(result.model)
         points = points.clip(limits.low, limits.high)
     if result.boundary and result.boundary.rounds:
-        scaling, form = result.model.scaling, result.job.machine.scaled_format
-        points = form.real(scaling.encode(points, form).inputs) / scaling.scale + scaling.offset
+        encoded, scaling = result.model.encode(points), result.model.scaling
+        points = encoded.format.real(encoded.inputs) / scaling.scale + scaling.offset
     return points
 
 
 def draw_samples(chart: Chart, result: Metrics) -> None:
     data = result.job.training.data
-    assert data.labels is not None
     shown = spread(len(data.features), MOST_DOTS)
-    points, labels = placed(result, data.features[shown]), data.labels[shown]
+    points, labels = placed(result, data.features[shown]), data.known_labels[shown]
     for number in range(len(result.classes)):
         chart.dots(points[labels == number, 0], points[labels == number, 1], colour(number))
     name_classes(chart, result)
@@ -74,7 +73,7 @@ def sampled_regions(chart: Chart, model: Model) -> None:
     xs, ys = (np.linspace(axis.low, axis.high, CELLS + 1) for axis in (chart.x, chart.y))
     centres = np.meshgrid((xs[:-1] + xs[1:]) / 2, (ys[:-1] + ys[1:]) / 2)
     points = np.column_stack([axis.ravel() for axis in centres])
-    inputs = model.scaling.encode(points, model.machine.scaled_format).inputs
+    inputs = model.encode(points).inputs
     for row, answers in enumerate(classify(model.machine, inputs).reshape(CELLS, CELLS)):
         edges = [0, *np.flatnonzero(np.diff(answers)) + 1, CELLS]
         for left, right in pairwise(edges):
