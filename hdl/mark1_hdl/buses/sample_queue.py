@@ -18,6 +18,7 @@ from mark1_hdl.parts.signals import (
     below,
     bit,
     bundle_like,
+    fixed,
     like,
     only_if,
     word,
@@ -41,7 +42,6 @@ class Intake(Bundle):
     def __init__(self, machine: Machine) -> None:
         learns = machine.learns
         self.room = bit("the queue can take a beat")
-        self.lasting_room = bit("it will still have room in the next clock")
         self.put = bit("1: store this beat")
         self.commit = bit("1: the sample is complete; may come with its last beat")
         self.discard = bit("1: drop the beats since the last commit")
@@ -50,6 +50,7 @@ class Intake(Bundle):
         self.busy = only_if(
             machine.has_commands, bit("a command is under way, and holds samples back")
         )
+        self.earlier_data = fixed(bit("the bus still holds data that came before the command"))
         self.data = word(machine.port_lanes * machine.sensor_format.bits, "the beat's inputs")
         self.label = only_if(learns, word(8, "the label; taken with the first beat"))
         flags = f"1: learn, 2: {'first' if machine.frames else 'keep'}; taken with the first beat"
@@ -126,9 +127,9 @@ def sample_queue(
     """The sample queue: a ring buffer that holds each sample until all of it has arrived, so that
     a damaged one never reaches the core.
 
-    During a command, `released` does not move. So the samples that came before the command reach
-    the core first, and later ones wait. The core's reset empties the queue, except for a sample
-    that is still arriving.
+    During a command, `released` stops behind the samples that came before the command. So those
+    reach the core first, and later ones wait. The core's reset empties the queue, except for a
+    sample that is still arriving.
 
     rst: resets the whole queue
     core_rst: drops the whole samples that wait
@@ -152,7 +153,7 @@ def sample_queue(
     @always_comb
     def steer() -> None:
         fetch.next = waiting and (sample.ready or not sample.valid)
-        drained.next = not (waiting or sample.valid)
+        drained.next = not (waiting or sample.valid or intake.earlier_data)
 
     @always_seq(clk.posedge, rst)
     def fill() -> None:
@@ -161,11 +162,10 @@ def sample_queue(
             committed.next = next_head
         first.next = intake.commit or intake.discard or (first and not intake.put)
         intake.room.next = used < depth - SLACK
-        intake.lasting_room.next = used < depth - SLACK - 1
 
     @always_seq(clk.posedge, rst)
     def empty() -> None:
-        if core.rst or not busy:
+        if core.rst or not busy or intake.earlier_data:
             released.next = committed
         if core.rst:
             tail.next = committed

@@ -15,10 +15,13 @@ class Packed(Bundle):
         self.data = like(stream.tdata, "a whole transfer of data bytes")
         self.last = bit("the packet ends, with or without a transfer")
         self.cut_short = bit("with `last`: some bytes were left over, too few for a transfer")
+        self.delayed = bit(
+            "a transfer that was taken will still be in the filter in the next clock"
+        )
 
 
 @module
-def null_byte_filter(io: AxiPorts, room: Bit, lasting_room: Bit, packed: Packed) -> Logic:
+def null_byte_filter(io: AxiPorts, room: Bit, packed: Packed) -> Logic:
     """Removes the bytes whose TKEEP is low, and closes the gaps.
 
     A full transfer goes straight to the output register. Any other is held and shifted into it, a
@@ -26,7 +29,6 @@ def null_byte_filter(io: AxiPorts, room: Bit, lasting_room: Bit, packed: Packed)
     synthesis leaves only that register.
 
     room: 1: a transfer can be passed on
-    lasting_room: 1: and in the next clock too, so that no later command can overtake it here
     """
     stream, lanes = io.s_axis, len(io.s_axis.tkeep)
     all_lanes, last_lane = (1 << lanes) - 1, lanes - 1
@@ -39,8 +41,8 @@ def null_byte_filter(io: AxiPorts, room: Bit, lasting_room: Bit, packed: Packed)
 
     @always_comb
     def watch() -> None:
-        stream.tready.next = room and lasting_room and not holding
-        taken.next = stream.tvalid and room and lasting_room and not holding
+        stream.tready.next = room and not holding
+        taken.next = stream.tvalid and room and not holding
         has_null.next = stream.tkeep != all_lanes
         gathering.next = holding and room and held_keep[0]
         emptied.next = holding and room and held_keep == 0
@@ -50,6 +52,7 @@ def null_byte_filter(io: AxiPorts, room: Bit, lasting_room: Bit, packed: Packed)
         passing.next = taken and not (has_null or misaligned)
         packed.valid.next = is_full and room
         packed.last.next = has_ended and room
+        packed.delayed.next = (holding and not emptied) or (is_full and not room)
 
     @always_seq(io.clk.posedge, io.rst)
     def follow() -> None:
