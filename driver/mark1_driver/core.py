@@ -15,7 +15,7 @@ from mark1_hdl.buses.registers import WORD_BITS, Command
 from mark1_hdl.buses.timing import latency
 
 Progress = Callable[[int], object]
-"""Is told of each word that is done."""
+"""Is called with 1 for each word that has been read or loaded."""
 
 
 class Core(ABC):
@@ -54,7 +54,7 @@ class Core(ABC):
         await self.carry_out(field_writes(self.registers, **values))
 
     async def carry_out(self, accesses: Iterable[Read | Write]) -> list[int]:
-        """Gives the words that were read."""
+        """Makes these accesses in order, and returns the words that were read."""
         words = []
         for access in accesses:
             if isinstance(access, Write):
@@ -68,24 +68,24 @@ class Core(ABC):
         await self.wait_until_idle()
 
     async def wait_until_idle(self) -> None:
-        waited = 0
-        while await self.read("busy"):
-            if waited > self.most_busy_clocks:
-                raise BusError(self.HUNG)
-            await self.pause(self.poll_clocks)
-            waited += self.poll_clocks
+        await self._wait_while("busy", 1, self.most_busy_clocks, self.HUNG)
 
     async def wait_for_frame(self, answered: int) -> None:
         """Until RESULT has a later answer than it had when its `frame_count` was `answered`."""
+        most = self.most_busy_clocks + latency(self.machine)
+        complaint = "the core gives no answer to a whole frame"
+        await self._wait_while("frame_count", answered, most, complaint)
+
+    async def _wait_while(self, field: str, value: int, most_clocks: int, complaint: str) -> None:
         waited = 0
-        while await self.read("frame_count") == answered:
-            if waited > self.most_busy_clocks + latency(self.machine):
-                raise BusError("the core gives no answer to a whole frame")
+        while await self.read(field) == value:
+            if waited > most_clocks:
+                raise BusError(complaint)
             await self.pause(self.poll_clocks)
             waited += self.poll_clocks
 
     async def access(self, address: Address, load: int | None = None) -> int:
-        """Gives a word of the state as it was, and then loads it if asked to."""
+        """Returns one word of the learned state, and then replaces it with `load`, if given."""
         place = {"weight_unit": address.unit, "weight_index": address.input}
         place["weight_vector"] = address.vector
         if load is None:

@@ -11,7 +11,7 @@ import numpy as np
 from mark1_golden import Format, Machine
 from mark1_hdl.buses.layout import Result, join, split
 from mark1_hdl.buses.mapped.registers import DATA, RESULT, START, SUM, SUM_UNIT
-from mark1_hdl.buses.registers import GAP, WORD_BITS, Command, Register
+from mark1_hdl.buses.registers import GAP, WORD_BITS, Command, Register, whole_words
 
 
 class Write(NamedTuple):
@@ -45,7 +45,7 @@ def sample_writes(sample: bytes) -> list[Write]:
 
 
 def result_accesses(machine: Machine) -> list[Read | Write]:
-    """On such a bus, they read RESULT, then each unit's sum, and then the gap."""
+    """For the same buses: they read RESULT, then each unit's sum, and then the gap."""
     accesses: list[Read | Write] = [Read(RESULT)]
     for unit in range(machine.units):
         accesses += [Write(SUM_UNIT, unit)] if machine.units > 1 else []
@@ -58,23 +58,19 @@ def gap_reads(machine: Machine) -> list[Read | Write]:
 
 
 def words_of(machine: Machine, result: Result) -> list[int]:
-    """What those reads give."""
-    numbers, words = [*result.sums, result.gap], _words_in_a_number(machine)
-    rest = split(
-        join(numbers, words * WORD_BITS), Format(WORD_BITS, signed=False), len(numbers) * words
-    )
-    return [result.answer | result.updated << 8, *rest]
+    """The words that `result_accesses` reads, if the core has this result."""
+    bits, numbers = whole_words(machine.result_format.bits), [*result.sums, result.gap]
+    count, word = len(numbers) * bits // WORD_BITS, Format(WORD_BITS, signed=False)
+    return [result.answer | result.updated << 8, *split(join(numbers, bits), word, count)]
 
 
 def result_of(machine: Machine, words: Sequence[int]) -> Result:
-    bits, numbers = _words_in_a_number(machine) * WORD_BITS, join(words[1:], WORD_BITS)
+    """The reverse of `words_of`."""
+    bits, numbers = whole_words(machine.result_format.bits), join(words[1:], WORD_BITS)
     sums = split(numbers, Format(bits), machine.units)
     return Result(words[0] & 0xFF, words[0] >> 8 & 0xFF, sums, gap=numbers >> bits * machine.units)
 
 
-def _words_in_a_number(machine: Machine) -> int:
-    return -(-machine.result_format.bits // WORD_BITS)
-
-
 def _number_reads(machine: Machine, offset: int) -> list[Read | Write]:
-    return [Read(offset + 4 * word) for word in range(_words_in_a_number(machine))]
+    size = whole_words(machine.result_format.bits) // 8
+    return [Read(offset + byte) for byte in range(0, size, 4)]

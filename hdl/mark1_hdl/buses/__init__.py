@@ -11,7 +11,7 @@ its proof, which needs an assertion named `covered`. Each of its claims becomes 
 after the bus, that extends `bench.v.j2`. Both benches take their transactions from `mark1_driver`.
 
 - If samples travel through registers, copy `wishbone`. Build the circuit around
-  `mapped_peripheral`, with the registers and layout of `mapped/`, and extend `MappedLink`.
+  `mapped_peripheral`, describe it with `mapped_bus`, and extend `MappedLink`.
 - If they have a path of their own, copy `axi`. Build the circuit around `peripheral`: fill an
   `Intake`, and take the core's results. Extend `PinLink` or `BusLink`.
 

@@ -1,4 +1,4 @@
-"""The description of a bus, which the circuit, header, data sheet, benches and proofs all ask."""
+"""All that the circuit, C header, data sheet, benches and proofs need to know of a bus."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

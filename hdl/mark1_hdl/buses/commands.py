@@ -23,14 +23,14 @@ def commands(machine: Machine, core: CorePorts, csr: Fields, cause: Causes, drai
     """
     weight_out = csr.halves("weight_out")
     weight = only_if(machine.learns, signed(WORD_BITS * max(1, len(weight_out))))
-    has_trainer, can_rescale = machine.memory > 0, machine.can_rescale
-    due, training, scaling = bit("the command may go to the core"), bit(), bit()
+    has_weights, has_trainer, can_rescale = machine.learns, machine.memory > 0, machine.can_rescale
+    due = bit("the earlier samples are in the core, so the command may go to it")
+    training, scaling = bit("the command is TRAIN"), bit("it is SET_SCALING")
     arguments = {
         "weight_in": core.weight.wdata,
         "new_gain": core.scaling.gain,
         "new_offset": core.scaling.offset,
     }
-    has_weights = machine.learns
 
     @always_comb
     def watch() -> None:

@@ -11,7 +11,7 @@ LEARN, KEEP = 1, 2
 FIRST = KEEP
 """Begins a recording. A core that takes frames has no trainer, so the bit is free."""
 NO_FRAME = 0xFF
-"""In the place of `updated`, where a time step that completes no frame must get a reply."""
+"""The value of `updated` in the serial line's reply to a time step that completes no frame."""
 RESULT_HEAD = 2
 """A result is its class, a byte that is 1 if the sample updated, and then each unit's sum."""
 
@@ -37,9 +37,9 @@ class SampleLayout:
     lanes: int
     inputs_at: int
     input_bits: int
-    """From one lane to the next. An input is extended to fill them."""
+    """The distance from one lane to the next. Each input is extended to this width."""
     beat_bits: int
-    """From one beat's first lane to the next beat's."""
+    """The distance from one beat to the next."""
     label_at: int | None
     flags_at: int | None
     """None if the bus does not carry them. Neither may cross from one byte into the next."""

@@ -1,4 +1,4 @@
-"""What stands between a core and any bus: the sample queue, the registers and the interrupt."""
+"""The logic that every bus needs: the sample queue, the registers and the interrupt."""
 
 from myhdl import always_comb, always_seq, block
 
@@ -48,7 +48,7 @@ def event_count(core: CorePorts, event: Bit, count: Word) -> Logic:
 
 @block
 def interrupt(machine: Machine, core: CorePorts, csr: Fields, cause: Causes, irq: Bit) -> Logic:
-    # One update clips fewer steps than this many bits can count, so they show every change.
+    # One update cannot wrap this many low bits of the count, so they show every change of it.
     bits = min((machine.units * (machine.lane_count + 1)).bit_length(), len(core.saturation_count))
     earlier_saturations = word(bits)
 
@@ -93,6 +93,7 @@ def peripheral(
     """
     csr, cause = Fields(machine, core, own), Causes(intake.dropped)
     drained = bit("the core has every sample that came before the command")
+    shows_gap = not (csr.gap.is_fixed or core.result.gap.is_fixed)
 
     @always_comb
     def reset() -> None:
@@ -103,9 +104,7 @@ def peripheral(
         sample_queue(machine, io.rst, core, intake, csr.learning, csr.busy, drained),
         register_file(machine, io.rst, core, access, csr, cause),
         [] if csr.command.is_fixed else commands(machine, core, csr, cause, drained),
-        []
-        if csr.gap.is_fixed or core.result.gap.is_fixed
-        else split(core.result.gap, csr.halves("gap")),
+        split(core.result.gap, csr.halves("gap")) if shows_gap else [],
         wire(csr.busy, intake.busy),
         event_count(core, intake.commit, csr.sample_count),
         event_count(core, intake.dropped, csr.dropped_count),

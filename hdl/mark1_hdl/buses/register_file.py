@@ -16,7 +16,7 @@ INDEX_BITS = ADDRESS_BITS - 2
 UNMAPPED, READ_ONLY, WRITABLE, WRITABLE_IF_IDLE = range(4)
 RIGHTS = {Kind.CONSTANT: READ_ONLY, Kind.STATUS: READ_ONLY, Kind.ARGUMENT: WRITABLE_IF_IDLE}
 STATELESS = (Kind.CONSTANT, Kind.PORT)
-"""A port reads as zero, and its bus takes the writes."""
+"""These need no flip-flops. A PORT, such as DATA, reads as zero, and its bus handles writes."""
 
 
 class RegisterAccess(Bundle):
@@ -86,7 +86,7 @@ class Fields(Bundle):
 
 
 class Causes(Bundle):
-    """Each is high for one clock. All but `command` set the event of the same name."""
+    """Pulses of one clock. Each but `command` sets the bit of its name in the EVENTS register."""
 
     def __init__(self, dropped: Bit) -> None:
         self.command = bit("the COMMAND register is being written")
@@ -151,6 +151,7 @@ def register_file(
 
     rst: resets the decoder
     core_rst: resets the fields
+    constant: the selected register's value if it is a constant, and else 0
     rights: 0: unmapped; 1: read-only; 2: writable; 3: writable unless a command is under way
     """
     table = {register.offset // 4: register for register in bus_of(machine).registers(machine)}

@@ -4,6 +4,7 @@ A register has the same offset in every core. One that a core has no use for is 
 A field that is named after a port of the core is that port.
 """
 
+from collections import defaultdict
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
@@ -75,9 +76,8 @@ def commands_of(machine: Machine) -> list[Command]:
 
 
 def registers(machine: Machine, magic: int = MAGIC, *events: Field) -> list[Register]:
-    every = *identity(machine, magic), *_control(machine, events), *_work(machine)
-    every += tuple(_scaling(machine))
-    return [register for register in every if register.fields]
+    work = _commands(machine) + _counters(machine) + _scaling(machine)
+    return identity(machine, magic) + _control(machine, events) + work
 
 
 def memory_map(machine: Machine) -> list[Register]:
@@ -88,10 +88,8 @@ def memory_map(machine: Machine) -> list[Register]:
 
 def gap_registers(machine: Machine) -> list[Register]:
     """For a bus whose results do not carry their gap."""
-    meaning = (
-        "the latest result's largest sum minus the second largest, or a single sum's magnitude"
-    )
-    return _halves(GAP, "gap", Kind.STATUS, machine.result_format.bits, meaning)
+    gap = "the latest result's largest sum minus the second largest, or a single sum's magnitude"
+    return number(GAP, "gap", Kind.STATUS, machine.result_format.bits, gap)
 
 
 def identity(machine: Machine, magic: int = MAGIC) -> list[Register]:
@@ -135,48 +133,24 @@ def identity(machine: Machine, magic: int = MAGIC) -> list[Register]:
     ]
 
 
-def register_of(offset: int, name: str, kind: Kind, *fields: Field) -> Register:
-    """Leaves out the fields that have no bits in this core."""
-    return Register(offset, name, kind, tuple(field for field in fields if field.bits > 0))
+def register_of(offset: int, name: str, kind: Kind, *fields: Field) -> list[Register]:
+    """Leaves out the fields that have no bits in this core, and the register if none has any."""
+    present = tuple(field for field in fields if field.bits > 0)
+    return [Register(offset, name, kind, present)] if present else []
 
 
-def one_field(
+def number(
     offset: int, name: str, kind: Kind, bits: int, meaning: str, value: int = 0
-) -> Register:
-    """A register of one field, which has its name."""
-    return register_of(offset, name, kind, Field(name, 0, bits, meaning, value))
+) -> list[Register]:
+    """A register that is one number, and a second for its high bits if they need one."""
+    low = Field(name, 0, min(bits, WORD_BITS), meaning, value)
+    high = Field(f"{name}_high", 0, bits - WORD_BITS, "its bits from 32 up")
+    return register_of(offset, name, kind, low) + register_of(offset + 4, high.name, kind, high)
 
 
-def _halves(offset: int, name: str, kind: Kind, bits: int, meaning: str) -> list[Register]:
-    """A number, which goes on in a second register if it has to."""
-    low = one_field(offset, name, kind, min(bits, WORD_BITS), meaning)
-    high = one_field(offset + 4, f"{name}_high", kind, bits - WORD_BITS, "its bits from 32 up")
-    return [half for half in (low, high) if half.fields]
-
-
-def _scaling(machine: Machine) -> list[Register]:
-    if not (scaling := machine.conditioning):
-        return []
-    gain, offset, argument = scaling.gain_format, scaling.offset_format, Kind.ARGUMENT
-    formula = f"an input is (reading x gain - offset) / 2^{scaling.frac}, rounded and clipped"
-    return [
-        one_field(0xA0, "clipped_count", Kind.STATUS, machine.counter_bits, "inputs clipped"),
-        one_field(
-            0xA4,
-            "scaling_index",
-            argument,
-            index_bits(machine.sensors),
-            "the input that SET_SCALING changes",
-        ),
-        *_halves(0xA8, "new_gain", argument, gain.bits, formula),
-        *_halves(
-            0xB0,
-            "new_offset",
-            argument,
-            offset.bits,
-            "the offset in that formula, in two's complement",
-        ),
-    ]
+def whole_words(bits: int) -> int:
+    """The width of a number that is sign-extended to fill its registers."""
+    return bits + -bits % WORD_BITS
 
 
 def _control(machine: Machine, more_events: tuple[Field, ...]) -> list[Register]:
@@ -188,96 +162,75 @@ def _control(machine: Machine, more_events: tuple[Field, ...]) -> list[Register]
         *more_events,
     ]
     enables = [e._replace(name=f"on_{e.name}", meaning=f"raise irq on `{e.name}`") for e in events]
+    status = [
+        Field("busy", 0, int(machine.has_commands), "a command is under way"),
+        Field("train_converged", 1, trains, "the last epoch had nothing left to learn"),
+    ]
+    resets = "resets the weights and every register to their initial values"
+    learning = "0: learning is off, whatever a sample's flags say"
     return [
-        one_field(
-            0x20,
-            "reset",
-            Kind.TRIGGER,
-            1,
-            "resets the weights and every register to their initial values",
-        ),
-        one_field(
-            0x24,
-            "learning",
-            Kind.SETTING,
-            learns,
-            "0: learning is off, whatever a sample's flags say",
-            1,
-        ),
-        register_of(
-            0x28,
-            "status",
-            Kind.STATUS,
-            Field("busy", 0, int(machine.has_commands), "a command is under way"),
-            Field("train_converged", 1, trains, "the last epoch had nothing left to learn"),
-        ),
-        register_of(0x2C, "events", Kind.EVENT, *events),
-        register_of(0x30, "irq_enable", Kind.SETTING, *enables),
+        *number(0x20, "reset", Kind.TRIGGER, 1, resets),
+        *number(0x24, "learning", Kind.SETTING, learns, learning, value=1),
+        *register_of(0x28, "status", Kind.STATUS, *status),
+        *register_of(0x2C, "events", Kind.EVENT, *events),
+        *register_of(0x30, "irq_enable", Kind.SETTING, *enables),
     ]
 
 
-def _work(machine: Machine) -> list[Register]:
-    ports = {port.name: port.width for port in core_ports(machine)}
-    learns, index_meaning = int(machine.learns), WeightAccess(machine).index.meaning
-    weight = ports.get("weight_wdata", 0)
-    wide = WORD_BITS if weight > WORD_BITS else 0
+def _commands(machine: Machine) -> list[Register]:
+    """COMMAND, its arguments and its results. `bits` is 0 for a port that this core lacks."""
+    bits = defaultdict(int, {port.name: port.width for port in core_ports(machine)})
+    weight, shift, argument = bits["weight_wdata"], bits["rate_shift"], Kind.ARGUMENT
     codes = ", ".join(f"{command.value} {command.name}" for command in commands_of(machine))
+    starts = f"writing a code starts that command: {codes}"
+    address = [
+        Field("weight_index", 0, bits["weight_index"], WeightAccess(machine).index.meaning),
+        Field("weight_unit", 16, bits["weight_unit"], "the output unit"),
+    ]
+    vectors = "0: the working weights; 1 and up: the rule's other learned state"
+    new_shift = "the value that SET_RATE gives RATE_SHIFT"
+    extended = "the weight read, sign-extended"
 
-    def port(offset: int, name: str, kind: Kind, meaning: str) -> Register:
-        return one_field(offset, name, kind, ports.get(name, 0), meaning)
+    def port(offset: int, name: str, kind: Kind, meaning: str) -> list[Register]:
+        return number(offset, name, kind, bits[name], meaning)
 
-    argument, status = Kind.ARGUMENT, Kind.STATUS
     return [
-        one_field(
-            0x34,
-            "command",
-            argument,
-            3 * machine.has_commands,
-            f"writing a code starts that command: {codes}",
-        ),
-        register_of(
-            0x38,
-            "weight_address",
-            argument,
-            Field("weight_index", 0, ports.get("weight_index", 0), index_meaning),
-            Field("weight_unit", 16, ports.get("weight_unit", 0), "the output unit"),
-        ),
-        port(
-            0x3C,
-            "weight_vector",
-            argument,
-            "0: the working weights; 1 and up: the rule's other learned state",
-        ),
-        one_field(0x40, "weight_in", argument, min(weight, WORD_BITS), "the weight to load"),
-        one_field(0x44, "weight_in_high", argument, weight - WORD_BITS, "its bits from 32 up"),
-        one_field(0x48, "weight_out", status, WORD_BITS * learns, "the weight read, sign-extended"),
-        one_field(0x4C, "weight_out_high", status, wide, "its bits from 32 up"),
-        one_field(
-            0x50,
-            "new_rate_shift",
-            argument,
-            ports.get("rate_shift", 0),
-            "the value that SET_RATE gives RATE_SHIFT",
-        ),
-        port(0x54, "rate_shift", status, "the rate is divided by 2 to this power"),
-        port(0x58, "train_epochs", argument, "the most epochs that TRAIN runs"),
-        port(0x5C, "epoch_count", status, "epochs of the latest run"),
-        port(0x60, "memory_count", status, "samples that the trainer holds"),
-        one_field(0x64, "sample_count", status, machine.counter_bits, "samples accepted"),
-        one_field(
-            0x68,
-            "dropped_count",
-            status,
-            machine.counter_bits,
-            "damaged samples or frames that were dropped",
-        ),
-        port(0x6C, "update_count", status, "samples that updated the weights"),
-        port(0x70, "saturation_count", status, "weight steps clipped"),
-        one_field(
-            0x74,
-            "bad_label_count",
-            status,
-            machine.counter_bits * learns,
-            "samples not learned or stored, because their label was invalid",
-        ),
+        *number(0x34, "command", argument, 3 * machine.has_commands, starts),
+        *register_of(0x38, "weight_address", argument, *address),
+        *port(0x3C, "weight_vector", argument, vectors),
+        *number(0x40, "weight_in", argument, weight, "the weight to load"),
+        *number(0x48, "weight_out", Kind.STATUS, whole_words(weight), extended),
+        *number(0x50, "new_rate_shift", argument, shift, new_shift),
+        *port(0x54, "rate_shift", Kind.STATUS, "the rate is divided by 2 to this power"),
+        *port(0x58, "train_epochs", argument, "the most epochs that TRAIN runs"),
+        *port(0x5C, "epoch_count", Kind.STATUS, "epochs of the latest run"),
+        *port(0x60, "memory_count", Kind.STATUS, "samples that the trainer holds"),
+    ]
+
+
+def _counters(machine: Machine) -> list[Register]:
+    bits, status = machine.counter_bits, Kind.STATUS
+    if_learning = bits * machine.learns
+    bad_labels = "samples not learned or stored, because their label was invalid"
+    return [
+        *number(0x64, "sample_count", status, bits, "samples accepted"),
+        *number(0x68, "dropped_count", status, bits, "damaged samples or frames that were dropped"),
+        *number(0x6C, "update_count", status, if_learning, "samples that updated the weights"),
+        *number(0x70, "saturation_count", status, if_learning, "weight steps clipped"),
+        *number(0x74, "bad_label_count", status, if_learning, bad_labels),
+    ]
+
+
+def _scaling(machine: Machine) -> list[Register]:
+    if not (scaling := machine.conditioning):
+        return []
+    gain, offset, argument = scaling.gain_format, scaling.offset_format, Kind.ARGUMENT
+    formula = f"an input is (reading x gain - offset) / 2^{scaling.frac}, rounded and clipped"
+    its_offset = "the offset in that formula, in two's complement"
+    index = index_bits(machine.sensors)
+    return [
+        *number(0xA0, "clipped_count", Kind.STATUS, machine.counter_bits, "inputs clipped"),
+        *number(0xA4, "scaling_index", argument, index, "the input that SET_SCALING changes"),
+        *number(0xA8, "new_gain", argument, gain.bits, formula),
+        *number(0xB0, "new_offset", argument, offset.bits, its_offset),
     ]

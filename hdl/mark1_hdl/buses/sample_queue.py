@@ -97,8 +97,8 @@ def tag_holder(
 
 @block
 def results_due(machine: Machine, rst: Reset, core: CorePorts, intake: Intake, first: Bit) -> Logic:
-    """A bus must know at once which time steps complete a frame, so it counts them too. `first`
-    comes with each beat."""
+    """Marks the time steps that complete a frame, and so will have a result. A bus must know that
+    as they arrive, before the core does."""
     assert machine.frames
     held, latest, begins = bit(), bit(), bit("a recording begins")
 

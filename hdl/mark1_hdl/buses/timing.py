@@ -20,7 +20,7 @@ def sample_period(machine: Machine) -> int:
 
 
 def time_step_clocks(machine: Machine) -> int:
-    """If a signal's time steps are this far apart and its results are taken, none has to wait."""
+    """The fewest clocks between a signal's time steps at which the core never holds one back."""
     assert machine.frames
     pipeline = pipeline_of(machine)
     behind = pipeline.sample_clocks + pipeline.update_cost + pipeline.latency
@@ -28,14 +28,14 @@ def time_step_clocks(machine: Machine) -> int:
 
 
 def restoring_clocks(machine: Machine) -> int:
-    """At most, in which a reset restores the weights."""
+    """The most clocks that a reset takes to restore the initial weights."""
     if machine.serial:
         return machine.units * machine.weights_per_unit
     return machine.inputs // machine.features * machine.beats
 
 
 def longest_wait(machine: Machine) -> int:
-    """A power of two of clocks in which the core finishes all that it can have been given.
+    """Enough clocks for the core to finish every sample that it can hold, as a power of two.
 
     Only a training run takes longer.
     """

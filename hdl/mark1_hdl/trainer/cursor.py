@@ -23,7 +23,7 @@ class Pass(Bundle):
 def scrambler(
     clk: Bit, seed: int, restart: Bit, start: Bit, mask: Word, place: Word, number: Word
 ) -> Logic:
-    """Shuffles with no table and no multiplier: it maps places to numbers one to one, by a key.
+    """Shuffles with no table and no multiplier: a key gives each position its own number.
 
     The keys are Marsaglia's xorshift32 sequence.
 
@@ -96,7 +96,7 @@ def cursor(
     """Offers the number of each stored sample once: in order, or in a new order for each pass.
 
     restart: go back to the first order
-    place: how far the pass has come
+    place: the position in the pass, counted from 0
     last: the last stored sample's number
     drawn: the number on offer
     held: `drawn` is valid

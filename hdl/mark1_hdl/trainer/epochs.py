@@ -1,4 +1,4 @@
-"""The epoch sequencer: pass after pass of learning, until one changes nothing or time is up."""
+"""The epoch sequencer: pass after pass of learning, until one changes nothing or none is left."""
 
 from myhdl import always_comb, always_seq, block
 
@@ -21,12 +21,12 @@ def epochs(machine: Machine, io: CorePorts, run: Run, order: Pass, hold: Bit, ov
     """
     stops_early, converges = machine.rule.stops_early, machine.rule.converges
     active, updated, ending, is_last = bit(), bit("a sample of this epoch updated"), bit(), bit()
-    stale = below(machine.delay + 1, "results to come that the latest update is too late for")
-    unsettled = bit()
+    stale = below(machine.delay + 1, "how many more results use weights from before an update")
+    not_converged = bit("this result updated, or came from stale weights")
 
     @always_comb
     def watch() -> None:
-        unsettled.next = run.seen.updated or stale != 0
+        not_converged.next = run.seen.updated or stale != 0
         ending.next = active and run.idle and not (order.start or order.busy or hold)
         is_last.next = run.last_epoch or (stops_early and not updated)
 
@@ -35,7 +35,7 @@ def epochs(machine: Machine, io: CorePorts, run: Run, order: Pass, hold: Bit, ov
         order.start.next = run.start or (ending and not is_last)
         over.next = ending and is_last
         active.next = run.start or (active and not (ending and is_last))
-        updated.next = not order.start and (updated or (run.seen.valid and unsettled))
+        updated.next = not order.start and (updated or (run.seen.valid and not_converged))
         if run.start:
             stale.next = 0
         elif run.seen.valid and run.seen.updated:

@@ -1,4 +1,4 @@
-"""What a rule's program sees and does in a training run."""
+"""The signals between the trainer and a rule's program, which directs a training run."""
 
 from collections.abc import Callable
 
@@ -17,7 +17,7 @@ from mark1_hdl.parts.signals import (
 from mark1_hdl.ports import CorePorts, Samples, WeightAccess
 
 MOST_IN_FLIGHT = 255
-"""More than any core holds. Nor can there be more than are stored, as passes never overlap."""
+"""More samples than any core holds. Passes never overlap, so the memory's size is a limit too."""
 
 
 class Feed(Bundle):
@@ -31,7 +31,7 @@ class Feed(Bundle):
 
 
 class Seen(Bundle):
-    """Each result. Its number and label are right in a pass in order that began with `rewind`."""
+    """Each result of the run. `number` and `label` hold only in the pass that follows `rewind`."""
 
     def __init__(self, machine: Machine, io: CorePorts) -> None:
         self.valid = bit("a result of the run has come")
@@ -43,7 +43,7 @@ class Seen(Bundle):
 
 
 class Peek(Bundle):
-    """Looks at one row of a stored sample, which then shows in the run's `beat`."""
+    """Reads one beat of a stored sample into the run's `beat`, without feeding it to the core."""
 
     def __init__(self, machine: Machine) -> None:
         self.number = word(index_bits(machine.memory), "the stored sample to look at")

@@ -1,4 +1,4 @@
-"""The trainer's samples: kept as they pass into the core, and played back by number."""
+"""The trainer's samples: stored as they pass into the core, and played back by number."""
 
 from myhdl import always, always_comb, always_seq
 
@@ -28,8 +28,8 @@ def sample_memory(
     With no request under way, `beat` shows the row that `peek` names, one clock later.
 
     seen_label: the label of sample `next_seen`, one clock later
-    row_in: beats of the entering sample so far
-    row_out: beats of the played sample so far
+    row_in: how many beats of the entering sample have come
+    row_out: how many beats of the played sample have been read
     keep: the entering beat is stored
     playing: a request is under way
     reading: the `beat` stream can take a beat
@@ -38,7 +38,7 @@ def sample_memory(
     capacity, beats, sample = machine.memory, machine.beats, io.sample
     row_bits = (beats - 1).bit_length()
     row_in, row_out, last_in, last_out = below(beats), below(beats), bit(), bit()
-    taken, keep, playing, reading, stepping = (bit() for _ in range(5))
+    taken, keep, playing, reading, beat_read = (bit() for _ in range(5))
     number, learn, wanted = like(feed.number, ""), bit(), like(feed.number, "")
     write_address, read_address = (word(index_bits(capacity << row_bits)) for _ in range(2))
 
@@ -51,7 +51,7 @@ def sample_memory(
     @always_comb
     def steer() -> None:
         keep.next = taken and sample.tags.keep and io.memory_count != capacity
-        stepping.next = playing and reading
+        beat_read.next = playing and reading
         feed.ready.next = not playing or (reading and last_out)
         write_address.next = wrapped(io.memory_count << row_bits | row_in)
         read_address.next = wrapped(wanted << row_bits | (row_out | peek.row))
@@ -83,7 +83,7 @@ def sample_memory(
         count,
         play,
         counter(io.clk, io.rst, taken, beats, row_in, last_in),
-        counter(io.clk, io.rst, stepping, beats, row_out, last_out),
+        counter(io.clk, io.rst, beat_read, beats, row_out, last_out),
         ram(
             io.clk,
             capacity << row_bits,

@@ -1,4 +1,4 @@
-"""Stands between a core and its ports, and lends the core to a rule's program for each run."""
+"""The on-chip trainer, which drives the core in place of the outside ports during a run."""
 
 import copy
 

@@ -12,17 +12,12 @@ from mark1_hdl.buses.axi.ports import result_size, sample_layout
 from mark1_hdl.buses.layout import unpack_result
 from mark1_sim.bench.script import Fault, Script, Stalls
 from mark1_sim.links.axi_lite import LiteManager
-from mark1_sim.links.pins import harness, power_up
+from mark1_sim.links.pins import harness
 
 __all__ = ["connect", "harness"]
 
 MOST_SAMPLES = 16
 """In a packet. Results show only at its end, and the watchdog waits for them."""
-
-
-async def connect(top: Any, machine: Machine, seed: int) -> "AxiLink":
-    await power_up(top)
-    return AxiLink(top, machine, seed)
 
 
 class AxiLink(LiteManager):
@@ -119,3 +114,6 @@ class AxiLink(LiteManager):
                 self.take_result(unpack_result(self.machine, packet[start : start + size]))
             if not self._outstanding:
                 self._all_received.set()
+
+
+connect = AxiLink.connect

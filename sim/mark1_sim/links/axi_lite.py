@@ -16,17 +16,12 @@ from mark1_golden import Machine
 from mark1_sim.bench.script import Fault, Stalls
 from mark1_sim.links.bus import EVERY_BYTE
 from mark1_sim.links.mapped import MappedLink
-from mark1_sim.links.pins import PinLink, harness, power_up
+from mark1_sim.links.pins import PinLink, harness
 
 __all__ = ["connect", "harness"]
 
 LITE_STALLS = 128
 """AXI4-Lite stalls no more than this, so that a command can arrive while samples are queued."""
-
-
-async def connect(top: Any, machine: Machine, seed: int) -> "AxiLiteLink":
-    await power_up(top)
-    return AxiLiteLink(top, machine, seed)
 
 
 def _check_response(response: int, access: str) -> None:
@@ -101,3 +96,6 @@ class LiteManager(PinLink):
 
 class AxiLiteLink(LiteManager, MappedLink):
     """Samples and results go through the registers too."""
+
+
+connect = AxiLiteLink.connect

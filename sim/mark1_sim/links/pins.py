@@ -3,7 +3,7 @@
 import logging
 import random
 from collections.abc import Awaitable
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import cocotb
 from cocotb.clock import Clock
@@ -25,13 +25,6 @@ def harness(machine: Machine, module: str) -> str:
     return render("pins.v.j2", module=module, ports=top_ports(machine))
 
 
-async def power_up(top: Any) -> None:
-    Clock(top.clk, CLOCK_NS, "ns", impl="gpi").start(start_high=False)
-    await RisingEdge(top.clk)
-    top.rst.value = 0
-    await RisingEdge(top.clk)
-
-
 class PinLink(BusLink):
     has_strobes = True
 
@@ -41,6 +34,15 @@ class PinLink(BusLink):
         self._watchdog_clocks = self._timeout + 64 * machine.port_beats
         self._fault: str | None = None
         logging.getLogger(f"cocotb.{top._name}").setLevel(logging.ERROR)
+
+    @classmethod
+    async def connect(cls, top: Any, machine: Machine, seed: int) -> Self:
+        """Starts the clock, and takes the core out of reset."""
+        Clock(top.clk, CLOCK_NS, "ns", impl="gpi").start(start_high=False)
+        await RisingEdge(top.clk)
+        top.rst.value = 0
+        await RisingEdge(top.clk)
+        return cls(top, machine, seed)
 
     def now(self) -> int:
         return int(get_sim_time("ns")) // CLOCK_NS

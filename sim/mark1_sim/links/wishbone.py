@@ -9,17 +9,12 @@ from mark1_golden import Machine
 from mark1_sim.bench.script import Stalls
 from mark1_sim.links.bus import EVERY_BYTE
 from mark1_sim.links.mapped import MappedLink
-from mark1_sim.links.pins import harness, power_up
+from mark1_sim.links.pins import harness
 
 __all__ = ["connect", "harness"]
 
 PINS = {name: name for name in ("cyc", "stb", "we", "adr", "ack")}
 PINS |= {"datwr": "dat_w", "datrd": "dat_r"}
-
-
-async def connect(top: Any, machine: Machine, seed: int) -> "WishboneLink":
-    await power_up(top)
-    return WishboneLink(top, machine, seed)
 
 
 class WishboneLink(MappedLink):
@@ -45,3 +40,6 @@ class WishboneLink(MappedLink):
         transfer = WBOp(offset // 4, value, self._random.randint(0, self._most_idle), strobes)
         (reply,) = await self._with_watchdog(self.master.send_cycle([transfer]))
         return reply.datrd
+
+
+connect = WishboneLink.connect

@@ -13,7 +13,7 @@ from mark1_hdl.parts.signals import Bit, Bundle, Logic, Reset, bit, index_bits, 
 from mark1_hdl.parts.wiring import unpack
 
 BUS_CLOCKS = 8
-"""What the sample queue and the result's registers add to the core's latency."""
+"""The clocks that the sample queue and the output registers add to the core's latency."""
 SLACK = 3
 """Samples that can still come in the clocks that `full` takes to rise."""
 
@@ -25,7 +25,7 @@ class OldestSample(Bundle):
         self.is_known = bit("it is known whether the oldest sample ends its packet")
         self.is_last = bit("the oldest sample is its packet's last complete one")
         self.leaves = bit("its result enters the output register")
-        self.stays = bit("its result will be in the spare register")
+        self.stays = bit("its result has to wait in the skid buffer")
 
 
 @module

@@ -2,21 +2,16 @@
 
 from mark1_golden import Machine
 from mark1_hdl.buses.axi_lite.subordinate import Lite, axi_lite
-from mark1_hdl.buses.bus import Bus, BusProperty
-from mark1_hdl.buses.mapped.circuit import THROUGH_DATA, mapped_peripheral
-from mark1_hdl.buses.mapped.registers import (
-    DATA_SHEET,
-    POSTED_PAIR,
-    facts,
-    registers,
-    sample_layout,
-)
+from mark1_hdl.buses.mapped.circuit import mapped_peripheral
+from mark1_hdl.buses.mapped.description import mapped_bus
+from mark1_hdl.buses.mapped.registers import POSTED_PAIR
 from mark1_hdl.buses.peripheral import BusPorts, interrupt_line
 from mark1_hdl.buses.register_file import RegisterAccess
-from mark1_hdl.buses.timing import longest_wait
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Logic
 from mark1_hdl.ports import CorePorts
+
+SUMMARY = "AXI4-Lite, for samples and results too"
 
 
 class AxiLitePorts(BusPorts):
@@ -37,18 +32,6 @@ def axi_lite_bus(machine: Machine, io: AxiLitePorts, core: CorePorts) -> Logic:
     )
 
 
-BUS = Bus(
-    title="AXI4-Lite",
-    ports=AxiLitePorts,
-    circuit=axi_lite_bus,
-    registers=registers,
-    sample_layout=sample_layout,
-    result_size=lambda machine: 0,
-    longest_wait=longest_wait,
-    facts=lambda machine: {"bus": "AXI4-Lite, for samples and results too"} | facts(machine),
-    data_sheet=DATA_SHEET,
-    link="axi_lite",
-    plain_bench="mapped",
-    slowdown=4,  # each sample takes several accesses
-    properties=(BusProperty("axi-lite", "the AXI4-Lite rules hold", ("axi_lite",)), THROUGH_DATA),
+BUS = mapped_bus(
+    "axi-lite", title="AXI4-Lite", summary=SUMMARY, ports=AxiLitePorts, circuit=axi_lite_bus
 )

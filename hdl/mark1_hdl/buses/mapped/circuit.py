@@ -5,7 +5,6 @@ from copy import copy
 from myhdl import block
 
 from mark1_golden import Machine
-from mark1_hdl.buses.bus import BusProperty
 from mark1_hdl.buses.mapped.result_port import Latest, result_port
 from mark1_hdl.buses.mapped.sample_port import Progress, sample_port
 from mark1_hdl.buses.peripheral import BusPorts, peripheral
@@ -13,13 +12,6 @@ from mark1_hdl.buses.register_file import RegisterAccess
 from mark1_hdl.buses.sample_queue import Intake
 from mark1_hdl.parts.signals import Logic, like
 from mark1_hdl.ports import CorePorts
-
-THROUGH_DATA = BusProperty(
-    "registers",
-    "every sample passes once, and in order, through DATA, or is reported as dropped",
-    ("sample_registers",),
-    scope="START, DATA and the sample queue alone",
-)
 
 
 @block

@@ -11,13 +11,14 @@ from mark1_hdl.buses.registers import (
     Register,
     gap_registers,
     memory_map,
-    one_field,
+    number,
     register_of,
+    whole_words,
 )
 from mark1_hdl.buses.timing import longest_wait
 from mark1_hdl.parts.signals import index_bits
 
-START, DATA, RESULT, SUM_UNIT, SUM, SUM_HIGH = range(0x80, 0x98, 4)
+START, DATA, RESULT, SUM_UNIT, SUM = range(0x80, 0x94, 4)
 FLAGS_AT = 8
 FRAME_COUNT_AT, FRAME_COUNT_BITS = 16, 8
 POSTED_PAIR = START // 8
@@ -42,26 +43,17 @@ def registers(machine: Machine) -> list[Register]:
         Field("no_answer", 31, 1, f"1: {'no frame has an answer yet' if counted else missing}", 1),
     ]
     unit_bits = index_bits(units) if units > 1 else 0
-    high_bits = WORD_BITS if machine.result_format.bits > WORD_BITS else 0
-
+    sum_bits = whole_words(machine.result_format.bits)
+    no_tags = [Field("start", 0, WORD_BITS, "a write begins a sample")]
+    its_sum = "that unit's sum in the latest result, sign-extended"
     own = [
-        *gap_registers(machine),
-        register_of(START, "start", Kind.PORT, *tags)
-        if machine.takes_flags
-        else one_field(START, "start", Kind.PORT, WORD_BITS, "a write begins a sample"),
-        one_field(DATA, "data", Kind.PORT, WORD_BITS, "the sample's next inputs, the first lowest"),
-        register_of(RESULT, "result", Kind.STATUS, *result),
-        one_field(SUM_UNIT, "sum_unit", Kind.SETTING, unit_bits, "the unit whose sum SUM shows"),
-        one_field(
-            SUM,
-            "sum",
-            Kind.STATUS,
-            WORD_BITS,
-            "that unit's sum in the latest result, sign-extended",
-        ),
-        one_field(SUM_HIGH, "sum_high", Kind.STATUS, high_bits, "its bits from 32 up"),
+        *register_of(START, "start", Kind.PORT, *(tags if machine.takes_flags else no_tags)),
+        *number(DATA, "data", Kind.PORT, WORD_BITS, "the sample's next inputs, the first lowest"),
+        *register_of(RESULT, "result", Kind.STATUS, *result),
+        *number(SUM_UNIT, "sum_unit", Kind.SETTING, unit_bits, "the unit whose sum SUM shows"),
+        *number(SUM, "sum", Kind.STATUS, sum_bits, its_sum),
     ]
-    return sorted([*memory_map(machine), *(register for register in own if register.fields)])
+    return sorted(memory_map(machine) + gap_registers(machine) + own)
 
 
 def slot_bits(machine: Machine) -> int:

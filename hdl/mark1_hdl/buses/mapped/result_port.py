@@ -30,7 +30,7 @@ from mark1_hdl.parts.wiring import split, unpack, wire
 from mark1_hdl.ports import CorePorts
 
 OUTSTANDING_BITS = 8
-"""They count more samples than the queue and the deepest pipeline hold together."""
+"""Enough to count all the samples that the queue and the deepest pipeline can hold."""
 
 
 class Latest(Bundle):
@@ -131,7 +131,7 @@ def result_port(
     bits, result, last_unit = machine.result_format.bits, core.result, machine.units - 1
     sum_words = [half for half in (latest.sum, latest.sum_high) if not half.is_fixed]
     gap_words = [half for half in (latest.gap, latest.gap_high) if not half.is_fixed]
-    # A frame takes many time steps' time, so its host polls for the answer and is never held.
+    # A frame's answer takes too long to hold the bus for, so the host polls for it.
     is_polled = machine.frames is not None
     outstanding = only_if(not is_polled, word(OUTSTANDING_BITS, "samples that have no result yet"))
     taken, has_result = bit(), bit("a result has come since reset, so the RAM holds its sums")

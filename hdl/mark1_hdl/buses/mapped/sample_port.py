@@ -40,8 +40,8 @@ def sample_port(
 ) -> Logic:
     """Turns writes to START and DATA into beats, and passes other accesses on to the registers.
 
-    A word is stored a piece in each clock. A piece is an input, or half of one that is wider than
-    a word. DATA waits for room, and RESULT and GAP for the answer, but a timer ends any wait.
+    Each clock stores one piece of the word: an input, or half of an input that is wider than a
+    word. DATA waits for room, and RESULT and GAP for the answer, but a timer ends any wait.
 
     forward: begins the host's access in the register file
     forward_done: the register file has ended it
@@ -62,7 +62,9 @@ def sample_port(
     begun = bit("some of a sample's words have come")
     skipping = bit("the sample is dropped, and its other words are only counted")
     waiting, finished = bit("the access waits for the core"), bit("a write is over")
-    starting, writing, asking, partial, beat_ends, advance, sample_ends = (bit() for _ in range(7))
+    starting, writing = bit("a write to START begins"), bit("a write to DATA begins")
+    asking, partial = bit("a read that may have to wait begins"), bit("some strobe is low")
+    advance, beat_ends, sample_ends = bit("the piece is stored: go on to the next"), bit(), bit()
     blocked, dropping = bit("the queue has no room for the beat"), bit()
     changes, is_gap = bit("the access writes at least one byte"), bit("it is to GAP or GAP_HIGH")
     unanswered = bit("what the host wants to read is not ready")

@@ -78,7 +78,8 @@ def deframer(io: UartPorts, line: Bytes, frame: Frame) -> Logic:
 def framer(io: UartPorts, reply: Reply, line: Bytes) -> Logic:
     """Makes a frame of each reply: its bytes, then their CRC, then END, with SLIP's escapes."""
     part, place, last_place = Signal(Part.CONTENT), below(CHECK_BYTES), CHECK_BYTES - 1
-    plain, crc, clear, escaped, special, sent = word(8), word(32), bit(), bit(), bit(), bit()
+    plain, crc, clear = word(8, "the next byte, before any escape"), word(32), bit()
+    needs_escape, escaped, sent = bit(), bit("its ESCAPE has been sent"), bit("all of it is sent")
     crc_left = word(32, "the CRC's bytes that are still to be sent")
 
     @always_comb
@@ -93,17 +94,17 @@ def framer(io: UartPorts, reply: Reply, line: Bytes) -> Logic:
 
     @always_comb
     def inspect() -> None:
-        special.next = part != Part.CLOSE and (plain == END or plain == ESCAPE)  # noqa: SIM109
+        needs_escape.next = part != Part.CLOSE and (plain == END or plain == ESCAPE)  # noqa: SIM109
 
     @always_comb
     def escape() -> None:
-        sent.next = line.valid and line.ready and special == escaped
+        sent.next = line.valid and line.ready and needs_escape == escaped
         if part == Part.CLOSE:
             line.data.next = END
         elif escaped:
             line.data.next = ESCAPED_END if plain == END else ESCAPED_ESCAPE
         else:
-            line.data.next = ESCAPE if special else plain
+            line.data.next = ESCAPE if needs_escape else plain
 
     @always_comb
     def take() -> None:

@@ -12,20 +12,20 @@ def line_receiver(io: UartPorts, line: Bytes) -> Logic:
     """Receives bytes, 8N1. Each is offered for one clock, in the middle of its stop bit. Noise is
     left for the frame's CRC to find.
 
-    unsettled: rx through one flip-flop, which may be metastable
-    level: rx through two
+    metastable: rx after the first flip-flop of the synchroniser
+    rx_synced: rx after the second
     timer: clocks until the middle of the next bit
     """
-    unsettled, level = bit(reset=True), bit(reset=True)
+    metastable, rx_synced = bit(reset=True), bit(reset=True)
     bits_left, timer = word(4), word(len(io.bit_clocks) + 1)
 
     @always_seq(io.clk.posedge, io.rst)
     def receive() -> None:
-        unsettled.next = io.rx
-        level.next = unsettled
+        metastable.next = io.rx
+        rx_synced.next = metastable
         line.valid.next = False
         if bits_left == 0:
-            if not level:
+            if not rx_synced:
                 bits_left.next = 9
                 timer.next = io.bit_clocks + (io.bit_clocks >> 1)
         elif timer != 1:
@@ -36,9 +36,11 @@ def line_receiver(io: UartPorts, line: Bytes) -> Logic:
             if bits_left == 1:
                 line.valid.next = True
             else:
-                line.data.next = concat(level, line.data[8:1])
+                line.data.next = concat(rx_synced, line.data[8:1])
 
-    return receive, probes(unsettled=unsettled, level=level, bits_left=bits_left, timer=timer)
+    return receive, probes(
+        metastable=metastable, rx_synced=rx_synced, bits_left=bits_left, timer=timer
+    )
 
 
 @module

@@ -22,12 +22,8 @@ from mark1_hdl.parts.signals import Bit, Logic, Word, below, bit, reset_line, wo
 def unpacker(machine: Machine, io: UartPorts, frame: Frame, take: Bit, intake: Intake) -> Logic:
     """Cuts bytes into beats, one bit a clock, which is faster than the line can bring them."""
     bits, top = len(intake.data), len(intake.data) - 1
-    shifted_byte, bits_left, place, beat_index = (
-        word(8),
-        word(4),
-        below(bits),
-        below(machine.port_beats),
-    )
+    shifted_byte, bits_left = word(8), word(4)
+    place, beat_index = below(bits), below(machine.port_beats)
     shifting, beat_ends, sample_ends, filling, full = (bit() for _ in range(5))
     new_frame = reset_line()
 
@@ -64,13 +60,8 @@ def unpacker(machine: Machine, io: UartPorts, frame: Frame, take: Bit, intake: I
         restart,
         counter(io.clk, new_frame, shifting, bits, place, beat_ends),
         counter(io.clk, new_frame, filling, machine.port_beats, beat_index, sample_ends),
-        probes(
-            shifted_byte=shifted_byte,
-            bits_left=bits_left,
-            place=place,
-            beat_index=beat_index,
-            full=full,
-        ),
+        probes(shifted_byte=shifted_byte, bits_left=bits_left),
+        probes(place=place, beat_index=beat_index, full=full),
     )
 
 
@@ -86,7 +77,7 @@ def request_parser(
     position: bytes of this frame so far
     length: the bytes that a frame of this operation must have
     missed: part of the frame came while the server was not listening
-    byte_accepted: a byte of a frame that was listened to from its start
+    byte_accepted: a byte has come, and none of its frame has been missed
     shifted_byte: the byte that is being shifted into the beat
     place: bits of the beat so far
     beat_index: beats of the sample so far

@@ -40,12 +40,16 @@ def server(
     """Carries out each request once, and replies.
 
     A request with the same number as the one before is a retry, and only gets the same reply
-    again. A read changes nothing and so is always carried out, so a new host need not
-    know the last number. A sample is refused during a command, since its reply might take long.
+    again. A read changes nothing and is always carried out, so a new host need not know the last
+    number. A sample is refused during a command, since its reply might take long.
+
+    is_new: the request is to be carried out, as it is no retry
+    has_served: a request has come since reset, so `number` is valid
+    number: the number of the latest request
     """
     bodies = reply_bodies(machine)
     lasts = tuple(REPLY_HEAD + bodies.get(code, 0) - 1 for code in range(1 << FLAGS_AT))
-    state, fresh, any_yet = Signal(State.LISTEN), bit(), bit()
+    state, is_new, has_served = Signal(State.LISTEN), bit(), bit()
     number, status, body_bytes = word(8), word(8), [word(8) for _ in range(max(bodies.values()))]
     result, body = word(8 * result_bytes(machine)), word(8 * len(body_bytes))
     place = below(REPLY_HEAD + len(body_bytes))
@@ -61,7 +65,7 @@ def server(
         core.result.ready.next = state == State.CLASSIFY
         reply.valid.next = state == State.REPLY
         reply.last.next = place == last
-        fresh.next = request.number != number or request.operation == READ or not any_yet
+        is_new.next = request.number != number or request.operation == READ or not has_served
         access.write.next = request.operation == WRITE
         access.index.next = request.argument[8:2]
         access.strobes.next = 0b1111
@@ -74,8 +78,8 @@ def server(
         if state == State.LISTEN:
             if request.arrived:
                 number.next = request.number
-                any_yet.next = True
-                if not fresh:
+                has_served.next = True
+                if not is_new:
                     intake.discard.next = True
                     state.next = State.REPLY
                 elif request.operation != SAMPLE:
@@ -115,6 +119,6 @@ def server(
         result_in_bytes(machine, core.result, result),
         unpack(body, body_bytes, 8),
         choose(place, [number, status, *body_bytes], reply.data),
-        probes(state=state, states=State, any_yet=any_yet, number=number, status=status),
+        probes(state=state, states=State, has_served=has_served, number=number, status=status),
         probes(result=result, body=body, place=place),
     )

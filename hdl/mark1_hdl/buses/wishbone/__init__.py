@@ -1,24 +1,17 @@
 """Wishbone B4: samples and results go through registers."""
 
 from mark1_golden import Machine
-from mark1_hdl.buses.bus import Bus, BusProperty
-from mark1_hdl.buses.mapped.circuit import THROUGH_DATA, mapped_peripheral
-from mark1_hdl.buses.mapped.registers import (
-    DATA_SHEET,
-    POSTED_PAIR,
-    facts,
-    registers,
-    sample_layout,
-)
+from mark1_hdl.buses.mapped.circuit import mapped_peripheral
+from mark1_hdl.buses.mapped.description import mapped_bus
+from mark1_hdl.buses.mapped.registers import POSTED_PAIR
 from mark1_hdl.buses.peripheral import BusPorts, interrupt_line
 from mark1_hdl.buses.register_file import RegisterAccess
-from mark1_hdl.buses.timing import longest_wait
 from mark1_hdl.buses.wishbone.slave import Wishbone, wishbone
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Logic
 from mark1_hdl.ports import CorePorts
 
-CYCLES = (
+SUMMARY = (
     "a Wishbone B4 slave with classic single, block and read-modify-write cycles; "
     "32 bits, byte granularity, little endian; no ERR, RTY or STALL"
 )
@@ -42,18 +35,6 @@ def wishbone_bus(machine: Machine, io: WishbonePorts, core: CorePorts) -> Logic:
     )
 
 
-BUS = Bus(
-    title="Wishbone",
-    ports=WishbonePorts,
-    circuit=wishbone_bus,
-    registers=registers,
-    sample_layout=sample_layout,
-    result_size=lambda machine: 0,
-    longest_wait=longest_wait,
-    facts=lambda machine: {"bus": CYCLES} | facts(machine),
-    data_sheet=DATA_SHEET,
-    link="wishbone",
-    plain_bench="mapped",
-    slowdown=4,  # each sample takes several accesses
-    properties=(BusProperty("wishbone", "the Wishbone rules hold", ("wishbone",)), THROUGH_DATA),
+BUS = mapped_bus(
+    "wishbone", title="Wishbone", summary=SUMMARY, ports=WishbonePorts, circuit=wishbone_bus
 )
