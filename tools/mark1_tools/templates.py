@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING
 
-import jinja2
+if TYPE_CHECKING:
+    import jinja2
 
 
 @cache
-def environment(package: str, **filters: Callable[..., str]) -> jinja2.Environment:
+def environment(package: str, **filters: Callable[..., str]) -> "jinja2.Environment":
     """Nothing is escaped, so users' text must go through one of the `filters`."""
+    import jinja2  # It is slow to load, and the Python inside a simulator fills in no template.
+
     jinja = jinja2.Environment(
         loader=jinja2.PackageLoader(package, "."),
         trim_blocks=True,

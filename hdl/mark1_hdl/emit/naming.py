@@ -12,7 +12,7 @@ from myhdl import SignalType
 
 from mark1_hdl.emit.identifiers import RESERVED
 from mark1_hdl.emit.patches import is_block, local_variables
-from mark1_hdl.emit.simplify import definition_of
+from mark1_hdl.emit.source import definition_of
 from mark1_hdl.parts.ram import Array
 from mark1_hdl.parts.signals import Bundle, Logic
 
@@ -65,18 +65,13 @@ def name_signals(
     found: dict[int, tuple[str, str, Any]] = {}
     for name, signal in ports:
         found.setdefault(id(signal), (name, "", signal))
-    for prefix, instance in zip(numbered(blocks), blocks, strict=True):
+    helpers: dict[int, Any] = {}  # Each of these is named after another signal.
+    for prefix, instance in zip(["", *numbered(blocks)[1:]], blocks, strict=True):
         for name, signal in variables_of(instance):
             if getattr(signal, "named_after", None) is None:
-                found.setdefault(
-                    id(signal), (name, "" if instance is blocks[0] else prefix, signal)
-                )
-    helpers = {
-        id(signal): signal
-        for instance in blocks
-        for _, signal in variables_of(instance)
-        if id(signal) in used and id(signal) not in found
-    }
+                found.setdefault(id(signal), (name, prefix, signal))
+            elif id(signal) in used and id(signal) not in found:
+                helpers[id(signal)] = signal
     shared = Counter(name for key, (name, _, _) in found.items() if key in used)
     names: dict[int, str] = {}
     taken = set(RESERVED)

@@ -7,10 +7,9 @@ import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cache
 from itertools import islice
 from traceback import walk_stack
-from types import CodeType, FrameType, SimpleNamespace
+from types import FrameType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from myhdl import SignalType, _block, _instance, _intbv, _util
@@ -19,6 +18,7 @@ from myhdl._extractHierarchy import _memInfoMap
 from myhdl.conversion._analyze import _AnalyzeAlwaysDecoVisitor, _FirstPassVisitor
 from myhdl.conversion._toVerilog import _ConvertVisitor
 
+from mark1_hdl.emit.source import source_text
 from mark1_hdl.parts.signals import Logic
 
 
@@ -34,23 +34,19 @@ def _binary(number: int) -> str:
     return format(number % (1 << bits), f"0{bits}b")
 
 
-_source: Callable[[CodeType], tuple[list[str], int]] = cache(inspect.getsourcelines)
 _QUICK_INSPECT = SimpleNamespace(
     **vars(inspect)
     | {
         "stack": _stack,
-        "getsource": lambda function: "".join(_source(function.__code__)[0]),
-        "getsourcelines": lambda function: _source(function.__code__),
+        "getsource": lambda function: source_text(function.__code__),
+        "getsourcelines": lambda function: ([], function.__code__.co_firstlineno),
         "getsourcefile": lambda function: function.__code__.co_filename,
     }
 )
-# `@block` reads each function's source as it is defined, and only for errors in hand-written code.
-_WITHOUT_SOURCE = SimpleNamespace(**vars(_QUICK_INSPECT) | {"getsourcelines": lambda _: ([], 0)})
 _QUICK = [
-    (_block, "inspect", _WITHOUT_SOURCE),
-    *((part, "inspect", _QUICK_INSPECT) for part in (_instance, _util)),
+    *((part, "inspect", _QUICK_INSPECT) for part in (_block, _instance, _util)),
     (_intbv, "bin", _binary),
-    (_util, "_dedent", cache(_util._dedent)),
+    (_util, "_dedent", str),  # `source_text` has done so
     # Instances are named afresh later, and MyHDL's search for a free name is quadratic.
     (_block, "_uniqueify_name", str),
 ]

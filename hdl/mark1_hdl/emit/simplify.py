@@ -6,18 +6,17 @@ left, each name has a `source`: the signal, array, table or state that it stands
 
 import ast
 import builtins
-import inspect
 import operator
-import textwrap
 from collections import ChainMap
 from collections.abc import Callable, Iterator
-from functools import cache, reduce
-from types import CodeType, FunctionType
+from functools import reduce
+from types import FunctionType
 from typing import Any
 
 from myhdl import SignalType, concat, modbv
 
 from mark1_hdl.emit.bounds import bounds, constant_of, vector_format
+from mark1_hdl.emit.source import definition_of
 from mark1_hdl.parts.operators import bitwise_or, joined, wrapped
 from mark1_hdl.parts.ram import Array
 from mark1_hdl.parts.signals import Bit
@@ -35,13 +34,6 @@ _ARITHMETIC: dict[type, Callable[[int, int], int]] = {
     ast.BitOr: operator.or_,
     ast.BitXor: operator.xor,
 }
-
-
-@cache
-def definition_of(code: CodeType) -> ast.FunctionDef:
-    definition = ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]
-    assert isinstance(definition, ast.FunctionDef)
-    return definition
 
 
 def simplify(function: FunctionType, constants: Constants) -> list[ast.stmt]:

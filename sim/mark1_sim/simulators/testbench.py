@@ -19,8 +19,8 @@ async def core_equals_model(player: Any) -> None:
     await Timer(1, "ns")  # let the player's registers take their initial values
     with Path("progress").open("w", buffering=1) as log:
         link = await link_for(job.machine).connect(player, job.machine, job.seed)
+        gc.freeze()  # or Python searches all that is loaded for garbage, now and at its exit
         progress = partial(print, file=log)
         verdict = await bench_for(job, link, progress).check(simulator)
     Path("verdict").write_bytes(pickle.dumps(verdict))
-    gc.freeze()  # or Python's exit searches all that is loaded for garbage
     assert verdict.match, verdict.failure
