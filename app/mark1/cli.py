@@ -36,7 +36,7 @@ COMMANDS = (verify, train, predict, adapt, tune, size, generate, synth, prove, b
 INTERNAL_ERROR = 4
 INTERRUPTED = 130
 BROKEN_PIPE = 141
-"""As a shell reports the signals. 1 is kept for hardware that disagrees."""
+"""Exit codes. The last two are those that a shell gives for the signals."""
 
 
 class _Program(click.Group):
@@ -84,7 +84,7 @@ def _signals_as_interrupts() -> Iterator[None]:
 
 
 def _skip_last_collection() -> None:
-    """Python's exit would search all of numba for garbage. But slang reports what is left."""
+    """Spares Python a search of all numba for garbage, unless slang would then report leaks."""
     if "pyslang" not in sys.modules:
         gc.freeze()
 
@@ -98,8 +98,8 @@ def _fail(message: str, code: int) -> NoReturn:
     cls=_Program,
     commands=[module.command for module in COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="DATA is a CSV, TSV, ARFF or LIBSVM file, gzipped or not; an xlsx, npy, npz or mat "
-    f"file; or one of: {', '.join(BUILT_IN)}.",
+    epilog="DATA is a CSV, TSV, ARFF or LIBSVM file, gzipped or not; an xlsx, npy, npz, mat, IDX "
+    f"or WAV file; a folder of files; or one of: {', '.join(BUILT_IN)}.",
 )
 @click.version_option(package_name="mark1")
 def main() -> None:

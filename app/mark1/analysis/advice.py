@@ -36,8 +36,6 @@ EVEN_CLASSES = 0.75
 """If the smallest class is over this share of the largest, any gain from balancing is luck."""
 MORE_INPUT_BITS = ((4, 2), (8, 4), (16, 10))
 """Pairs to try: the input bits to add, and how many of them are fraction bits."""
-CLEAR_GAIN = 0.01
-"""Wider inputs are advised only if they get this share of the rows more right."""
 AMPLE_WEIGHTS = {"weight_bits": None, "weight_frac": None}
 
 Changes = dict[str, Any]
@@ -86,7 +84,9 @@ class Trial:
         return self.right > other.right and self.mean_by_class >= other.mean_by_class
 
     def clearly_beats(self, other: Self) -> bool:
-        return self.beats(other) and self.right - other.right >= CLEAR_GAIN * self.rows
+        """Any change moves a few answers, so the gain must be over a standard error."""
+        error = math.sqrt(other.right * (1 - other.right / other.rows))
+        return self.beats(other) and self.right - other.right > error
 
     @property
     def solves(self) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 
 def logistic_regression(*, balance: bool = False) -> Any:
-    """scikit-learn's, on standardised features."""
+    """scikit-learn's logistic regression, on standardised features."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler

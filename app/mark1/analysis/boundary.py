@@ -47,7 +47,7 @@ class Boundary:
     planes: Reals
     """By unit and vector: the weights, and then the bias. Only a vote has several vectors."""
     counts: Raw | None
-    """Each vector's number of votes."""
+    """Each vector's number of votes. None unless the rule votes."""
     fires_on_zero: bool
     limits: Limits
     clips: bool = False
@@ -106,7 +106,7 @@ class Boundary:
         return values
 
     def _totals(self, values: Reals, answers: Raw) -> Reals:
-        """Each unit's sum or votes, with the worst rounding error against the core's answer."""
+        """Each unit's sum or votes, if floating-point error works against the core's answer."""
         totals = np.empty((len(values), len(self.planes)))
         sizes, short = abs(values), _fits_float32(values)
         for unit, planes in enumerate(self.planes):

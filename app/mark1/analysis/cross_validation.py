@@ -250,8 +250,8 @@ def _splits_by_group(data: Dataset, groups: Raw) -> list[Split]:
 
 
 def _standard_error(hits: Raw, scored: Raw, shares: Reals, repeats: int) -> float:
-    """From the spread between the folds, each measured against what its own mix of classes would
-    score. A few folds can agree by luck, so it is at least the error of independent rows."""
+    """The error that the folds' spread shows, given what each one's mix of classes should score.
+    A few folds can agree by luck, so it is at least the error of independent rows."""
     folds, rows = len(hits) / repeats, scored.sum(axis=0) / repeats
     right = hits.sum(axis=0) / repeats
     deviations = (hits - scored * right / rows) @ (shares / rows)

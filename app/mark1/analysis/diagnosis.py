@@ -62,7 +62,7 @@ def diagnose(job: Job) -> Diagnosis:
 
 
 def explain_lag(job: Job) -> str:
-    """For a rule that has converged, but whose average or vote still gets samples wrong."""
+    """Advice for a rule that has converged, but whose average or vote still gets samples wrong."""
     adviser = Adviser(job, SECONDS)
     advice = adviser.longer() or adviser.longer(rule=Classic.NAME) or adviser.epochs_tried()
     lag = "The last weights make no update, but earlier ones still outweigh them in the answer."
@@ -70,7 +70,7 @@ def explain_lag(job: Job) -> str:
 
 
 def advise_on_shortfall(job: Job) -> str | None:
-    """For a rule that need not converge, where its score is the only sign of trouble."""
+    """Advice for a rule that need not converge, where a poor score is the only sign of trouble."""
     if job.machine.tables:
         return None
     adviser = Adviser(job, SECONDS)

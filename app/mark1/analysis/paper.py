@@ -50,9 +50,10 @@ def textbook_options(job: Job) -> str | None:
     done = "centred and scaled"
     if job.training.order is not None:
         done = "centred, scaled and shuffled"
-    if machine.rule.SETS_RATE:
+    back = {"scale": "none"}
+    if not isinstance(machine.rule, Rosenblatt):
         done += f", and learned by {machine.rule.NAME}"
-    back = {"scale": "none"} | ({"rule": "classic"} if machine.rule.SETS_RATE else {})
+        back["rule"] = "classic"
     return (
         f"This is not the run that you would work by hand: the samples are {done}. "
         f"For that run, as with the built-in watermelon, use {flags(back)}."

@@ -19,7 +19,7 @@ def confusion_of(labels: Raw, answers: Raw, classes: int) -> Raw:
 
 
 def _little_better_than_guessing(hits: Sequence[int], sizes: Sequence[int]) -> bool:
-    """It makes at least half the errors of always answering the commonest class."""
+    """Whether there are at least half as many errors as always answering one class makes."""
     return 2 * (sum(sizes) - sum(hits)) >= sum(sizes) - max(sizes)
 
 

@@ -69,13 +69,14 @@ class Steps:
         values, end = self.values | observed, len(self)
         for name, seen in observed.items():
             count = min(len(seen), len(self.values[name]))
-            differs = seen[:count] != self.values[name][:count]
-            wrong = np.flatnonzero(differs.any(axis=tuple(range(1, seen.ndim))))
-            usable = int(wrong[0]) + 1 if len(wrong) else count
+            differs = (seen[:count] != self.values[name][:count]).any(tuple(range(1, seen.ndim)))
+            is_wrong = bool(differs.any())
+            right = int(differs.argmax()) if is_wrong else count
             if name != "history":
-                end = min(end, usable)
-            elif len(later := np.flatnonzero(values["updated"])[usable - len(wrong[:1]) :]):
-                end = min(end, int(later[0]) + len(wrong[:1]) + self.job.machine.delay)
+                end = min(end, right + is_wrong)
+            elif len(later := np.flatnonzero(values["updated"])[right:]):
+                # The history has a row for each update, which shows `delay` samples later.
+                end = min(end, int(later[0]) + is_wrong + self.job.machine.delay)
         cut = {name: rows[:end] for name, rows in values.items()}
         return replace(self, values=cut, measured=tuple(observed))
 

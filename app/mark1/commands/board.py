@@ -38,7 +38,7 @@ class BoardMatch(Result):
 
     port: str
     retries: int
-    """Requests that had to be sent again."""
+    """How many requests had to be sent again."""
     not_checked: list[str]
     place: str
     """Where the board was, in words."""

@@ -142,7 +142,7 @@ def _bitstream(machine: Machine, board: Board, target: Target, made_by: str) -> 
 
     with (
         fitting(machine, target),
-        progress("synthesising, routing, then packing", STEPS, "steps") as bar,
+        progress("synthesising, routing, then packing", STEPS, "stages") as bar,
     ):
         return bitstream(machine, board, target, bar.advance, made_by)
 

@@ -92,7 +92,7 @@ def _factor_to_margin(job: Job) -> int:
 
 
 def _weights(classifier: Any) -> Reals:
-    """In the data's units: a row for each unit, with the bias last."""
+    """The weights in the data's units: a row for each unit, with the bias last."""
     from sklearn.pipeline import Pipeline
 
     if isinstance(classifier, Pipeline):

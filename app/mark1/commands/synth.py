@@ -69,7 +69,7 @@ def synth(
 
     design = describe(data, model=model, **options)
     machine, part = design.machine, TARGETS[design.options.target or DEFAULT_TARGET]
-    with fitting(machine, part), progress("synthesising, then routing", 2, "steps") as bar:
+    with fitting(machine, part), progress("synthesising, then routing", 2, "stages") as bar:
         verilog, ports = to_verilog(machine), top_ports(machine)
         (routed,) = measure(verilog, "mark1", ports, part, [1], bar.advance)
     fmax = round(routed.fmax_mhz, 2)

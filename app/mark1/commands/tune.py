@@ -54,7 +54,7 @@ def tune(data: Data, *, group: str | int | None = None, **options: Any) -> Tunin
 def _candidates(
     folds: Folds, balance: bool, options: dict[str, Any]
 ) -> tuple[list[list["Candidate"]], dict[str, str]]:
-    """Those that can be built, grouped by their model, and for the others the reason why not."""
+    """The cores that can be built, grouped by their model, and why each of the others cannot."""
     from mark1.design.candidates import candidates, choices_to_try
 
     by_model, left_out = [], {}

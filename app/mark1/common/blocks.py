@@ -9,5 +9,5 @@ BLOCK_BYTES = 1 << 18
 
 
 def row_blocks(table: NDArray[Any]) -> Iterator[slice]:
-    step = max(1, BLOCK_BYTES // (table.shape[1] * table.itemsize))
-    return (slice(start, start + step) for start in range(0, len(table), step))
+    rows = max(1, BLOCK_BYTES // (table.shape[1] * table.itemsize))
+    return (slice(start, start + rows) for start in range(0, len(table), rows))

@@ -4,7 +4,7 @@ import ast
 import difflib
 import inspect
 from collections.abc import Collection, Mapping
-from dataclasses import Field, dataclass, field, fields, is_dataclass
+from dataclasses import Field, dataclass, field, fields
 from functools import cache
 from itertools import pairwise
 from types import NoneType
@@ -32,7 +32,8 @@ class Checked:
     """The base of a dataclass of options that checks its fields when it is made."""
 
     def __post_init__(self) -> None:
-        for name, option in options_of(self.__class__).items():
+        cls: Any = type(self)
+        for name, option in options_of(cls).items():
             if (value := getattr(self, name)) is not option.default:
                 object.__setattr__(self, name, option.checked(value))
 
@@ -128,7 +129,7 @@ def options_of(cls: Any) -> dict[str, Option]:
 def help_of(cls: Any) -> dict[str, str]:
     """Each field's help. Python does not keep the string under a field, so the source is read."""
     texts = {each.name: each.metadata.get("help", "") for each in fields(cls)}
-    for declaring in filter(is_dataclass, cls.__mro__):
+    for declaring in (base for base in cls.__mro__ if "__dataclass_fields__" in vars(base)):
         definition: Any = ast.parse(inspect.getsource(declaring)).body[0]
         for pair in pairwise(definition.body):
             match pair:

@@ -141,7 +141,7 @@ def dense(features: Any) -> Any:
 
 
 def integers_if_whole(labels: NDArray[Any]) -> NDArray[Any]:
-    """For labels that are floats only because they share an array with the features."""
+    """Labels as integers, if they are floats only because the features beside them are."""
     if labels.dtype.kind == "f" and np.all((labels == np.trunc(labels)) & (abs(labels) < 2.0**53)):
         return labels.astype(np.int64)
     return labels

@@ -27,17 +27,18 @@ _TIME = re.compile(
 
 
 def tidy(cell: str) -> str:
-    """Without the differences that a reader cannot see, or single quotes around it."""
+    """The text without invisible differences, and without single quotes around it."""
     text = " ".join(unicodedata.normalize("NFC", cell).translate(_TYPOGRAPHY).split())
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == "'" else text
 
 
 def fold(cell: str) -> str:
+    """The form in which two cells are compared: tidy, and in lower case."""
     return tidy(cell).casefold()
 
 
 def fold_word(cell: str) -> str:
-    """Also without differences of width or style. Not for numbers: it makes 10² into 102."""
+    """Like `fold`, but it also ignores width and style. Not for numbers: 10² becomes 102."""
     return unicodedata.normalize("NFKC", fold(cell))
 
 

@@ -62,7 +62,7 @@ class Column:
         return fold(self.name or "") in LABEL_NAMES
 
     @property
-    def named_as_label(self) -> bool:
+    def sounds_like_label(self) -> bool:
         """Its name makes it a likely label, as diagnosis does."""
         words = self.words
         return bool(words) and (" ".join(words) in _LIKELY_LABEL_NAMES or words[-1] in LABEL_NAMES)
@@ -128,10 +128,10 @@ def find_column(columns: list[Column], given: str | int) -> Column:
 def _likelier_label(features: list[Column], label: Column) -> Column | None:
     if plain := [column for column in features if column.is_called_label]:
         return plain[0]
-    if label.named_as_label:
+    if label.sounds_like_label:
         return None
     has_x = any(column.words == ["x"] for column in features)  # then y is a coordinate
-    named = [c for c in features if c.named_as_label and not (has_x and c.words == ["y"])]
+    named = [c for c in features if c.sounds_like_label and not (has_x and c.words == ["y"])]
     # In kind, s1, s2, s3 the last column only continues a series.
     series = label.stem
     others = [column for column in features if column.stem != series]

@@ -29,7 +29,7 @@ class Dataset:
     notes: tuple[str, ...] = ()
     """What the user should hear about: rows left out, spellings merged."""
     image_width: int | None = None
-    """If the features are known to be an image, row by row."""
+    """The image's width, if the features are known to be an image, row by row."""
     class_weights: tuple[float, ...] = ()
     """For balance: how much a sample of each class counts, in place of how rare the class is."""
     groups: NDArray[np.int64] | None = None
@@ -39,7 +39,7 @@ class Dataset:
     planes: int | None = None
     """If each row is a flattened array: the length of that array's first axis."""
     periods: Mapping[str, Period] | None = None
-    """For each file that has a column of times."""
+    """The time from one row to the next, for each file that has a column of times."""
     breaks: Sequence[int] = ()
     """The rows before which others were left out, so that a signal does not run on into them."""
     starts: NDArray[np.int64] | None = None
@@ -47,7 +47,7 @@ class Dataset:
 
     @property
     def count(self) -> int:
-        """Of samples."""
+        """The number of samples."""
         return len(self.features if self.starts is None else self.starts)
 
     @property
@@ -57,7 +57,7 @@ class Dataset:
     def samples_of(
         self, rows: NDArray[Any], order: NDArray[np.int64] | None = None
     ) -> NDArray[Any]:
-        """From the features, or others of their shape: a row for each sample, in this order."""
+        """A row for each sample, in this order. `rows` are the features, or a scaled copy."""
         if self.starts is None:
             return rows if order is None else rows.take(order, axis=0)
         assert self.framing
@@ -76,7 +76,7 @@ class Dataset:
 
     @property
     def known_labels(self) -> NDArray[np.int64]:
-        """Of data that was read with its labels."""
+        """The labels, for data that was read with them."""
         assert self.labels is not None
         return self.labels
 

@@ -18,7 +18,7 @@ _NEVER_IN_TEXT = re.compile(rb"[\x01-\x08\x0e-\x19]|\0{4}|^%PDF")
 
 
 def ending(path: Path) -> str:
-    """The one that says what the file holds: .csv for readings.CSV.gz."""
+    """The suffix that says what the file holds: .csv for readings.CSV.gz."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
@@ -52,7 +52,7 @@ def gzip_errors() -> Iterator[None]:
 
 
 def lines_of(text: Iterable[str]) -> Iterator[str]:
-    """From a file's first line on."""
+    """A file's lines without the byte-order mark. A zero byte shows that it is not text."""
     lines = iter(text)
     for line in chain([next(lines, "").removeprefix("\N{BOM}")], lines):
         if "\0" in line:

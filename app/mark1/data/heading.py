@@ -29,7 +29,7 @@ class Heading:
     """How many of the first rows are not data."""
     columns: list[Column]
     width: int
-    """Cells in a row, up to the end of the last column."""
+    """The number of cells in a row, up to the end of the last column."""
     empty: list[int]
     """Columns within that width that have no name and no values: margins and spacers."""
     notes: list[str]

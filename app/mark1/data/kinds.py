@@ -75,7 +75,7 @@ def _values(table: Table, column: Column) -> list[str]:
 
 
 def _holds_text(table: Table, column: Column) -> bool:
-    """One quantity makes it a column of numbers, so that a typo there is refused."""
+    """One number, even a malformed one, makes it a column of numbers, where text is a fault."""
     if any(map(is_number, table.head(column))):
         return False
     values = _values(table, column)
@@ -101,7 +101,7 @@ def _mostly_differ(values: list[str]) -> bool:
 
 
 def _is_identifier(table: Table, column: Column) -> bool:
-    """Both the name and the values must say so: Id is also a current, and NO a gas."""
+    """Both the name and the values must suggest it: Id may be a current, and NO a gas."""
     if column.name is None:
         # In a small table, a count may as well be a dose or a setting that was stepped through.
         values = _values(table, column) if column.index == 0 else []
@@ -131,5 +131,5 @@ def is_a_current(column: Column, columns: list[Column]) -> bool:
 
 def _counts_rows(values: list[str]) -> bool:
     numbers = [number(value, ".") for value in values]
-    steps = all(b - a == 1 for a, b in pairwise(numbers))
-    return len(numbers) >= _ENOUGH_ROWS and numbers[0] in (0, 1) and steps
+    counts_up = all(b - a == 1 for a, b in pairwise(numbers))
+    return len(numbers) >= _ENOUGH_ROWS and numbers[0] in (0, 1) and counts_up

@@ -12,7 +12,7 @@ from mark1_golden import InputError
 
 @dataclass(frozen=True)
 class Sampling:
-    """Of WAV files."""
+    """The sample rate and word length of WAV files."""
 
     rate: int
     """Time steps in a second."""
@@ -22,7 +22,7 @@ class Sampling:
 
 @dataclass(frozen=True)
 class Period:
-    """Of a table with a column of times."""
+    """The time from one row to the next, in a table with a column of times."""
 
     column: str | None
     time: float
@@ -54,7 +54,7 @@ class Layout:
     against_rest: bool = False
     """The first of the two classes stands for several labels."""
     rest: tuple[Label, ...] = ()
-    """Those labels. Model files before version 4 do not list them."""
+    """The labels that the first class stands for. Files before version 4 do not list them."""
     spare: tuple[int, ...] = ()
     """The numbers of the classes that are free for new labels."""
     categories: tuple[tuple[str, ...], ...] | None = None

@@ -12,7 +12,7 @@ from mark1.data.samples import Samples
 from mark1_golden import InputError
 
 _ENOUGH_ROWS = 8
-"""In fewer, columns of 0 and 1 may add up to 1 by chance."""
+"""In fewer rows, columns of 0 and 1 may add up to 1 by chance."""
 
 
 def check_guessed_label(choice: Choice, samples: Samples, classes: Classes) -> None:
@@ -21,7 +21,7 @@ def check_guessed_label(choice: Choice, samples: Samples, classes: Classes) -> N
     assert label is not None
     assert samples.labels is not None
     numbers = [name for name in classes.names if type(name) in (int, float)]
-    if label.lists_values or label.named_as_label or len(numbers) < len(classes.names):
+    if label.lists_values or label.sounds_like_label or len(numbers) < len(classes.names):
         return
     # Words first and numbers last is how a file with its labels first looks.
     if first in choice.categorical and len(numbers) > 2:
@@ -63,7 +63,7 @@ def without_copies_of_label(
     """A file that is named for its class may also state the class in a column of each row."""
     suspects = {column: spellings.codes for column, spellings in samples.categories.items()}
     for column, values in zip(choice.numeric, samples.numbers.T, strict=True):
-        if column.named_as_label or column == choice.features[-1] != choice.features[0]:
+        if column.sounds_like_label or column == choice.features[-1] != choice.features[0]:
             suspects[column] = values
     firsts = [np.argmax(classes.labels == number) for number in range(len(classes.names))]
     reasons = {
@@ -106,8 +106,8 @@ def _rest_of_label(choice: Choice, samples: Samples, classes: Classes) -> list[C
     numeric = {column.index: (column, at) for at, column in enumerate(choice.numeric)}
     for directions in (-1, 1), (1, -1):
         rest, taken = [], classes.labels == ones.index(True)
-        for step in directions:
-            index = choice.label.index + step
+        for direction in directions:
+            index = choice.label.index + direction
             while index in numeric and not taken.all():
                 column, at = numeric[index]
                 values = samples.numbers[:, at]
@@ -115,7 +115,7 @@ def _rest_of_label(choice: Choice, samples: Samples, classes: Classes) -> list[C
                     break
                 rest.append(column)
                 taken |= values == 1
-                index += step
+                index += direction
         if taken.all():
             return sorted(rest, key=lambda column: column.index)
     return []

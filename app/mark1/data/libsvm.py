@@ -16,7 +16,7 @@ from mark1_golden import InputError
 
 
 def read_libsvm(text: TextIO, options: ReadOptions, layout: Layout | None) -> ArrayTable:
-    """A file shows neither its width nor, for sure, its first index. A model settles both."""
+    """A sparse file need not show its width, or whether it counts from 0. A model says both."""
     matrix, labels = _parse(text)
     uses_zero = bool((matrix.indices == 0).any())
     if layout is None:

@@ -66,7 +66,7 @@ class Omissions:
         return notes
 
     def breaks(self, kept: Sequence[int]) -> list[int]:
-        """Of the rows that were kept, by their numbers: the places of those that follow a gap."""
+        """Given the numbers of the rows that were kept, the indices of those that follow a gap."""
         return [bisect_left(kept, row) for row in (*self._dropped, *self._incomplete)]
 
     def nothing_left(self) -> InputError:

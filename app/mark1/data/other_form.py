@@ -26,5 +26,5 @@ def in_other_form(table: Table, layout: Layout, *, need_labels: bool) -> Choice 
     if len(columns) != width + 1:
         return None
     last = columns[-1]
-    is_label = need_labels or last.named_as_label or not any(map(is_number, table.head(last)))
+    is_label = need_labels or last.sounds_like_label or not any(map(is_number, table.head(last)))
     return Choice(columns[:-1], last) if is_label else None

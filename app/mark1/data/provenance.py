@@ -27,9 +27,9 @@ _QUALIFIERS = {
     *("creation", "at", "in", "start", "end", "rel", "relative", "abs", "absolute", "step"),
 }
 _ENOUGH_ROWS = 20
-"""In fewer, rising values may be a setting that was stepped through."""
+"""In fewer rows, rising values may be a setting that was stepped through."""
 _SINCE_1970 = 1e9
-"""Seconds. No counter or reading that rises throughout a file is likely to be so large."""
+"""A Unix time in seconds. A counter or a rising reading is unlikely to be so large."""
 _FEW_VALUES, _MOST_VALUES = 10, 64
 _LONGEST_INTERVAL = 2.5
 """Times the median. A longer one is a pause in the recording."""
@@ -70,7 +70,7 @@ def without_provenance(
 
 
 def periods_of(file: str, choice: Choice, samples: Samples) -> dict[str, Period]:
-    """That of this one file, if a column of numbers gives the time."""
+    """This file's time from one row to the next, by its name, if a column gives the time."""
     for column, values in zip(choice.numeric, samples.numbers.T, strict=True):
         if _is_time(column, values) and (intervals := np.diff(values)).max(initial=0) > 0:
             return {file: Period(column.name, _usual_interval(intervals))}
@@ -85,7 +85,7 @@ def _usual_interval(intervals: NDArray[Any]) -> float:
 
 
 def _is_time(column: Column, values: NDArray[Any]) -> bool:
-    """Both the name and the values must say so: a reaction time is a measurement, and T heat."""
+    """The name is not always enough: a reaction time is a measurement, and T a temperature."""
     words = set(column.words)
     says_time = bool(words & _TIME_WORDS) and column.name != "T"
     only_time = says_time and words <= _TIME_WORDS | _QUALIFIERS

@@ -31,7 +31,7 @@ class Samples:
         return {name: getattr(self, name) for name in ("recordings", "planes", "periods", "breaks")}
 
     def narrowed(self, read: Choice, kept: Choice) -> Self:
-        """With only the features that are kept, of those that were read."""
+        """Drops the features that were `read` but are not `kept`."""
         numeric, numbers = set(kept.numeric), self.numbers
         if len(numeric) < numbers.shape[1]:
             numbers = numbers.compress([column in numeric for column in read.numeric], axis=1)
@@ -61,4 +61,4 @@ class Source(NamedTuple):
     image_width: int | None = None
     sampling: Sampling | None = None
     file_labels: Column | None = None
-    """Beyond a folder's own columns: one that holds the label of each row's file."""
+    """For a folder: an extra column, which holds the label of each row's file."""

@@ -93,7 +93,7 @@ class Scaling:
         inputs = np.empty(features.shape, form.dtype)
         rounded, clipped = 0, np.zeros(features.shape[1], np.int64)
         for rows in row_blocks(features):
-            values = self._in_steps(features[rows], form.frac)
+            values = self._unrounded(features[rows], form.frac)
             if values.dtype.kind == "f":
                 exact, values = values, round_half_away(values)
                 rounded += int(np.count_nonzero(values != exact))
@@ -110,7 +110,7 @@ class Scaling:
         return Encoded(inputs, rounded, clipped, self, form)
 
     def unresolved(self, features: NDArray[Any], form: Format) -> list[int]:
-        """The columns with a guessed scale that vary here, but mostly by less than one step."""
+        """The columns with a guessed scale that vary here, but mostly by under the last bit."""
         columns = []
         for column in self.guessed:
             values = features[:, column].astype(np.float64)
@@ -139,15 +139,15 @@ class Scaling:
     def to_json(self) -> dict[str, Any]:
         return {"kind": self.kind, "offset": self.offset.tolist(), "scale": self.scale.tolist()}
 
-    def _in_steps(self, block: NDArray[Any], frac: int) -> NDArray[Any]:
-        """The scaled values, counted in the format's smallest steps."""
+    def _unrounded(self, block: NDArray[Any], frac: int) -> NDArray[Any]:
+        """The raw inputs, before they are rounded and clipped."""
         if self.kind == "none" and not frac:
             return block if block.dtype.kind == "i" else block.astype(np.float64, copy=False)
         with np.errstate(over="ignore"):
-            steps: Reals = block - self.offset
-            steps *= self.scale
-            steps *= 2.0**frac
-        return steps
+            raw: Reals = block - self.offset
+            raw *= self.scale
+            raw *= 2.0**frac
+        return raw
 
 
 def round_half_away(values: Reals) -> Reals:

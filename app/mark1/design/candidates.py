@@ -27,14 +27,14 @@ class Candidate:
     building: dict[str, Any]
     """The options of `generate --model`."""
     machine: Machine
-    """Trained."""
+    """The trained core."""
     cost: Estimate
     shortage: str
-    """What it needs too much of for the part that the user named. Empty if it should fit."""
+    """What it needs more of than the user's --target has. Empty if it should fit."""
 
 
 def choices_to_try(balance: bool, *, frames: bool) -> list[dict[str, Any]]:
-    """Cores that learn from a stream. Only hinge can balance the classes."""
+    """The options of each core to try. All learn from a stream, but only hinge can balance."""
     if frames:
         return [{"a_units": count} for count in UNIT_COUNTS]
     rules = ["hinge"] if balance else ["classic", "averaged", "hinge"]

@@ -16,10 +16,10 @@ from mark1_golden.fixed import Flags
 
 FOLDS = 5
 LONGEST_RUN = 2 / 3
-"""As a share of its class. Holding out a longer run would leave too little to learn from."""
+"""The largest share of a class that is held out as one run. More would leave too few rows."""
 LATER_ROW = 25
 ALIKE = 0.1
-"""Rows are alike if the next one is the nearer this much more often than the later one is."""
+"""Rows are alike if the next row is nearer than the one LATER_ROW on, this much more often."""
 
 
 class Split(NamedTuple):
@@ -64,8 +64,8 @@ def splits_of(folds: Raw) -> list[Split]:
 def splits_by_stretch(
     labels: Raw, rows: Raw, shift: float, *, gaps: bool, files: Raw | None = None
 ) -> list[Split]:
-    """Of these `rows` alone. With `gaps`, where a run has to be cut, the half fold on either side
-    of the held-out rows is not learned."""
+    """Splits of these `rows` alone. With `gaps`, where a run has to be cut, the half fold on
+    either side of the held-out rows is not learned."""
     folds = folds_by_stretch(labels, shift, files)[rows]
     splits = splits_of(folds)
     if not gaps:

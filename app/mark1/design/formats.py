@@ -9,7 +9,7 @@ from mark1_golden import Machine
 
 
 def rule_of(design: Design) -> str:
-    """The rule that learns, or that learned the built-in weights, unless those were given."""
+    """The rule's name. For a frozen core that was trained first, it is the rule that trained it."""
     trained_first = not design.machine.learns and design.basis.start.weights is None
     return design.options.learner.NAME if trained_first else design.machine.rule.NAME
 

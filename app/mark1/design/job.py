@@ -150,9 +150,9 @@ def unseen_changes(data: Dataset, encoded: Encoded) -> list[str]:
         return []
     names, spacing = data.layout.input_names, form.real(1) / scaling.scale[columns[0]]
     return [
-        f"the core cannot see changes in {listing([names[n] for n in columns], 3)}: they are "
-        f"within one step ({number(float(spacing))}) of a scale that was guessed, because the "
-        "training values were constant. Train a new model on data in which they vary"
+        f"the core cannot see changes in {listing([names[n] for n in columns], 3)}: the training "
+        "values were constant, so the scale is a guess, and it resolves no less than "
+        f"{number(float(spacing))}. Train a new model on data in which they vary"
     ]
 
 

@@ -197,7 +197,7 @@ class MachineOptions(MachineKeywords, Checked):
         self._refuse_unused()
 
     def with_rule(self, scale: Scale) -> Self:
-        """With the default rule for this scaling, unless one was given."""
+        """The same options with `rule` filled in, from the scaling if it was not given."""
         if self.rule:
             return self
         hinge = scale == "standard" and not self._implies_classic

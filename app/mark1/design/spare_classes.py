@@ -42,7 +42,7 @@ def data_without_room(data: Dataset) -> Dataset:
 
 
 def model_with_room(model: Model, classes: int | None) -> Model:
-    """It gives the same answers, and has `classes` in all."""
+    """The model with spare classes added, up to `classes` in all. Its answers do not change."""
     machine = model.machine
     if classes in (None, machine.classes):
         return model
@@ -59,7 +59,7 @@ def model_with_room(model: Model, classes: int | None) -> Model:
 
 
 def model_without_room(model: Model) -> Model:
-    """With only the classes that it has been taught, for a core that cannot learn others."""
+    """The model without its untaught classes, for a core that cannot learn new ones."""
     machine, rule = model.machine, model.machine.rule
     if not (isinstance(rule, Hinge) and rule.spare_classes):
         return model

@@ -73,7 +73,7 @@ class Trainer:
         return replace(machine, layers=()), self._counts[layer]
 
     def answers(self, machine: Machine) -> Raw:
-        """For the training samples, once this machine has learned them."""
+        """This machine's answers to the training samples, once it has learned them."""
         return classify(*self.behind_frames(self.trained(machine)))
 
     def _run(self, machine: Machine, *, until_saturation: bool) -> Outcome | None:
@@ -111,11 +111,11 @@ def follow(machine: Machine, inputs: Raw, labels: Raw, learn: Flags) -> tuple[Ra
 
 
 def _blocks(machine: Machine, inputs: Raw) -> Iterator[slice]:
-    """An association layer can make a block far wider than its samples."""
-    step = max(1, BLOCK_VALUES // max(machine.features, inputs.shape[1], machine.units))
-    return (slice(start, start + step) for start in range(0, len(inputs), step))
+    """Slices of the rows. An association layer can make a row far wider than it came in."""
+    rows = max(1, BLOCK_VALUES // max(machine.features, inputs.shape[1], machine.units))
+    return (slice(start, start + rows) for start in range(0, len(inputs), rows))
 
 
 def _all_but_weight_bits(machine: Machine) -> object:
-    """Of all that decides a run. The circuit's shape does not."""
+    """A key of all that decides a run, except the weights' width."""
     return machine.weight_format.frac, machine.rule, _network_but_weight_format(machine)

@@ -20,7 +20,7 @@ class Model:
     scaling: Scaling
     layout: Layout
     seen: Seen | None = None
-    """None for a model from a version 1 file."""
+    """The number and range of its training values. A version 1 file does not have them."""
 
     def __post_init__(self) -> None:
         machine = self.machine
@@ -33,7 +33,7 @@ class Model:
 
     @property
     def weights(self) -> Reals:
-        """In the data's units: a row for each output unit, with the bias last."""
+        """The weights in the data's units: a row for each output unit, with the bias last."""
         return self.in_data_units(answer_of(self.machine))
 
     def encode(self, features: NDArray[Any]) -> Encoded:
@@ -46,7 +46,7 @@ class Model:
 
 
 def answer_of(machine: Machine) -> Reals:
-    """The weights that stand for what it has learned, in its own units: for averaged, the mean."""
+    """The weights that the machine answers with, in its own units. For averaged, the mean."""
     raw, count = model_of(machine).answer()
     return machine.weight_format.real(raw) / count
 
@@ -57,7 +57,7 @@ def answers_with_totals(machine: Machine) -> bool:
 
 
 def scores(machine: Machine, inputs: Raw) -> Reals:
-    """By sample and unit: the sums of `answer_of`'s weights, or else the votes."""
+    """Each sample's sum for each unit, as real numbers. For voted, the votes."""
     model = model_of(machine)
     raw = model.infer(inputs).sums
     if machine.rule.VOTES:

@@ -15,7 +15,7 @@ class Seen:
     """The size of the largest training set. A stream counts as one set."""
     low: float
     high: float
-    """Over all features, in the data's units."""
+    """The lowest and highest value of any feature, in the data's units."""
     whole: bool
     """Whether every value was a whole number."""
 

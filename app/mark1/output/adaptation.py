@@ -26,7 +26,7 @@ on the same rows shuffled."""
 NO_BETTER = 0.02
 """A core that beats repeating the last label by no more than this may be doing only that."""
 REAL_GAIN = 0.02
-"""Where learning adds less than this, the figure is what the model scored already."""
+"""If learning adds less accuracy than this, there is no gain for repeating to explain."""
 
 
 class HeldOut(NamedTuple):

@@ -102,7 +102,7 @@ def _quoted(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    """For the shell's $'...' quotes, and inert in a Verilog comment wherever a line is wrapped.
+    """Text for the shell's $'...' quotes, which is also harmless in a wrapped Verilog comment.
 
     Tools act on comments such as `synthesis translate_off`, so spaces are escaped, and so is the
     first letter of each such keyword.

@@ -9,7 +9,7 @@ from mark1_hdl.fast.tables.layout import is_trained
 
 
 def placement(design: Design) -> dict[str, str]:
-    """By subject, for the summary of `generate` and for the data sheet."""
+    """Facts by subject, for the summary of `generate` and for the data sheet."""
     facts = {"starts": _start(design), "takes": _share(design)}
     return {subject: fact for subject, fact in facts.items() if fact}
 

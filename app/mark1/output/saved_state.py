@@ -25,7 +25,7 @@ def model_from(saved: bytes, core: Design) -> Model:
 
 
 def state_of(source: Design, core: Design) -> bytes:
-    """What `source` starts from, as `core` would have saved it."""
+    """The state that `source` has at reset, as the C driver would have saved it from `core`."""
     machine = source.machine
     _require_state(core.machine)
     same_scaling = source.basis.scaling.to_json() == core.basis.scaling.to_json()

@@ -81,7 +81,7 @@ def _remarks(steps: Steps) -> list[str]:
         remarks.append(f"The inputs are the {machine.layers[-1].NAME} layer's outputs.")
     elif job.basis.scaling.kind == "standard" and not machine.hidden_layers:
         remarks.append("All values are the core's own, after centring and scaling.")
-    if machine.rule.SETS_RATE or machine.rule.margin is not None:
+    if machine.rule.margin_on(machine) is not None:
         remarks.append("A right answer updates too if its sum is within the margin.")
     if machine.storage.vectors:
         remarks.append(f"These are the working weights, from which {machine.rule} keeps its own.")

@@ -46,9 +46,10 @@ def bitstream(
             if routed.fmax_mhz >= mhz:
                 break
         else:
+            others = "--input-bits" if machine.serial else "--lanes, or more --pipeline stages"
             raise InputError(
                 f"the core reaches {routed.fmax_mhz:.1f} MHz on the {board.name}, whose clock is "
-                f"{mhz:g} MHz. Try more --pipeline stages, or fewer --weight-bits or --lanes."
+                f"{mhz:g} MHz. Try fewer --weight-bits or {others}."
             )
         step()
         call(tools.packer[0], [*tools.packer[1:], "layout", "bits"], folder)

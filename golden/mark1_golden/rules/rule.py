@@ -190,6 +190,10 @@ class Rule:
         """A weight's raw step for each raw unit of its input, before rounding."""
         return self.rate * Fraction(1 << network.weight_format.frac, 1 << network.input_format.frac)
 
+    def margin_on(self, network: Network) -> int | None:
+        """The raw margin, for a rule whose default depends on the network."""
+        return self.margin
+
     def most_shift(self, network: Network) -> int:
         """The most times that it halves a step."""
         return 0

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import mark1
+from mark1.analysis.advice import Adviser
 
 ADVICE = re.compile(r"With (--.*?), training .*?gets (\d+) of (\d+)")
 
@@ -75,3 +76,12 @@ def test_a_layer_is_advised_for_a_truth_table_though_no_row_follows_from_the_res
 
 def test_a_good_run_gets_no_advice():
     assert mark1.train("iris").advice is None
+
+
+@pytest.mark.parametrize("seed", [0, 2, 8])
+def test_one_clipped_value_in_noise_is_no_reason_for_wider_inputs(seed):
+    noise = np.random.default_rng(seed).standard_normal((400, 3))
+    noise[0, 0] = 9
+    result = mark1.train((noise, np.arange(400) % 2))
+    assert result.clipped["train"]
+    assert Adviser(result.job, seconds=600).wider_inputs() is None

@@ -1,4 +1,4 @@
-"""Quick signs that a scaling, in the usual 8 bits, loses something that tells the classes apart.
+"""Quick signs that scaling to the usual 8 bits loses something that tells the classes apart.
 
 They only say which other scalings and formats are worth a trial, so a false alarm costs time and
 nothing else. Ordinary data shows none of them.
@@ -18,14 +18,14 @@ LEVELS_PER_UNIT = LEVELS // (2 * REACH)
 LEVELS_PER_COUNT = 4
 """Whole numbers that are this many levels apart lose next to nothing by rounding."""
 TOLERANCE = 0.005
-"""The share of the rows that a scaling may lose."""
+"""The share of the rows that a scaling may cause to be answered wrongly."""
 PARTS = 16
 SHARES = np.linspace(0, 1, PARTS + 1).clip(TOLERANCE / 2, 1 - TOLERANCE / 2)
 """The quantiles that describe a column. The outermost pass over stray values."""
 SQUEEZED = 4
 """A column is squeezed if most of its values would suit a scale this many times as large."""
 QUARTILE = 0.6745
-"""Of a normal distribution, in standard deviations."""
+"""The upper quartile of a normal distribution, in standard deviations."""
 MOST_CORRELATED_INPUTS = 512
 """Correlations take cubic time, so those of more inputs are not examined."""
 
@@ -59,7 +59,7 @@ class Columns:
         chosen = np.isin(np.arange(len(spread)), columns) & (spread > 1e-290)
         return scaling.remeasured(chosen, centre, spread)
 
-    def needs_finer_steps(self, scaling: Scaling) -> bool:
+    def needs_more_bits(self, scaling: Scaling) -> bool:
         """Whether rounding merges classes, in a crowded column or between correlated ones."""
         fine = scaling.scale.min() * LEVELS_PER_UNIT >= LEVELS_PER_COUNT
         if fine and (np.rint(self._sorted) == self._sorted).all():
@@ -103,7 +103,7 @@ def _distinct_quantiles(columns: Reals) -> Reals:
 
 
 def _rounds_away_differences(features: NDArray[Any], labels: Raw, scaling: Scaling) -> bool:
-    """Whether the classes differ by less than a step between features that move together.
+    """Whether the classes differ by less than one level, between features that move together.
 
     Linear discriminant analysis predicts the error rate, with and without the noise of rounding.
     """
@@ -116,13 +116,13 @@ def _rounds_away_differences(features: NDArray[Any], labels: Raw, scaling: Scali
     means = members @ values / sizes[:, None]
     covariance = (values.T @ values - means.T * sizes @ means) / count
 
-    def error_rate(step: float) -> float:
-        noisy = covariance + np.eye(inputs) * step**2 / 12
+    def error_rate(resolution: float) -> float:
+        noisy = covariance + np.eye(inputs) * resolution**2 / 12
         products = means @ np.linalg.solve(noisy, means.T)
         squared_distances = products.diagonal() + products.diagonal()[:, None] - 2 * products
         np.fill_diagonal(squared_distances, np.inf)
         nearest = squared_distances.min(axis=1).clip(0)
         return float(sizes @ [math.erfc(math.sqrt(each / 8)) / 2 for each in nearest] / count)
 
-    step = 1 / LEVELS_PER_UNIT
-    return error_rate(step) - error_rate(step / LEVELS) > TOLERANCE
+    level = 1 / LEVELS_PER_UNIT
+    return error_rate(level) - error_rate(level / LEVELS) > TOLERANCE

@@ -28,7 +28,7 @@ TIE = 2e-15
 class GivenWeights:
     options: MachineOptions
     weights: Reals
-    """In the units of `values`: a row for each output unit, with the bias last."""
+    """The given weights, in the units of `values`: a row for each output unit, bias last."""
     values: Reals
     """Every training and test sample, or what the layers make of it."""
     scaling: Scaling
@@ -72,7 +72,7 @@ class GivenWeights:
         return [f"in these formats, the weights of --init change their answer on {loss}"]
 
     def _sized(self, form: Format, start: Start) -> Machine:
-        """Only its answers matter, so it needs no balance, and no data for that."""
+        """A machine in this input format. It only answers, so it needs no class counts."""
         options = replace(self.options, balance=False)
         standardised = self.scaling.kind == "standard"
         return size_machine(options, form, start, None, standardised=standardised)
@@ -110,6 +110,7 @@ class GivenWeights:
         return unrefined
 
     def _inputs_are_coarser(self, machine: Machine) -> bool:
+        """Whether rounding the inputs adds more error to the sums than rounding the weights."""
         form, inputs = machine.input_format, self._inputs(machine)
         slopes = abs(self.scaling.to_machine_units(self.weights)[:, :-1]).mean(axis=0)
         ends, from_inputs, sizes = form.real([form.lowest, form.highest]), 0.0, len(inputs)
@@ -137,6 +138,7 @@ class GivenWeights:
         return replace(machine, init=init) if all(form.holds(row[-1]) for row in init) else None
 
     def _changed(self, machine: Machine) -> int:
+        """How many samples the machine answers differently from the exact weights."""
         bare = Machine(
             inputs=machine.inputs,
             classes=machine.classes,
@@ -162,7 +164,7 @@ class GivenWeights:
         return self._winners(self.values)
 
     def _winners(self, values: Reals) -> NDArray[np.bool_]:
-        """By sample and class: whether its sum is the largest. Of two, the first has a sum of 0."""
+        """By sample and class: whether its sum is the largest. Of two classes, the first has 0."""
         with np.errstate(over="ignore", invalid="ignore"):
             sums = _sums(values, self.weights)
             slack = TIE * _sums(abs(values), abs(self.weights)).max(axis=1, keepdims=True)

@@ -39,7 +39,7 @@ def raw_format_for_model(
     unclipped = scaling.range_of(scaled)
     low, high = float(unclipped.min()), float(unclipped.max())
     if seen is None:
-        _require_fine_steps(scaling, scaled)
+        _require_coarse_scaling(scaling, scaled)
     elif not seen.whole:
         raise InputError(
             "--raw-inputs needs whole numbers, but the model was trained on fractions. Leave "
@@ -54,13 +54,13 @@ def raw_format_for_model(
     return raw_format(options, min(low, least[0]), max(high, least[1]))
 
 
-def _require_fine_steps(scaling: Scaling, scaled: Format) -> None:
+def _require_coarse_scaling(scaling: Scaling, scaled: Format) -> None:
     """Dropping a fraction is harmless only where scaling rounds more coarsely anyway."""
-    coarse = np.flatnonzero(np.ldexp(scaling.scale, max(scaled.frac, FINE_FRAC)) > 1)
-    if coarse.size:
+    fine = np.flatnonzero(np.ldexp(scaling.scale, max(scaled.frac, FINE_FRAC)) > 1)
+    if fine.size:
         raise InputError(
             "--raw-inputs needs whole numbers, and this model file does not say whether it was "
-            f"trained on them. In feature {coarse[0] + 1} a lost fraction would change the "
+            f"trained on them. In feature {fine[0] + 1} a lost fraction would change the "
             f"answers. {GIVE_DATA}"
         )
 

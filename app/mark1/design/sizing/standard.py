@@ -25,14 +25,14 @@ from mark1_golden.fixed import Flags
 
 TRIAL_ROWS = 2048
 EXAMINED_VALUES, EXAMINED_ROWS = 16_384, 512
-"""Every training pays for the search for signs, so it covers only the larger of these."""
+"""Every training pays for the checks in `doubts`, so they see only the larger of these amounts."""
 FEWEST_ROWS = 20
-"""Fewer could not show that one candidate is better than another."""
+"""Fewer rows could not show that one candidate is better than another."""
 WIDTHS = (STANDARD_BITS, 10, 12, 14, 16)
 GAIN_BITS = (0, 2, 4, 6)
 PILOT_TABLES = 32
 FIRST_HALF = FOLDS // 2 + 1
-"""In folds. A class of two rows or more has some on each side."""
+"""The folds in the pilot's first half. A class of two rows or more has rows in both halves."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Candidate:
     """
 
     def under(self, options: MachineOptions) -> tuple[Scaling, Format]:
-        """A format that the user gave is kept, with as much of the gain as it has room for."""
+        """The scaling and format. A given format is kept, with as much gain as it has room for."""
         bits, frac = options.input_bits or self.bits, options.input_frac
         whole = REACH.bit_length()
         if frac is not None and options.input_bits is None:
@@ -109,11 +109,11 @@ def _scalings(usual: Scaling, data: Dataset) -> tuple[list[Scaling], list[Scalin
         columns = Columns(sample.features, sample.known_labels)
         scalings = list(filter(None, [usual, columns.zoomed(usual)]))
         scalings += list(filter(None, map(columns.stretched, scalings)))
-        return scalings, list(filter(columns.needs_finer_steps, scalings))
+        return scalings, list(filter(columns.needs_more_bits, scalings))
 
 
 def _narrowest(candidates: list[Candidate], hits: Callable[[Candidate], Flags]) -> Candidate:
-    """The first that loses no more rows to the best than the tolerance or chance explains."""
+    """The first candidate that is behind the best by no more than the tolerance, or by chance."""
     extremes = (each for each in candidates if each.bits in (WIDTHS[0], WIDTHS[-1]))
     best = max(map(hits, extremes), key=np.count_nonzero)
 

@@ -15,7 +15,7 @@ from mark1_golden.fixed import Rows
 
 @dataclass(frozen=True, eq=False)
 class Start:
-    """A machine's shape, and its initial weights in its own units: None for zeros."""
+    """`weights` are the initial weights in the machine's own units, or None for zeros."""
 
     inputs: int
     classes: int
@@ -29,7 +29,7 @@ class Start:
     hidden_layers: tuple[Layer, ...] = ()
     conditioning: Conditioning | None = None
     spare_classes: int = 0
-    """How many of the classes are to come later, unless `source` says."""
+    """How many of the classes are spare. A `source` has its own number."""
 
     @classmethod
     def from_options(
@@ -73,7 +73,7 @@ class Start:
 
     @classmethod
     def from_answer(cls, machine: Machine) -> Self:
-        """For another rule, which starts from the weights that this one answers with."""
+        """The start for another rule, from the weights that this machine answers with."""
         if not answers_with_totals(machine):
             return cls.from_machine(machine)
         mean, layers = answer_of(machine), machine.hidden_layers

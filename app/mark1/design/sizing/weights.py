@@ -13,6 +13,7 @@ the mean times a factor between 0.5 and 1. If a weight format is given, the mean
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def size_machine(
     *,
     standardised: bool,
 ) -> Machine:
-    """Size the weights from a trial run at full width or, without data, from one update."""
+    """The machine that the options describe, with a weight format that suits the data."""
     layers = tuple(filter(None, (start.conditioning, *start.hidden_layers)))
     _, input_format = inputs_behind(start.hidden_layers, start.inputs, input_format)
     rows = len(trainer.inputs) if trainer else seen.samples if seen else USUAL_MEMORY
@@ -88,12 +89,24 @@ def size_machine(
             serial=options.serial,
         )
 
+    return machine_with(*_weight_format(machine_with, options, rule, input_format, start, trainer))
+
+
+def _weight_format(
+    machine_with: Callable[[int, int], Machine],
+    options: MachineOptions,
+    rule: Rule,
+    input_format: Format,
+    start: Start,
+    trainer: Trainer | None,
+) -> tuple[int, int]:
+    """Bits and fraction bits, from a trial run at full width or, without data, from one update."""
     bits, frac = options.weight_bits, options.weight_frac
     if bits is not None and frac is not None:
-        return machine_with(bits, frac)
+        return bits, frac
     is_sized_by_a_run = rule.weight_whole_bits() is None
     if options.tables and not is_sized_by_a_run:
-        return machine_with(*_table_weights(bits, frac, start))
+        return _table_weights(bits, frac, start)
     if frac is None:
         frac = _ideal_frac(options, rule, input_format, start)
     # What the rule keeps may be wider than the weights, and must fit the model too.
@@ -112,7 +125,7 @@ def size_machine(
         frac = max(fewest, frac - max(0, needed - bits))
         while frac > fewest and not start.fits(Format(bits, frac)):
             frac -= 1
-        return machine_with(bits, frac)
+        return bits, frac
     if needed > widest:
         counts = " or --count-bits" if wider_by else ""
         raise InputError(
@@ -121,7 +134,7 @@ def size_machine(
             "--weight-bits to let them saturate."
         )
     usual = TABLE_WEIGHTS.bits if options.tables else USUAL_BITS
-    return machine_with(min(max(usual, needed + SPARE_BITS), widest), frac)
+    return min(max(usual, needed + SPARE_BITS), widest), frac
 
 
 def _is_quick(machine: Machine) -> bool:
@@ -170,7 +183,7 @@ def _widest_bits(inputs: int, form: Format) -> int:
 
 
 def _needed_bits(wide: Machine, trainer: Trainer | None) -> int:
-    """The narrowest weights that never saturate; more than `wide` has if even those do."""
+    """The fewest weight bits that never saturate. If `wide` saturates, more than it has."""
     if (whole := wide.rule.weight_whole_bits()) is not None:
         # Weights that have grown into the spare bits since are no reason for more.
         start = int(np.abs(wide.initial_weights).max() - 1).bit_length() + 1 - SPARE_BITS

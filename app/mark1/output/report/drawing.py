@@ -29,6 +29,7 @@ def empty_chart(result: Metrics, title: str) -> Chart:
 
 
 def placed(result: Metrics, features: Reals) -> Reals:
+    """Where to draw these samples: clipped and rounded as in the core, if that matters."""
     points = features.astype(np.float64)
     if result.clipped["train"]:  # An outlier would squeeze all the others into one corner.
         limits = Limits.of(result.model)
