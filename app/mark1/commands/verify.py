@@ -154,7 +154,7 @@ def _files(rtl: PathLike | Sequence[Any] | None, top: str | None) -> tuple[Path,
         raise InputError("rtl is an empty list, so there is no Verilog to check")
     if top is not None and not given:
         raise InputError("--top names a module in your own Verilog, so it needs --rtl")
-    files = []
+    files: list[Path] = []
     for file in given:
         if not isinstance(file, str | os.PathLike):
             raise InputError(f"rtl must be a path or a list of paths, not a list with {file!r}")

@@ -76,8 +76,8 @@ class Sources:
         alone = self._elaborate(name)
         if not (instances := alone.getRoot().topInstances):
             raise InputError(f"{name} cannot be the top module: give each parameter a default")
-        falling = frozenset(re.findall(r"\bnegedge\s+(\w+)", self._whole_text))
-        return Module(name, _ports_of(instances[0]), falling)
+        edges = re.findall(r"\b(posedge|negedge)\s+(\w+)", self._whole_text)
+        return Module(name, _ports_of(instances[0]), {signal: edge for edge, signal in edges})
 
     def read_as_systemverilog(self) -> bool:
         """Returns whether that is a change. slang lets some of it pass in Verilog-2005."""
@@ -115,8 +115,9 @@ class Sources:
         self._originals |= {name: str(file) for name, file in copies.items()}
         texts = {name: _read(file) for name, file in copies.items()}
         copy_data_files("\n".join(texts.values()), self.searched, self._folder)
+        mentioned = re.findall(r"\w+", " ".join([self._top or "", *self._texts.values()]).lower())
         try:
-            return vhdl.to_verilog(texts, self._top, self._folder)
+            return vhdl.to_verilog(texts, mentioned, self._folder)
         except BuildError as error:
             raise InputError(self.refusal(str(error))) from None
 

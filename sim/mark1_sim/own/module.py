@@ -16,5 +16,5 @@ class DeclaredPort(NamedTuple):
 class Module(NamedTuple):
     name: str
     ports: dict[str, DeclaredPort]
-    falling: frozenset[str]
-    """Names on whose falling edge the design acts, as it does on an active-low reset."""
+    edges: dict[str, str]
+    """posedge or negedge, for each name on whose edge the design acts."""

@@ -32,6 +32,10 @@ class Roles:
         """The ports that have no role."""
         class_bits = (machine.classes - 1).bit_length()
         self.clock, self.reset = self._take("in", CLOCK), self._take("in", RESET)
+        rising = [name for name in self.left if module.edges.get(name) == "posedge"]
+        if not self.clock and len(rising) == 1:
+            self.clock = rising[0]
+            del self.left[self.clock]
         self.label = self._take("in", LABEL, bits=None)
         self.learn = self._take("in", LEARN)
         self.start = self._take("in", START) or self._take("in", ENABLE)

@@ -2,10 +2,10 @@
 
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
-from mark1_golden import MissingToolError, ToolError
+from mark1_golden import InputError, MissingToolError, ToolError
 from mark1_hdl.emit.identifiers import RESERVED
 from mark1_sim.simulators.verilog import BuildError
 from mark1_tools.process import Finished, run
@@ -38,15 +38,17 @@ def require_ghdl(file: Path) -> None:
         )
 
 
-def to_verilog(sources: dict[str, str], top: str | None, folder: Path) -> str:
-    """`sources` are texts by their names in `folder`. `top` is used if it names an entity."""
+def to_verilog(sources: dict[str, str], mentioned: Collection[str], folder: Path) -> str:
+    """`sources` are texts by their names in `folder`. An entity is the top if it alone is
+    `mentioned`, by --top or by a wrapper in Verilog. Otherwise GHDL finds the top."""
     code = {name: re.sub("--.*", "", text).lower() for name, text in sources.items()}
     names = [name for name in sources if not _is_test_bench(code[name])] or list(sources)
     for name in names:
         text = _without_keywords(sources[name], "\n".join(code.values()))
         (folder / name).write_text(text, "latin-1")
     entities = re.findall(r"\bentity\s+(\w+)\s+is\b", "\n".join(code.values()))
-    unit = [top] if top and top.lower() in entities else []
+    named = [entity for entity in entities if entity in mentioned]
+    unit = named if len(named) == 1 else []
 
     def synthesise(standard: str, language: str) -> Finished:
         options = [f"--std={standard}", *OPTIONS, f"--out={language}"]
@@ -61,6 +63,10 @@ def to_verilog(sources: dict[str, str], top: str | None, folder: Path) -> str:
         refusals.append(verilog)
     if refusals[0].crashed or re.search("GHDL Bug|unknown .*option", refusals[0].output):
         raise ToolError(f"GHDL could not turn the VHDL into Verilog:\n{refusals[0].tail()}")
+    if "no top unit" in refusals[0].output:
+        raise InputError(
+            f"the top entity is not clear. Choose it from {', '.join(entities)} with --top."
+        )
     raise BuildError(refusals[0].output)
 
 

@@ -9,8 +9,9 @@ from mark1_hdl.ports import MINIMAL_PORTS
 from mark1_sim.own.explanation import weights_in_words
 from mark1_sim.own.module import DeclaredPort, Module
 from mark1_sim.own.ports import declaration
-from mark1_sim.own.roles import ACTIVE_LOW, ENABLE, Roles, has_word
+from mark1_sim.own.roles import ACTIVE_LOW, ENABLE, SETTING, Roles, has_word
 from mark1_tools.templates import environment
+from mark1_tools.wording import counted
 
 BLANK = "???"
 """Where the user must write something. It does not compile, so none can be overlooked."""
@@ -60,6 +61,7 @@ class Wrapper:
             elements=self._elements(array) if array else {},
             connections={name: self._connection(name) for name in ports},
             weights=[] if self._machine.learns else self._weights(),
+            may_be_started=any(ports[name].bits == 1 for name in self._blank_inputs()),
             waits=self._waits,
             stops_clock=self._stops_clock,
             blank=BLANK,
@@ -75,7 +77,7 @@ class Wrapper:
         if name == roles.clock:
             return "gated_clk" if self._stops_clock else "clk", ""
         if name == roles.reset:
-            if has_word(name, ACTIVE_LOW) or name in self._module.falling:
+            if has_word(name, ACTIVE_LOW) or self._module.edges.get(name) == "negedge":
                 return "!rst", "active low"
             return "rst", "if it is active low, write !rst"
         if name == roles.start:
@@ -91,7 +93,7 @@ class Wrapper:
             return f"{port.bits}'d0", "nothing is learned"
         if name in roles.inputs:
             return self._sample_for(name)
-        return BLANK, f"TODO: an input of {port.bits} bit{'s' * (port.bits != 1)}"
+        return BLANK, f"TODO: an input of {counted(port.bits, 'bit')}"
 
     def _sample_for(self, name: str) -> tuple[str, str]:
         count, bits = self._machine.sensors, self._module.ports[name].bits
@@ -126,8 +128,11 @@ class Wrapper:
 
     def _weights(self) -> list[str]:
         """They are needed if the module takes its weights through ports."""
-        has_blanks = any(port.direction == "in" for port in self.roles.left.values())
-        return weights_in_words(model_of(self._machine).weights) if has_blanks else []
+        takes_weights = any(has_word(name, SETTING) for name in self._blank_inputs())
+        return weights_in_words(model_of(self._machine).weights) if takes_weights else []
+
+    def _blank_inputs(self) -> list[str]:
+        return [name for name, port in self.roles.left.items() if port.direction == "in"]
 
 
 def _identifier(name: str) -> str:

@@ -20,7 +20,9 @@ ADVICE = (
     "Get it from conda-forge (micromamba install -c conda-forge verilator) or Homebrew, or run "
     "`make verilator` in a checkout. Or use --sim icarus."
 )
-OPTIONS = ["--cc", "--exe", "--vpi", "--timing", "-O3", "--prefix", "Vtop", "-o", "sim"]
+PROGRAM = "sim.bin"
+"""Not `sim`, which may be a folder of files that a user's design reads."""
+OPTIONS = ["--cc", "--exe", "--vpi", "--timing", "-O3", "--prefix", "Vtop", "-o", PROGRAM]
 OPTIONS += ["-Wno-fatal", "-Wno-lint", "-Wno-style", "--x-assign", "unique"]
 OPTIONS += ["--timescale", "1ns/10ps"]  # for modules that have none, such as the generated core
 # Verilator has no X, so registers start at random instead, and a missing reset still shows.
@@ -75,13 +77,13 @@ def build(
     options = [*options, *(f"-I{path}" for path in includes)]
     # The preprocessor's output has the text of every included file.
     design = (*setting, top, _verilate([*options, "-E"], sources, folder))
-    if not cache.fetch(design, folder / "sim"):
+    if not cache.fetch(design, folder / PROGRAM):
         link = ["-LDFLAGS", "-Lcocotb -lcocotbvpi_verilator -Wl,-rpath,cocotb"]
         _verilate([*options, *link, "--Mdir", ".", "--top", top], sources, folder)
         _make(setting, folder)
-        cache.store(design, folder / "sim")
-    (folder / "sim").chmod(0o700)
-    return ["./sim", *RANDOM_START]
+        cache.store(design, folder / PROGRAM)
+    (folder / PROGRAM).chmod(0o700)
+    return [f"./{PROGRAM}", *RANDOM_START]
 
 
 def _compiler() -> tuple[object, ...]:

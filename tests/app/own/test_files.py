@@ -42,11 +42,11 @@ def project(cli):
 
 @pytest.mark.parametrize("sim", first_is_quick(["icarus", "verilator"]))
 def test_a_shells_list_of_files_with_weights_beside_them(project, cli_json, sim):
-    write({"src/k.hex": "02 01 fe"})
+    write({"src/sim/k.hex": "02 01 fe", "src/rom.v": ROM.replace("k.hex", "sim/k.hex")})
     files = "common/half.v src/rom.v src/widths.v"
     printed = cli_json(f"verify --rtl {files} and --frozen --sim {sim}")["printed"]
     assert printed == ["loaded 2 1 -2\033", *(f"line {n}" for n in range(1, 1000))]
-    assert Path("src/k.hex").read_text() == "02 01 fe"
+    assert Path("src/sim/k.hex").read_text() == "02 01 fe"
 
 
 def test_the_working_folder_comes_first_and_the_simulator_is_heard(project, cli):

@@ -48,7 +48,7 @@ endmodule
 def test_arithmetic_and_the_last_choice_of_a_case(tmp_path):
     vhdl.require_ghdl(Path("sums.vhd"))
     sources = {"sums.vhd": DESIGN, "bench.vhd": "entity bench is end;"}
-    (tmp_path / "all.v").write_text(vhdl.to_verilog(sources, None, tmp_path) + BENCH)
+    (tmp_path / "all.v").write_text(vhdl.to_verilog(sources, [], tmp_path) + BENCH)
     subprocess.run(["iverilog", "all.v"], cwd=tmp_path, check=True)
     lines = subprocess.check_output(["vvp", "a.out"], cwd=tmp_path, text=True).split()
     pairs = [(a, b) for a in range(-9, 10) for b in range(-3, 4, 2)]
@@ -58,6 +58,15 @@ def test_arithmetic_and_the_last_choice_of_a_case(tmp_path):
 def test_a_mistake_is_named_by_file_and_line(module):
     with pytest.raises(mark1.InputError, match=r'learner.vhd:22:\d+: no declaration for "total"'):
         mark1.verify("watermelon", rtl=module("learner.vhd", "when sum", "when total"))
+
+
+def test_one_of_two_entities_is_chosen(module, tmp_path):
+    (tmp_path / "sums.vhd").write_text(DESIGN)
+    files = [module("learner.vhd"), tmp_path / "sums.vhd"]
+    with pytest.raises(mark1.InputError, match="from learner, sums with --top"):
+        mark1.verify("watermelon", rtl=files)
+    with pytest.raises(mark1.InputError, match="ports of module Sums"):
+        mark1.verify("watermelon", rtl=files, top="Sums")
 
 
 def test_without_ghdl_it_is_named_as_vhdl(module, monkeypatch):

@@ -56,6 +56,10 @@ def test_a_module_that_only_infers(module):
     wrapped(rtl, ["2", "16'sd15", "-16'sd148", "-16'sd8", "own_o_sum > 0"], frozen=True)
 
 
+def test_a_clock_is_known_by_its_edge_too(module):
+    assert ".reloj(gated_clk)" in refusal(module("every_clock.v", "clock", "reloj"))
+
+
 def test_one_that_lacks_only_the_label_is_told_of_frozen(module):
     assert "add --frozen" in refusal(module("one_clock.v", "input sample_label,", ""))
 
