@@ -5,6 +5,7 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from mark1_golden import Format, FrameUnits, InputError
+from mark1_golden.herding import representative
 from mark1_golden.layers.frames import SCALED, SIGNS, Unit, frame_units_for
 
 
@@ -47,7 +48,19 @@ def test_the_counts_of_the_training_frames_come_out_standardised():
     scaled = SCALED.real(layer.respond(frames))[:, lively]
     assert lively.sum() > 16
     assert np.allclose(scaled.mean(axis=0), 0, atol=0.05)
-    assert np.allclose(scaled.std(axis=0), 1, atol=0.15)
+    assert np.allclose(scaled.std(axis=0), 0.5, atol=0.075)
+
+
+def test_the_features_that_are_kept_stand_for_each_kind_in_proportion():
+    kinds = np.array([[9, 9, -9, -9], [9, -9, 9, -9]]).T
+    features, one_class = kinds.repeat([12, 4], axis=1), np.zeros(4, int)
+    assert representative(features, one_class, 4) == [0, 1, 2, 12]
+
+
+def test_the_labels_decide_between_features_that_are_equally_typical():
+    features = np.array([[9, 9, -9, -9], [9, -9, 9, -9]]).T
+    assert representative(features, np.array([0, 0, 1, 1]), 1) == [0]
+    assert representative(features, np.array([0, 1, 0, 1]), 1) == [1]
 
 
 @pytest.mark.parametrize(

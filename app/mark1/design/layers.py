@@ -26,7 +26,7 @@ def layers_for(
         frames = data.samples_of(scaling.encode(data.features, form).inputs)
         units = options.a_units or UNITS
         shape = {"length": framing.length, "hop": framing.hop, "units": units}
-        return (frame_units_for(frames, form, seed=options.seed, **shape),)
+        return (frame_units_for(frames, form, labels=data.labels, seed=options.seed, **shape),)
     if options.frame or options.channels:
         raise InputError("--frame needs DATA or a model, since its thresholds come from recordings")
     if options.tables:

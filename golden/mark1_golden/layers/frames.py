@@ -1,11 +1,12 @@
 """Association units in time: each slides along a frame of a signal, and its firings are counted."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from mark1_golden import seeded
+from mark1_golden import herding, seeded
 from mark1_golden.compiled import Loop
 from mark1_golden.errors import require_range
 from mark1_golden.fixed import Format, Raw
@@ -20,14 +21,15 @@ SIGNS = ((1, 1, -1, -1), (1, -1, 1, -1), (1, -1, -1, 1), (0, 0, 0, 1))
 LEVEL = 3
 """The pattern that reads a single time step. The others cannot see a constant."""
 SCALED = Format(8, 5)
-"""Of a scaled count: in standard deviations from its mean."""
+DEVIATION = 16
+"""A scaled count is its distance from its mean, and this is one standard deviation, raw."""
 UNITS = 256
 MAX_SIGNAL_BITS = 32
 WIDEST_SHARE, WIDEST_SPAN = 0.7, 512
 """A unit's taps span at most this share of the frame, and this many time steps."""
 UNITS_PER_LEVEL, LEVELS_PER_CHANNEL = 16, 2
-MEASURED_FRAMES = 1024
-"""How many frames, at most, the counts' means and deviations are measured on."""
+CANDIDATES_PER_UNIT, MOST_CHOSEN = 4, 1024
+"""More units than this need no choosing."""
 
 
 class FrameRows(Protocol):
@@ -97,12 +99,15 @@ class FrameUnits(Layer):
         return 1
 
     def respond(self, sensed: FrameRows) -> Raw:
-        *_, gains, offsets = np.array(self.units).T
         scaled = np.empty((len(sensed), self.outputs), SCALED.dtype)
         for rows in self._blocks(len(sensed)):
-            exact = (self.firings(sensed[rows]) * gains >> self.gain_frac) - offsets
-            scaled[rows] = exact.clip(SCALED.lowest, SCALED.highest)
+            scaled[rows] = self.scale(self.firings(sensed[rows]))
         return scaled
+
+    def scale(self, firings: Raw) -> Raw:
+        *_, gains, offsets = self._table.T
+        exact: Raw = (firings * gains >> self.gain_frac) - offsets
+        return exact.clip(SCALED.lowest, SCALED.highest)
 
     def firings(self, frames: Raw) -> Raw:
         """How often each unit fires along each frame."""
@@ -110,8 +115,12 @@ class FrameUnits(Layer):
         dtype = np.int32 if self.format.bits + 3 <= 32 else np.int64  # It must hold any sum.
         counts = np.empty((len(frames), self.outputs), np.int64)
         count = _count_firings.sized(TAPS * counts.size * self.length)
-        count(np.array(by_channel, dtype, order="C"), np.array(self.units, dtype), counts)
+        count(np.array(by_channel, dtype, order="C"), self._table.astype(dtype), counts)
         return counts
+
+    @cached_property
+    def _table(self) -> Raw:
+        return np.array(self.units, np.int64)
 
     def _blocks(self, frames: int) -> list[slice]:
         size = max(1, BLOCK_VALUES // max(self.length * self.sensors, self.outputs))
@@ -141,22 +150,33 @@ def _count_firings(frames: Raw, units: Raw, counts: Raw) -> None:
 
 
 def frame_units_for(
-    frames: FrameRows, form: Format, *, length: int, hop: int, units: int = UNITS, seed: int = 0
+    frames: FrameRows,
+    form: Format,
+    *,
+    length: int,
+    hop: int,
+    units: int = UNITS,
+    labels: Raw | None = None,
+    seed: int = 0,
 ) -> FrameUnits:
-    """Wire the units at random, and suit their thresholds and scaling to these training frames."""
+    """Wire the units at random, and suit their thresholds and scaling to these training frames.
+
+    With `labels`, more are wired than are wanted, and those are kept that best stand for them all.
+    """
     channels = frames[:1].shape[1] // length
     _check_shape(channels, form, length, hop, units)
+    candidates = units if labels is None or units > MOST_CHOSEN else CANDIDATES_PER_UNIT * units
+    wired = _wired(frames, channels, length, candidates, seed)
     layer = FrameUnits(
-        sensors=channels,
-        format=form,
-        length=length,
-        hop=hop,
-        gain_frac=0,
-        units=_wired(frames, channels, length, units, seed),
+        sensors=channels, format=form, length=length, hop=hop, gain_frac=0, units=wired
     )
-    measured = seeded.permutation(len(frames), seed)[:MEASURED_FRAMES]
+    measured = seeded.permutation(len(frames), seed)[: herding.MOST_SAMPLES]
     blocks = layer._blocks(len(measured))
-    return _scaled(layer, np.vstack([layer.firings(frames[measured[rows]]) for rows in blocks]))
+    counts = np.vstack([layer.firings(frames[measured[rows]]) for rows in blocks])
+    if labels is not None and candidates > units:
+        kept = herding.representative(_scaled(layer, counts).scale(counts), labels[measured], units)
+        layer, counts = replace(layer, units=tuple(wired[n] for n in kept)), counts[:, kept]
+    return _scaled(layer, counts)
 
 
 def _check_shape(channels: int, form: Format, length: int, hop: int, units: int) -> None:
@@ -188,7 +208,7 @@ def _wired(
 
 def _scaled(layer: FrameUnits, counts: Raw) -> FrameUnits:
     """With the gains and offsets that standardise these counts. The least gain has three bits."""
-    gains = 2**SCALED.frac / np.maximum(counts.std(axis=0), 1)
+    gains = DEVIATION / np.maximum(counts.std(axis=0), 1)
     frac = max(0, int(np.ceil(np.log2(4 / gains.min()))))
     gains = np.rint(gains * 2**frac).astype(np.int64)
     offsets = np.rint((counts * gains >> frac).mean(axis=0)).astype(np.int64)
