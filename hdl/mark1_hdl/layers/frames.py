@@ -124,13 +124,17 @@ class Circuit(LayerCircuit[FrameUnits]):
 
     @property
     def facts(self) -> dict[str, str]:
-        learning = ". A frame learns if all its time steps ask to, with one label"
-        return {
-            "frames": f"{self.layer.summary}. A sample is one time step, and only those that "
-            "complete a frame have a result. A reset or the flag `first` begins a recording"
-            + learning
-            * self.machine.learns
-        }
+        first = "flag 2, `first`," if self.machine.has_bus else "`sample_first`"
+        clocks = f"{self.beats_out:,} x {self.pass_clocks:,} clocks"
+        sentences = [
+            self.layer.summary,
+            "A sample is one time step, and only those that complete a frame have a result",
+            f"A reset or {first} begins a recording",
+            f"Each lane slides one unit at a time along the frame, which takes {clocks}",
+        ]
+        if self.machine.learns:
+            sentences.append("A frame learns if all its time steps ask to, with one label")
+        return {"frames": ". ".join(sentences)}
 
     def cost(self, dsp_bits: int) -> Cost:
         layer, lanes = self.layer, self.lanes_out

@@ -28,7 +28,9 @@ def facts(machine: Machine) -> dict[str, str]:
     layout = sample_layout(machine)
     beat = f"{layout.lanes} x {layout.input_bits // 8} bytes of inputs"
     if layout.label_at is not None:
-        flags = "1: learn, 2: keep" if machine.memory else "1: learn"
+        flags = (
+            "1: learn" + ", 2: keep" * bool(machine.memory) + ", 2: first" * bool(machine.frames)
+        )
         beat += f", a byte of label and a byte of flags ({flags}). "
         beat += "The label and flags of a sample's later beats are ignored"
     return _throughput(machine) | {

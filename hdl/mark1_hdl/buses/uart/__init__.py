@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from mark1_golden import Machine
 from mark1_hdl.buses.bus import Bus, BusProperty
-from mark1_hdl.buses.layout import result_bytes, result_fact
+from mark1_hdl.buses.layout import NO_FRAME, result_bytes, result_fact
 from mark1_hdl.buses.registers import gap_registers, registers
 from mark1_hdl.buses.uart.ports import UartPorts
 from mark1_hdl.buses.uart.protocol import SAMPLE, request_bodies, sample_layout
@@ -12,11 +12,12 @@ from mark1_hdl.buses.uart.uart_bus import uart_bus
 
 
 def facts(machine: Machine) -> dict[str, str]:
+    no_frame = f". After a time step that completes no frame, the second byte is {NO_FRAME}"
     return {
         "throughput": "set by the line, which carries a request and then its reply for each sample",
         "bus": "a serial line (8N1) with SLIP frames and a CRC-32; one reply to each request",
         "request": f"a sample takes {request_bodies(machine)[SAMPLE]} bytes, input 0 lowest",
-        "result": result_fact(machine),
+        "result": result_fact(machine) + no_frame * bool(machine.frames),
     }
 
 
