@@ -4,11 +4,13 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from mark1_golden import InputError, Machine, Raw, model_of
 from mark1_golden.fixed import Flags
 from mark1_sim.bench.job import CompileError, Job, Own, Rtl, Verdict, job_of
+from mark1_sim.bench.long_run import in_two_parts
 from mark1_sim.own.data_files import nested_scratch_folder
 from mark1_sim.simulators.choice import backend, choose, is_usable
 from mark1_tools.scratch import scratch_folder
@@ -39,14 +41,32 @@ def verify(
     If `simulator` is None, the length of the run chooses one, and `say` is told of a long wait.
     """
     _check_request(machine, simulator, rtl, waves)
-    job = replace(job_of(machine, inputs, labels, epochs, test_inputs, seed), steps=steps)
-    if machine.minimal:
-        job = for_least_ports(job, rtl is not None)
+    own = Rtl((rtl,)) if isinstance(rtl, Path) else rtl
+    run = machine, inputs, labels, epochs, test_inputs, seed
+    check = partial(_check, simulator=simulator, own=own, waves=waves, progress=progress, say=say)
+    if own or not (parts := in_two_parts(*run)):
+        job = replace(job_of(*run), steps=steps)
+        return check(for_least_ports(job, bool(own)) if machine.minimal else job)
+    copy = check(replace(parts.without_layer, steps=steps))
+    if not copy.match:
+        return replace(copy, failure=f"in a copy without the frame layer, {copy.failure}")
+    whole = check(parts.whole_core, late_states=False)
+    return parts.verdict(whole, copy) if whole.match else whole
 
+
+def _check(
+    job: Job,
+    *,
+    simulator: str | None,
+    own: Rtl | None,
+    waves: Path | None,
+    progress: Callable[[int, int], object],
+    say: Callable[[str], object],
+    late_states: bool = True,
+) -> Verdict:
     def report(done: int) -> None:
         progress(done, job.samples)
 
-    own = Rtl((rtl,)) if isinstance(rtl, Path) else rtl
     chosen = simulator or choose(job, say, gates=bool(own and own.gates))
     # Unless the simulator was named, all that is short goes to Icarus, which has X and no build.
     for_short_runs = "icarus" if not simulator and is_usable("icarus") else chosen
@@ -62,7 +82,7 @@ def verify(
             remedy = "give --sim verilator" if simulator else "install it, and it will be tried"
             raise InputError(f"{refusal}\n{MORE_IN_VERILATOR}: {remedy}.") from None
         verdict = _without_icarus(job, own, waves, report, refusal)
-    if verdict.match and not rtl:
+    if verdict.match and late_states and not own:
         verdict = _with_late_states(verdict, job, for_short_runs, waves)
     if verdict.match:
         return verdict

@@ -10,7 +10,9 @@ from machines import frame_core, signal_frames
 from mark1_golden import Format, model_of
 from mark1_hdl import to_verilog
 from mark1_hdl.buses.timing import latency, time_step_clocks
+from mark1_hdl.layers import sliding_unit
 from mark1_sim import verify
+from mark1_sim.bench import long_run
 from mark1_sim.plain import plain_bench
 from mark1_sim.simulators import icarus
 from signoff_cases import cases
@@ -35,6 +37,29 @@ def frames_for(core):
 @pytest.mark.parametrize("core", cases(CORES, quick=["three lanes", "one pass", "axi"]))
 def test_the_verilog_agrees_with_the_model(core):
     assert verify(core, *frames_for(core), epochs=1).failure is None
+
+
+@pytest.fixture
+def short_patience(monkeypatch):
+    monkeypatch.setattr(long_run, "MOST_CLOCKS", 0)
+    monkeypatch.setattr(long_run, "FEWEST_FRAMES", 5)
+
+
+def test_a_long_run_is_checked_in_two_parts(short_patience):
+    core = frame_core(1, 4, 2, 3)
+    frames, labels = frames_for(core)
+    verdict, model = verify(core, frames, labels, epochs=3), model_of(core)
+    list(model.course(frames, labels, 3))
+    assert (verdict.run, verdict.timed_samples) == (model.run, 5)
+    assert verdict.weights.tolist() == model.weights.tolist()
+    assert verdict.train_classes.tolist() == model.infer(frames).classes.tolist()
+    assert verdict.not_checked[0].startswith("the frame layer after the first 5 frames")
+
+
+def test_a_fault_in_the_layer_is_found_in_a_long_run(short_patience, monkeypatch):
+    core = frame_core(1, 4, 2, 3)
+    monkeypatch.setattr(sliding_unit, "LEVEL", 0)
+    assert "the sum" in verify(core, *frames_for(core), epochs=3).failure
 
 
 def converted(core, signal, labels, learn, first, period, folder):

@@ -51,14 +51,18 @@ class Match(Result):
     """What the ports of a user's or a minimal core let the bench compare. Empty for a full core."""
     printed: list[str]
     """The lines that a user's module printed, after the simulator's warnings about it."""
+    timed_samples: int | None
+    """How many samples `cycles` were counted for, if not for all."""
     match: Literal[True] = True
 
     def to_json(self) -> dict[str, Any]:
         of_module = {"compared": self.compared, "printed": self.printed}
-        return super().to_json() | (of_module if self.compared else {})
+        timed = {"timed_samples": self.timed_samples} if self.timed_samples else {}
+        return super().to_json() | (of_module if self.compared else {}) | timed
 
     def summary(self) -> list[tuple[str, str]]:
-        work = f"{counted(self.samples, 'sample')} in {counted(self.cycles, 'clock')}"
+        samples = counted(self.timed_samples or self.samples, "sample")
+        work = f"{samples} in {counted(self.cycles, 'clock')}"
         verdict = f"matches the model: {work}, simulated by {self.simulator}"
         verdict += itemised("compared", self.compared)
         verdict += itemised("checked on a copy that starts near its limits", self.checked_on_copy)
@@ -204,7 +208,8 @@ def _result(job: Job, verdict: mark1_sim.Verdict, compared: list[str]) -> Match 
         return Mismatch(job, str(verdict.failure), verdict.simulator, list(verdict.slips), printed)
     assert verdict.cycles is not None
     scope = list(verdict.not_checked), list(verdict.checked_on_copy), compared, printed
-    return Match(job, *measurements(job, verdict), verdict.simulator, verdict.cycles, *scope)
+    figures = *measurements(job, verdict), verdict.simulator, verdict.cycles
+    return Match(job, *figures, *scope, verdict.timed_samples)
 
 
 @common.command("verify", "test report steps waves rtl label drop rule frame tables serial bus")

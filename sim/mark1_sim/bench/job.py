@@ -109,6 +109,8 @@ class Verdict:
     slips: tuple[str, ...] = ()
     """Common slips that would give exactly the failure seen."""
     observed: Observed = field(default_factory=dict)
+    timed_samples: int | None = None
+    """How many samples `cycles` were counted for, if not for the whole run."""
     waves: Waves | None = None
     """Of a user's module: its ports around the failure, or else in training."""
     printed: str = ""
