@@ -43,12 +43,12 @@ def cut(data: Dataset, frame: int | None, hop: int | None, channels: int | None)
     period = None if channels else next(iter((data.periods or {}).values()), None)
     framing = Framing(length, hop or length // 2, channels or width, bool(channels), period)
     framed = cut_as(replace(data, layout=replace(data.layout, framing=framing)), by_label=True)
-    if lost := np.setdiff1d(
-        np.flatnonzero(np.bincount(data.known_labels)), framed.known_labels
-    ).tolist():
+    rows = np.bincount(data.known_labels)
+    if lost := np.setdiff1d(np.flatnonzero(rows), framed.known_labels).tolist():
         raise InputError(
             f"{data.name}: class {listing([data.classes[number] for number in lost])} never lasts "
-            f"for a frame of {length:,} time steps. Give a shorter --frame."
+            f"for a frame of {length:,} time steps, in {counted(int(rows[lost].sum()), 'row')}. "
+            "Give a shorter --frame, or correct the label if it is misspelt."
         )
     if not channels and length == width > _MANY_CHANNELS:
         doubt = (
