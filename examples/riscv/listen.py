@@ -1,6 +1,6 @@
 """Plays recordings to listen.c on a simulated RISC-V system, and holds it against the model.
 
-mark1 train monday --frame 64 --a-units 32 --out pump.json
+mark1 train monday --frame 32 --a-units 24 --out pump.json
 python listen.py pump.json friday
 """
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.io import wavfile
 
 RATE = 2000
-DAYS = {"monday": (50, 2000), "friday": (47, 128)}
+DAYS = {"monday": (100, 1000), "friday": (95, 48)}
 """The shaft's turns in a second, and the time steps in each recording."""
 
 
@@ -19,7 +19,7 @@ def vibration(state, turns, noise):
     fault = {
         "healthy": 0,
         "loose": 0.8 * np.sin(3 * angle),
-        "worn": 2 * np.exp(-5 * (2.3 * turns % 1)) * np.sin(13 * angle),
+        "worn": 2 * np.exp(-5 * (2.3 * turns % 1)) * np.sin(8 * angle),
     }[state]
     signal = np.sin(angle) + fault + 0.25 * noise
     return np.rint(400 * signal / signal.std()).astype(np.int16)

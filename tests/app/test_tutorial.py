@@ -5,6 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+import pytest
+
 import system
 from machines import machine
 from mark1_golden import Conditioning, Format
@@ -12,6 +14,7 @@ from mark1_hdl.buses.register_table import register_table
 
 DOCS = Path(__file__).parents[2] / "docs"
 TO_FIRMWARE, TO_BITSTREAM = (DOCS / "tutorial.md").read_text().split("## 5.")
+TO_MODEL = TO_FIRMWARE.partition("## 3.")[0]
 
 
 def follow(cli, text):
@@ -28,14 +31,12 @@ def follow(cli, text):
 
 
 def test_the_tutorial_runs_as_shown_up_to_the_firmware(cli):
-    assert follow(cli, TO_FIRMWARE) == [
-        *("record.py", "train", "generate", "listen.py"),
-        *("verify", "train", "run.py"),
-    ]
+    assert follow(cli, TO_FIRMWARE) == ["record.py", "train", "verify", "generate", "listen.py"]
 
 
+@pytest.mark.signoff
 def test_the_tutorial_runs_as_shown_up_to_the_bitstream(cli):
-    assert follow(cli, TO_BITSTREAM) == ["board", "build"]
+    assert follow(cli, TO_MODEL + TO_BITSTREAM) == ["record.py", "train", "board", "build"]
     assert b"\x7e\xaa\x99\x7e" in Path("board/mark1_board.bin").read_bytes()  # iCE40's sync word
 
 
