@@ -9,7 +9,7 @@ from mark1_golden import Format
 from mark1_hdl import pipeline_of
 from mark1_hdl.fast.accumulator import accumulator
 from mark1_hdl.fast.context import Context
-from mark1_hdl.parts.signals import between, fixed, signed
+from mark1_hdl.parts.signals import between, signed
 from mark1_hdl.ports import CorePorts
 
 
@@ -20,7 +20,7 @@ def totals(core, rows):
     weights, bias = [signed(w.bits), signed(w.bits)], signed(w.bits)
     features = [between(x.lowest, x.highest) for _ in weights]
     adding, total = context.flow.adding, signed(core.sum_format.bits)
-    block = accumulator(context, weights, features, bias, total, fixed(total))
+    block = accumulator(context, weights, features, bias, total)
     signals = [*weights, *features, bias, adding.valid, adding.first]
     inputs = dict(zip(["w0", "w1", "x0", "x1", "b", "valid", "first"], signals, strict=True))
     return [value for (value,) in simulate(block, inputs, {"s": total}, rows, context.clock)]
@@ -59,12 +59,12 @@ def test_beats_add_up_from_the_bias_and_a_gap_adds_nothing():
 def test_with_the_bias_in_the_tree_every_sum_and_its_sign_are_right(count):
     core = machine(count, input_format=Format(2), weight_format=Format(2), pipeline=1)
     context = Context(pipeline_of(core), CorePorts(core))
-    assert context.pipeline.tests_sign_early
+    (sign,) = context.signs
     weights, features = ([signed(2) for _ in range(count)] for _ in range(2))
-    bias, outputs = signed(2), {"s": signed(core.sum_format.bits), "positive": signed(2)}
+    bias, outputs = signed(2), {"s": signed(core.sum_format.bits), "sign": sign}
     inputs = {f"in{i}": signal for i, signal in enumerate([bias, *weights, *features])}
     rows = list(product(values(Format(2)), repeat=len(inputs)))
-    block = accumulator(context, weights, features, bias, *outputs.values())
+    block = accumulator(context, weights, features, bias, outputs["s"])
     sums = [b + sum(map(mul, rest[:count], rest[count:])) for b, *rest in rows]
     one_clock_later = simulate(block, inputs, outputs, [*rows, rows[0]], context.clock)[1:]
     assert one_clock_later == [(s, s > 0) for s in sums]

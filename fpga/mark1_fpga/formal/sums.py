@@ -11,7 +11,6 @@ from typing import NamedTuple
 from mark1_fpga.formal.taps import Block, Tap
 from mark1_golden import Machine
 from mark1_hdl import pipeline_of
-from mark1_hdl.fast.early_bias import two_halves
 from mark1_hdl.fast.frozen.constant_sums import constant_sums
 from mark1_hdl.parts.adder_graph import AdderGraph, Node, tree
 
@@ -113,7 +112,7 @@ def _unit_sum(machine: Machine, core: Block, accumulator: Block, result: Tap) ->
     stored = [Value(held, w.lowest, w.highest) for held in accumulator["late_bias"].history(waits)]
     bias = Value(accumulator["aligned_bias"], w.lowest << x.frac, w.highest << x.frac)
     total = Value(result, machine.inputs * low + bias.low, machine.inputs * high + bias.high)
-    if pipeline.bias_first:
+    if accumulator.find("summation_from_bias"):
         found = _from_bias(machine, accumulator, sources, total, bias)
     else:
         graph, cuts = tree(len(sources), low, high), pipeline.adder_cuts
@@ -135,16 +134,15 @@ def _from_bias(
 ) -> Sum:
     """The bias is the tree's last source. A 1 that is taken off it comes back at the end."""
     pipeline = pipeline_of(machine)
-    one = int(pipeline.tests_sign_early)
-    start = Value(accumulator["start"], bias.low - one, bias.high - one)
-    graph = two_halves(len(products), products[0][1:], start[1:])
-    network = _Network(accumulator["adder_network"], graph, [*products, start], pipeline.adder_cuts)
+    offset, adders = accumulator["offset"], accumulator["adder_network"]
+    start = Value(accumulator["start"], bias.low + offset, bias.high + offset)
+    network = _Network(adders, adders["graph"], [*products, start], pipeline.adder_cuts)
     halves = [(half, 1) for half in network.outputs(accumulator["halves"])]
     whole = total._replace(signal=accumulator["whole"])
     operations = [
-        Operation(start, [(bias, 1)], offset=-one),
+        Operation(start, [(bias, 1)], offset=offset),
         *network.operations,
-        Operation(whole, halves, offset=one),
+        Operation(whole, halves, offset=-offset),
         Operation(total, [(whole, 1)], bool(pipeline.total_stages)),
     ]
     return Sum(operations, network.partials)

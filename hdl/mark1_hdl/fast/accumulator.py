@@ -6,11 +6,10 @@ from myhdl import always, always_comb, block
 
 from mark1_golden import Format
 from mark1_hdl.fast.context import Context
-from mark1_hdl.fast.early_bias import summation_from_bias
 from mark1_hdl.fast.multiplier import registered_multiplier
 from mark1_hdl.fast.pipelines.flow import Adding
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.parts.adder_graph import tree
+from mark1_hdl.parts.adder_graph import Range, tree
 from mark1_hdl.parts.adder_network import adder, adder_network, shifter
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
@@ -26,7 +25,6 @@ def accumulator(
     features: Sequence[Signed],
     bias: Signed,
     total: Signed,
-    positive: Signed,
 ) -> Logic:
     """The accumulator: the bias plus each weight times its input, exactly.
 
@@ -36,7 +34,6 @@ def accumulator(
     features: the input that the weight of the same number multiplies
     bias: the unit's bias
     total: the sample's weighted sum
-    positive: 1 if that is above zero, and else 0
     products: a weight times its input
     beat_sum: the sum of one beat's products
     so_far: the bias, and the sums of the sample's earlier beats
@@ -68,8 +65,8 @@ def accumulator(
         multipliers,
         delay(clock, bias, late_bias, pipeline.bias_stages),
         shifter(late_bias, x.frac, aligned_bias),
-        summation_from_bias(context, products, limits, aligned_bias, total, positive)
-        if pipeline.bias_first
+        pipeline.own_summation(context, products, limits, aligned_bias, total)
+        if pipeline.own_summation
         else summation(clock, pipeline, products, limits, aligned_bias, context.flow.adding, total),
         probes(operands=operands, products=products, aligned_bias=aligned_bias),
         probes(late_bias=late_bias),
@@ -81,7 +78,7 @@ def summation(
     clock: Clock,
     pipeline: Pipeline,
     terms: Sequence[Signed],
-    limits: tuple[int, int],
+    limits: Range,
     start: Signed,
     adding: Adding,
     total: Signed,

@@ -16,6 +16,7 @@ class Context(Bundle):
         self.machine, self.pipeline = pipeline.machine, pipeline
         self.clock, self.io = Clock(io.clk, io.rst), io
         self.control = Control()
+        self.signs = pipeline.sign_signals()
         self.flow = Flow(
             self.machine,
             pipeline.needs.deciding(self.machine),

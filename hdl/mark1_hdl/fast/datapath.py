@@ -33,14 +33,13 @@ def datapath(pipeline: Pipeline, rule: RuleBlocks, io: CorePorts) -> Logic:
 
     columns = columns_with_bias(machine.initial_weights, lanes)
     units = [
-        Unit(pipeline, initial[start : start + lanes + 1], load)
+        Unit(machine, initial[start : start + lanes + 1], load)
         for initial in [initial_signals(columns, machine.weight_format.bits)]
         for start in range(0, len(columns), lanes + 1)
     ]
     decisions = [Decision(machine.rule.LEARNS_FROM_STREAM) for _ in units]
     totals, moves = [unit.total for unit in units], [unit.move for unit in units]
     ranked = ranked_signals(machine, totals)
-    compared = [unit.positive for unit in units] if pipeline.tests_sign_early else ranked
     store = rule.store(context, ranked, decisions[0].fires)
     initial_values = [lane.initial_value for unit in units for lane in unit.memories]
 
@@ -54,7 +53,7 @@ def datapath(pipeline: Pipeline, rule: RuleBlocks, io: CorePorts) -> Logic:
         rule.steps(context, features, update_inputs, steps),
         [output_unit(context, operands, steps, load, unit) for unit in units],
         spare_classes(totals, ranked),
-        rule.decide(clock, machine, compared, flow.deciding, decisions),
+        rule.decide(clock, machine, context.signs or ranked, flow.deciding, decisions),
         store.circuit(context, load, units, decisions, store),
         outputs(context, ranked, store, load, units),
         restore(

@@ -9,7 +9,6 @@ from mark1_golden.state import word_format
 from mark1_hdl.fast.accumulator import accumulator
 from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.pipelines.flow import Direction
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.step import step_frac
 from mark1_hdl.fast.update_unit import update_unit
 from mark1_hdl.fast.weight_memory import Lane, weight_memory
@@ -52,11 +51,9 @@ class Load(Bundle):
 class Unit(Bundle):
     """What a unit shows the rest of the core. A list runs over its lanes and then its bias."""
 
-    def __init__(self, pipeline: Pipeline, initial: Sequence[Signed], load: Load) -> None:
-        machine = pipeline.machine
+    def __init__(self, machine: Machine, initial: Sequence[Signed], load: Load) -> None:
         learns, (vectors, form) = machine.rule.LEARNS_FROM_STREAM, machine.storage
         self.total = signed(machine.sum_format.bits, "the sample's weighted sum")
-        self.positive = only_if(pipeline.tests_sign_early, signed(2, "1 if the sum is above zero"))
         self.move = Direction(learns)
         self.selected = bit("1: the weight port loads one of this unit's weights")
         *self.lanes, self.bias = (Lane(value, load.value) for value in initial)
@@ -144,7 +141,7 @@ def output_unit(
             for depth, lane in zip(rows, memories, strict=True)
         ],
         operand_mux(context, io.is_empty, working, io.stored, operands) if io.stored else [],
-        accumulator(context, operands[:-1], features, operands[-1], io.total, io.positive),
+        accumulator(context, operands[:-1], features, operands[-1], io.total),
         move_bias,
         [
             update_unit(
@@ -177,10 +174,10 @@ def operand_mux(
     """A sample that learns is summed with the working weights, and any other with the stored."""
     learning, use_working = context.flow.learning, bit()
     waiting = []
-    if context.pipeline.delays_updates:  # The stored vector comes a clock after the working one.
+    if stages := context.pipeline.store_stages:
         late = [named_after(each, "_d1", like(each)) for each in working]
         late_learning = named_after(learning, "_d1", like(learning))
-        waiting = delay(context.clock, [learning, working], [late_learning, late], 1)
+        waiting = delay(context.clock, [learning, working], [late_learning, late], stages)
         learning, working = late_learning, late
 
     @always_comb

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+Range = tuple[int, int]
+"""The lowest and the highest value."""
+
 
 @dataclass(frozen=True, eq=False)
 class Node:
@@ -33,7 +36,7 @@ class AdderGraph:
     them. So the second is built as -(b - (a << n)), unless `keep_signs` forbids it.
     """
 
-    def __init__(self, ranges: Sequence[tuple[int, int]], keep_signs: bool = False) -> None:
+    def __init__(self, ranges: Sequence[Range], keep_signs: bool = False) -> None:
         self._keep_signs = keep_signs
         self.sources = [Node({i: 1}, low, high) for i, (low, high) in enumerate(ranges)]
         self.adders: list[Node] = []

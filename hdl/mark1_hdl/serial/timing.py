@@ -19,7 +19,7 @@ class SerialTiming(Pipeline):
 
     @classmethod
     def plan(cls, machine: Machine) -> Self:
-        return cls(machine=machine, stages=0, tree_cuts=(), total_stages=0, winner_stages=0)
+        return cls(machine=machine, stages=0, tree_cuts=(), total_stages=0)
 
     @property
     def latency(self) -> int:

@@ -5,7 +5,7 @@ from typing import Self
 from mark1_golden import Machine
 from mark1_hdl.fast.frozen.constant_sums import constant_sums
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.fast.pipelines.placement import ADDER, COMPARATOR, place_registers, winner_stages
+from mark1_hdl.fast.pipelines.placement import ADDER, COMPARATOR, place_registers
 
 
 class FrozenPipeline(Pipeline):
@@ -22,5 +22,4 @@ class FrozenPipeline(Pipeline):
             stages=len(cuts),
             tree_cuts=tuple(cut + 1 for cut in cuts if cut < levels),
             total_stages=int(levels in cuts),
-            winner_stages=winner_stages(machine, cuts),
         )

@@ -7,10 +7,10 @@ from typing import ClassVar, Self
 from mark1_golden import Machine
 from mark1_hdl.families import family_of
 from mark1_hdl.fast.pipelines.flow import Deciding
-from mark1_hdl.fast.pipelines.placement import SumPath, winner_stages
+from mark1_hdl.fast.pipelines.placement import SumPath
 from mark1_hdl.fast.step import scaling_graph, shifted_step_stages
 from mark1_hdl.parts.pipeline_ram import PLAIN, RamStyle
-from mark1_hdl.parts.signals import Logic
+from mark1_hdl.parts.signals import Logic, Signed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,9 +55,12 @@ class Pipeline:
     and turns each unit's decision into its move."""
     buffered: ClassVar[bool] = False
     """Samples wait in a buffer, and fetching a beat and its weights takes a clock."""
-
+    early_write: ClassVar[bool] = False
+    """An update is written right after its decision, with no second pass over its sample."""
     delays_updates: ClassVar[bool] = False
     """Weights change under the samples in flight, so one sample is summed while another learns."""
+    own_summation: ClassVar[Callable[..., Logic] | None] = None
+    """A block of (context, products, their range, bias, total), in place of the usual adders."""
 
     machine: Machine = field(compare=False, repr=False)
     needs: Needs = field(default_factory=Needs)
@@ -66,7 +69,6 @@ class Pipeline:
     tree_cuts: tuple[int, ...]
     """The levels of the adder tree that end in registers. The products are level 0."""
     total_stages: int
-    winner_stages: int
     lookup_stages: int = 0
     """Clocks from fetching a beat to having its weights, beyond a plain RAM's."""
     operand_stages: int = 0
@@ -76,10 +78,6 @@ class Pipeline:
     """Those of the weights and of the waiting samples."""
     multiplier_cell: str = ""
     """The vendor's DSP that holds the registers of the operands and the product, if one does."""
-    bias_first: bool = False
-    """The accumulator adds the bias within its tree, and so has one level of adders less."""
-    early_write: bool = False
-    """An update is written right after its decision, with no second pass over its sample."""
 
     @classmethod
     def serves(cls, machine: Machine, needs: Needs) -> bool:
@@ -105,8 +103,6 @@ class Pipeline:
             tree_cuts=tuple(cut - 1 for cut in cuts if 1 <= cut < path.total_cut),
             total_stages=int(machine.beats > 1 or path.total_cut in cuts),
             step_stages=ram_stages + _step_stages(machine, path.reads_slowly) if cuts else 0,
-            bias_first=path.bias_first,
-            winner_stages=winner_stages(machine, cuts),
             multiplier_cell=family.multiplier_cell if in_cell else "",
         )
 
@@ -114,13 +110,13 @@ class Pipeline:
         """For a rule whose steps take this many stages, and can begin only after the decision."""
         return replace(self, step_stages=self.ram_stages + stages)
 
-    def writing_early(self) -> Self:
-        """For steps that are ready one clock after the decision, if this pipeline can use that."""
-        return self
-
     def looking_up(self) -> Self:
         """Behind tables, where each beat says which weights it needs."""
         return self
+
+    def sign_signals(self) -> list[Signed]:
+        """One for each unit, if `own_summation` finds the signs of the sums ahead of the rest."""
+        return []
 
     @property
     def beats(self) -> int:
@@ -132,6 +128,11 @@ class Pipeline:
         return self.needs.compare_stages(self.machine)
 
     @property
+    def winner_stages(self) -> int:
+        """In a core that has any stage, each level of the winner's tree of comparators has one."""
+        return (self.machine.units - 1).bit_length() if self.stages else 0
+
+    @property
     def has_store(self) -> bool:
         """The rule stores vectors of its own, which may be written a clock after the weights."""
         return self.machine.storage.vectors > 0
@@ -140,6 +141,11 @@ class Pipeline:
     def ram_stages(self) -> int:
         """Clocks by which a beat's inputs, tags and weights are behind its flags and its row."""
         return self.rams.output_stages
+
+    @property
+    def store_stages(self) -> int:
+        """Clocks by which the rule's stored vector comes after the working weights."""
+        return self.lookup_stages - self.ram_stages
 
     @property
     def has_skid_buffer(self) -> bool:
@@ -159,8 +165,7 @@ class Pipeline:
     @property
     def feature_stages(self) -> int:
         """Registers on the inputs' way to the multipliers, apart from a DSP's own."""
-        waiting = self.lookup_stages - self.ram_stages
-        return waiting + (0 if self.multiplier_cell else self.operand_stages)
+        return self.store_stages + (0 if self.multiplier_cell else self.operand_stages)
 
     @property
     def adder_cuts(self) -> tuple[int, ...]:
@@ -173,13 +178,7 @@ class Pipeline:
         two samples that are both in flight and both count."""
         if not (self.delays_updates or self.has_store):
             return 0
-        to_products = self.operand_stages + bool(self.multiplier_cell)
-        return to_products + (0 if self.bias_first else len(self.adder_cuts))
-
-    @property
-    def tests_sign_early(self) -> bool:
-        """The accumulator also says whether its sum is above zero, for the decision to use."""
-        return False
+        return self.operand_stages + len(self.tree_cuts)
 
     @property
     def tree_stages(self) -> int:

@@ -9,16 +9,13 @@ from mark1_hdl.families.block_rams import LUT_RAM_ROWS
 
 # Rough delays in nanoseconds, routing included, on a small FPGA. Only their ratios matter.
 BLOCK_RAM, MULTIPLIER, GATE, ADDER, COMPARATOR = 5.0, 5.5, 1.0, 2.5, 2.5
-SIDE_PATH = 0.5
-"""What logic on only one wire or branch adds to a stage, since the placer keeps it close."""
 
 
 class SumPath:
     """From the weight memories to the decision: a fetch, a multiplier, adders and a comparator."""
 
-    def __init__(self, machine: Machine, bias_first: bool = False, by_sign: bool = False) -> None:
+    def __init__(self, machine: Machine) -> None:
         self.machine, self._family = machine, family_of(machine)
-        self.bias_first, self._by_sign = bias_first, by_sign
         x, rows = machine.input_format, machine.beats
         self.has_store = machine.storage.vectors > 0
 
@@ -33,7 +30,7 @@ class SumPath:
         self.has_quick_rams = self.reads_slowly and has_cells and not self.has_store
 
         self._levels = (machine.lane_count - 1).bit_length()
-        self.total_cut = self._levels + (1 if bias_first else 2)
+        self.total_cut = self._levels + 2
         """The cut that follows the last adder. Cut 0 follows the fetch, and 1 the multiplier."""
 
     def cuts(self) -> tuple[int, ...]:
@@ -47,21 +44,14 @@ class SumPath:
 
     def _multiplier(self) -> float:
         delay = GATE if self.machine.input_format.bits == 1 else MULTIPLIER
-        if self.has_quick_rams or self.bias_first:
+        if self.has_quick_rams:
             return min(delay, self._family.stage)  # A DSP's own registers shorten its stage.
         return delay
 
     def _adders_and_comparator(self) -> list[float]:
         tree = [ADDER] * self._levels
-        if self.bias_first:
-            return [ADDER + SIDE_PATH, *tree[1:], SIDE_PATH if self._by_sign else COMPARATOR + GATE]
         # A running total is a register in any case, so the comparator is past the path's end.
         return [*tree, ADDER + GATE] if self.machine.beats > 1 else [*tree, ADDER, COMPARATOR]
-
-
-def winner_stages(machine: Machine, cuts: Sequence[int]) -> int:
-    """In a core that has any stage, each level of the winner's tree of comparators has one."""
-    return (machine.units - 1).bit_length() if cuts else 0
 
 
 def place_registers(

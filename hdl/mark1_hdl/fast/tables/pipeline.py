@@ -3,16 +3,9 @@
 from typing import TypeVar
 
 from mark1_golden import Machine
-from mark1_hdl.fast.pipelines import buffered_kind
+from mark1_hdl.fast.pipelines import second_pass_kind
 from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
-from mark1_hdl.fast.pipelines.placement import (
-    ADDER,
-    BLOCK_RAM,
-    COMPARATOR,
-    GATE,
-    place_registers,
-    winner_stages,
-)
+from mark1_hdl.fast.pipelines.placement import ADDER, BLOCK_RAM, COMPARATOR, GATE, place_registers
 
 P = TypeVar("P", bound=Pipeline)
 
@@ -30,9 +23,8 @@ def table_pipeline(kind: type[P], needs: Needs, machine: Machine) -> P:
         tree_cuts=tuple(cut for cut in cuts if cut),
         total_stages=int(folded),
         step_stages=lookup_stages,
-        winner_stages=winner_stages(machine, cuts),
     )
 
 
 def learning_table_pipeline(needs: Needs, machine: Machine) -> Pipeline:
-    return table_pipeline(buffered_kind(machine, needs), needs, machine).looking_up()
+    return table_pipeline(second_pass_kind(machine, needs), needs, machine).looking_up()

@@ -12,7 +12,7 @@ def _facts(machine: Machine, pipeline: Pipeline) -> dict[str, str]:
     if catches_up(pipeline):
         last = pipeline.update_cost + pipeline.early_write
         each = f"{pipeline.update_cost} clocks more, and {last} after the last of a run that learns"
-    return ({} if pipeline.delays_updates else {"update": each}) | {
+    return ({"update": each} if pipeline.update_cost else {}) | {
         "rule": f"averaged: a sample that does not learn is summed with {machine.storage.format} "
         f"totals, which halve with their count when it passes {machine.rule.highest_count:,}",
     }

@@ -21,7 +21,7 @@ def adding_stages(pipeline: Pipeline) -> int:
 def catches_up(pipeline: Pipeline) -> bool:
     """A row of totals in a RAM must be written before the next sample comes to it."""
     has_time = pipeline.beats == 1 or pipeline.beats > adding_stages(pipeline)
-    return has_time and pipeline.decision_stages > 0 and not pipeline.delays_updates
+    return has_time and pipeline.decision_stages > 0 and pipeline.update_cost > 0
 
 
 @module

@@ -154,7 +154,9 @@ def averaged_store(
         flag_delay(clock, flags, [passing, total_write.restore], 1),
         sources,
         merge,
-        delay(clock, moving, store.control.counts_as_update, 1) if pipeline.delays_updates else [],
+        delay(clock, moving, store.control.counts_as_update, 1)
+        if pipeline.prepares_updates
+        else [],
         watch,
         count_samples,
         wire([count] * len(units), [unit.count for unit in units]),
@@ -185,5 +187,5 @@ class AveragedStore(Store):
             self.control.await_store = bit("1: the next sample may read the totals")
         was_wrong = like(self.answer.updated, "some unit was wrong about the sample decided last")
         self.control.counts_as_update = self.answer.updated = was_wrong
-        if pipeline.delays_updates:
+        if pipeline.prepares_updates:
             self.control.counts_as_update = bit("this update pass moves a working weight")

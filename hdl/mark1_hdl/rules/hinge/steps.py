@@ -20,7 +20,7 @@ def step_stages(pipeline: Pipeline) -> int:
     """One after the shifter, and where they cost no clock, one before it and one after a RAM."""
     if not is_pipelined(pipeline.machine):
         return 0
-    if pipeline.beats >= LUT_RAM_ROWS or pipeline.delays_updates:
+    if pipeline.beats >= LUT_RAM_ROWS or not pipeline.update_cost:
         return 3
     return 2 if pipeline.beats >= 4 else 1
 
