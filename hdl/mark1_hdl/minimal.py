@@ -5,30 +5,28 @@ from collections.abc import Sequence
 from myhdl import always, always_comb, block
 
 from mark1_golden import Machine
+from mark1_golden.fixed import nearest
 from mark1_hdl.core.accumulator import accumulator
 from mark1_hdl.core.comparator import comparator
 from mark1_hdl.core.step_size import step_size
 from mark1_hdl.core.update_unit import update_unit
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.fast.rule_blocks import RuleBlocks
-from mark1_hdl.fast.step import step_signal
-from mark1_hdl.fast.winner import winner
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Clock, Logic, Signed, between, bit, like, signed, tied
+from mark1_hdl.parts.winner import winner
 from mark1_hdl.parts.wiring import unpack, wire
 from mark1_hdl.ports import CorePorts
 
 
 @module
-def minimal_datapath(pipeline: Pipeline, rule: RuleBlocks, io: CorePorts) -> Logic:
+def minimal_datapath(machine: Machine, io: CorePorts) -> Logic:
     """The perceptron: it sums a sample, answers, and learns from it, all in one clock."""
-    machine = pipeline.machine
     x, gain, clock = machine.input_format, machine.gain, Clock(io.clk, io.rst)
     # The bias is a weight whose input is always 1, and so its step is always the rate.
     one, rate = 1 << x.frac, machine.weight_format.raw(machine.rule.rate)
     inputs = [between(x.lowest, x.highest) for _ in range(machine.inputs)]
     inputs.append(tied(between(x.lowest, max(x.highest, one)), one))
-    step_bits = max(machine.weight_format.bits, len(step_signal(machine)), rate.bit_length() + 1)
+    any_step = between(nearest(gain * x.lowest), max(nearest(gain * x.highest), rate))
+    step_bits = max(machine.weight_format.bits, len(any_step))
     steps = [signed(step_bits, "the learning rate times the input") for _ in inputs[:-1]]
     steps.append(tied(steps[0], rate))
 

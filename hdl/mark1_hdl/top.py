@@ -52,7 +52,8 @@ def whole_core(machine: Machine, io: Clocked) -> Logic:
         inner["trainer"] = trainer.inner_ports(machine, ports)
         logic.append(trainer.trainer(machine, rule.program, ports, inner["trainer"]))
         ports = inner["trainer"]
-    return logic, rule.datapath(pipeline_of(machine), rule, ports)
+    plan = (pipeline_of(machine), rule) if rule.is_tuned else (machine,)
+    return logic, rule.datapath(*plan, ports)
 
 
 def top_signals(machine: Machine) -> Clocked:

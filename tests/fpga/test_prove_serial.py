@@ -27,6 +27,12 @@ def test_a_hinge_core_equals_the_plain_blocks():
     assert_proved(HINGE, "equivalence")
 
 
+def test_a_hinge_core_that_never_halves_its_steps_is_proved():
+    core = machine(1, classes=3, rule=Hinge(), **SMALL | {"weight_format": Format(4)})
+    assert core.rule.most_shift(core) == 0
+    assert_proved(core, "steps")
+
+
 @pytest.mark.parametrize("core", cases(OTHERS, quick=[]))
 def test_every_property_is_proved(core):
     assert set(outcomes(core).values()) == {"proved"}

@@ -3,8 +3,8 @@ from itertools import product
 import pytest
 
 from converted import running_clock, simulate
-from mark1_hdl.fast.winner import winner
 from mark1_hdl.parts.signals import below, signed
+from mark1_hdl.parts.winner import winner
 
 
 @pytest.mark.parametrize("units", [3, 4, 5])

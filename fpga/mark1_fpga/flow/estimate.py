@@ -6,20 +6,16 @@ with weights from synthesis runs. `bench/estimates.py` checks them, and fits new
 
 from typing import NamedTuple
 
-from mark1_fpga.flow.block_rams import other_memories, serial_memory, table_memory
+from mark1_fpga.flow.block_rams import other_memories, weight_memories
 from mark1_fpga.flow.fit import dsps_of, multipliers_of
 from mark1_fpga.flow.targets import Target
 from mark1_golden import Machine
 from mark1_golden.machine import BUSES
-from mark1_hdl import pipeline_of
-from mark1_hdl.families.block_rams import LUT_RAM_ROWS, lut_rams_holding
+from mark1_hdl.families.block_rams import LUT_RAM_ROWS, BlockRam, Memory, lut_rams_holding
 from mark1_hdl.fast.frozen.constant_sums import constant_sums
-from mark1_hdl.fast.tables.layout import is_trained
-from mark1_hdl.fast.tables.memory import LUT_RAM_WORDS
 from mark1_hdl.layers import layer_cost
-from mark1_hdl.parts.banked_rom import rom_banks
 from mark1_hdl.ports import sends_results
-from mark1_hdl.serial.memories import initial_contents
+from mark1_hdl.rules import circuit_of
 
 FEWEST_BITS_IN_A_BLOCK = 65
 """Synthesis builds a memory from flip-flops if each of its blocks would hold fewer."""
@@ -68,8 +64,7 @@ RESOURCES = ("LUTs", "DSPs", "block RAMs")
 def estimated(machine: Machine, target: Target) -> Estimate:
     costs = zip(parts_of(machine, target), LUTS_EACH, strict=True)
     luts = int(round(sum(count * each for count, each in costs), -1))
-    brams = sum(blocks for *_, blocks in _memories(machine, target))
-    brams += sum(blocks for *_, blocks in _roms(machine, target))
+    brams = sum(m.copies * _blocks(m, target.block_ram) for m in _memories(machine, target))
     return Estimate(luts, dsps_of(machine, target), brams)
 
 
@@ -81,24 +76,26 @@ def shortages(cost: Estimate, target: Target) -> dict[str, str]:
 
 def parts_of(machine: Machine, target: Target) -> Parts:
     tables, storage = machine.tables, machine.storage
-    bits = sum(width for _, width in _weight_shapes(machine))
-    bits_read = machine.lane_count * machine.units_at_once * bits
+    bits = machine.weight_format.bits + (storage.format.bits if storage.vectors else 0)
+    bits_read = machine.lane_count * machine.units_at_once * bits if machine.learns else 0
     sum_bits = machine.units_at_once * machine.sum_format.bits
     is_adders = not (machine.learns or tables or machine.serial)
-    in_logic = [(depth, width) for depth, width, blocks in _roms(machine, target) if not blocks]
-    small = [(depth, width) for depth, width, blocks in _memories(machine, target) if not blocks]
-    lut_rams = sum(lut_rams_holding(*shape) for shape in small)
+    in_logic = [m for m in _memories(machine, target) if not _blocks(m, target.block_ram)]
+    lut_rams = sum(m.copies * lut_rams_holding(m.depth, m.width) for m in in_logic if not m.is_rom)
+    own_parts = circuit_of(machine).own_parts(machine)
     multiplier = storage.format.bits * machine.input_format.bits
     return Parts(
-        rate_controls=machine.rule.SETS_RATE,
-        rival_draws=machine.units_at_once if machine.rule.SETS_RATE and machine.units > 1 else 0,
+        rate_controls=own_parts.get("rate_controls", 0),
+        rival_draws=own_parts.get("rival_draws", 0),
         sum_bits=0 if is_adders else sum_bits,
         weight_bits=0 if tables else bits_read,
         table_bits=bits_read if tables else 0,
         layer_luts=layer_cost(machine, target.dsp_bits).luts,
         lut_rams=lut_rams if target.block_ram.worth_in_lut_rams else 0,
         multiplier_bits=0 if target.dsps else multipliers_of(machine) * multiplier,
-        rom_luts=sum(width * -(-depth // LUT_RAM_ROWS) for depth, width in in_logic),
+        rom_luts=sum(
+            m.copies * m.width * -(-m.depth // LUT_RAM_ROWS) for m in in_logic if m.is_rom
+        ),
         adder_luts=constant_sums(machine).cost() if is_adders else 0,
         buses=machine.has_bus,
         streams=BUSES[machine.bus] == "streams",
@@ -107,51 +104,19 @@ def parts_of(machine: Machine, target: Target) -> Parts:
     )
 
 
-def _weight_shapes(machine: Machine) -> list[tuple[int, int]]:
-    """The depth and width of each RAM behind one lane of one unit: its weights, and any vectors
-    that the rule keeps."""
-    if machine.serial:
-        return [serial_memory(machine)] if machine.learns else []
-    storage = machine.storage
-    kept = [(storage.vectors * machine.beats, storage.format.bits)] if storage.vectors else []
-    return [(machine.beats, machine.weight_format.bits), *kept] if machine.learns else []
+def _memories(machine: Machine, target: Target) -> list[Memory]:
+    layers = layer_cost(machine, target.dsp_bits).memories
+    in_layers = [Memory(depth, width) for depth, width in layers]
+    return [*weight_memories(machine), *other_memories(machine), *in_layers]
 
 
-def _roms(machine: Machine, target: Target) -> list[tuple[int, int, int]]:
-    """The depth, the width and the block RAMs of each that holds trained weights."""
-    if not is_trained(machine):
-        return []
-    if machine.serial:
-        shapes = rom_banks(initial_contents(machine))
-    elif machine.tables:
-        shapes = [table_memory(machine)]
-    else:
-        shapes = [shape for shape in _weight_shapes(machine) if shape[0] > 1] * machine.units
-    roms = [(*shape, target.block_ram.chosen_for_rom(*shape)) for shape in shapes]
-    return roms * machine.lane_count
-
-
-def _memories(machine: Machine, target: Target) -> list[tuple[int, int, int]]:
-    """The depth, the width and the block RAMs of each."""
-    rams = target.block_ram
-
-    def placed(depth: int, width: int, in_block_ram: bool = False) -> tuple[int, int, int]:
-        blocks = rams.holding(depth, width)
-        if in_block_ram:
-            return depth, width, blocks
-        is_tiny = depth * width < FEWEST_BITS_IN_A_BLOCK * blocks
-        return depth, width, 0 if is_tiny else rams.chosen_for(depth, width)
-
-    in_block_ram = pipeline_of(machine).rams.in_block_ram
-    memories = [placed(*shape, in_block_ram) for shape in other_memories(machine)]
-    memories += [placed(*shape) for shape in layer_cost(machine, target.dsp_bits).memories]
-    if machine.serial:
-        sample = machine.weights_per_sample, machine.feature_format.bits
-        shapes = sample, *_weight_shapes(machine)
-        return memories + [placed(depth, width, depth > LUT_RAM_ROWS) for depth, width in shapes]
-    if machine.tables and machine.learns:
-        depth, width = table_memory(machine)
-        lane = placed(depth, width, depth > LUT_RAM_WORDS)
-        return memories + [lane] * machine.lane_count
-    own = [placed(*shape, in_block_ram) for shape in _weight_shapes(machine) if shape[0] > 1]
-    return memories + own * machine.lane_count * machine.units
+def _blocks(memory: Memory, rams: BlockRam) -> int:
+    """Those of one copy. None: it is built from logic."""
+    depth, width = memory.depth, memory.width
+    if memory.is_rom:
+        return rams.chosen_for_rom(depth, width)
+    blocks = rams.holding(depth, width)
+    if memory.in_block_ram:
+        return blocks
+    is_tiny = depth * width < FEWEST_BITS_IN_A_BLOCK * blocks
+    return 0 if is_tiny else rams.chosen_for(depth, width)

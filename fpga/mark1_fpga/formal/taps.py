@@ -46,6 +46,11 @@ class Tap:
         return taps.watched.setdefault(probe.name, self._declare(self.label))
 
     @property
+    def has_value(self) -> bool:
+        """The Verilog leaves out a signal that nothing reads, and so it needs no invariant."""
+        return self.probe.exists or self.probe.constant is not None
+
+    @property
     def label(self) -> str:
         """Its hierarchical name, as part of an identifier."""
         return "__".join(part.removeprefix("u_") for part in self.probe.name.split("."))

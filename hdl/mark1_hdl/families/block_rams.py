@@ -1,8 +1,22 @@
 """How many block RAMs a memory takes, and whether synthesis would give it any."""
 
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 LUT_RAM_ROWS = 16
+
+
+class Memory(NamedTuple):
+    """The shape of one of a core's memories, from which its cost is estimated."""
+
+    depth: int
+    width: int
+    copies: int = 1
+    in_block_ram: bool = False
+    """The circuit asks for block RAM, and does not leave the choice to synthesis."""
+    is_rom: bool = False
+    contents: Callable[[], Iterable[Sequence[int]]] = tuple
+    """The words of each copy of a ROM, if it may be deep enough to decide whether a core fits."""
 
 
 def lut_rams_holding(depth: int, width: int) -> int:

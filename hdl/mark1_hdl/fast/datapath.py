@@ -1,5 +1,6 @@
 """The block diagram: what connects the boxes of a core that learns."""
 
+from mark1_hdl.families.block_rams import Memory
 from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.initial_weights import columns_with_bias, initial_signals, restore
 from mark1_hdl.fast.output_unit import Load, Unit, output_unit
@@ -8,6 +9,7 @@ from mark1_hdl.fast.pipelines.flow import Decision
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.fast.step import bias_step_signal, step_signal
+from mark1_hdl.fast.tables.layout import is_trained
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Logic, between, like
@@ -62,3 +64,13 @@ def datapath(pipeline: Pipeline, rule: RuleBlocks, io: CorePorts) -> Logic:
         probes(features=features, operands=operands, update_inputs=update_inputs, steps=steps),
         probes(decisions=decisions, moves=moves),
     )
+
+
+def weight_memories(pipeline: Pipeline) -> list[Memory]:
+    """Each lane of each unit has RAMs for its weights and for any vectors that the rule stores, and
+    ROMs for their initial values. A single row is a register."""
+    machine, (vectors, stored) = pipeline.machine, pipeline.machine.storage
+    shapes = (machine.beats, machine.weight_format.bits), (vectors * machine.beats, stored.bits)
+    copies, in_block_ram = machine.lane_count * machine.units, pipeline.rams.in_block_ram
+    rams = [Memory(depth, width, copies, in_block_ram) for depth, width in shapes if depth > 1]
+    return rams + [ram._replace(is_rom=True) for ram in rams if is_trained(machine)]

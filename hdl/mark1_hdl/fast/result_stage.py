@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from myhdl import always_comb, always_seq
 
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.fast.runner_up import distance_from_zero
-from mark1_hdl.fast.winner import winner
 from mark1_hdl.parts.delay import delay, flag_delay, register
 from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.runner_up import distance_from_zero
 from mark1_hdl.parts.select import mux
 from mark1_hdl.parts.signals import (
     Bit,
@@ -21,6 +20,7 @@ from mark1_hdl.parts.signals import (
     like,
     named_after,
 )
+from mark1_hdl.parts.winner import winner
 from mark1_hdl.parts.wiring import pack
 from mark1_hdl.ports import Results
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from myhdl import always_comb
 
-from mark1_hdl.fast.winner import Contender, bracket, contest
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.select import choose
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, bit, like, signed, tied
+from mark1_hdl.parts.winner import Contender, bracket, contest
 
 
 def rival_stages(units: int) -> int:

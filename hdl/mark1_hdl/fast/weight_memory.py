@@ -76,7 +76,7 @@ def weight_memory(
             choose,
             write_registers,
             register(clock.clk, enable, data, io.written),
-            pipeline_ram(clock, rows, style, *writing, read_row, io.weight),
+            pipeline_ram(clock, rows, style, writing, read_row, io.weight),
             delay(clock, io.weight, io.old, write_delay - style.output_stages),
             published,
         )

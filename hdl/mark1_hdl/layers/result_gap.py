@@ -9,11 +9,11 @@ from myhdl import always_comb, always_seq, block
 
 from mark1_golden import Machine
 from mark1_golden.machine import BUSES
-from mark1_hdl.fast.runner_up import distance_from_zero
 from mark1_hdl.layers.stage import Stage
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
+from mark1_hdl.parts.runner_up import distance_from_zero
 from mark1_hdl.parts.select import select, select_clocks
 from mark1_hdl.parts.signals import (
     Bundle,

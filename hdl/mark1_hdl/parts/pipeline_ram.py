@@ -10,6 +10,8 @@ from mark1_hdl.parts.module import module, vendor_cell
 from mark1_hdl.parts.ram import ram
 from mark1_hdl.parts.signals import Bit, Clock, Logic, Sig, Word, like
 
+Writing = tuple[Bit, Word, Sig]
+"""A write port: its enable, address and data."""
 RamCell = Callable[[int, int, bool], str]
 """From a depth, a width and `in_block_ram`: a family's Verilog for `block_ram`, or none."""
 
@@ -29,19 +31,12 @@ PLAIN = RamStyle()
 
 @block
 def pipeline_ram(
-    clock: Clock,
-    depth: int,
-    style: RamStyle,
-    write: Bit,
-    write_address: Word,
-    write_data: Sig,
-    read_address: Word,
-    read_data: Sig,
+    clock: Clock, depth: int, style: RamStyle, writing: Writing, read_address: Word, read_data: Sig
 ) -> Logic:
-    ports = write, write_address, write_data, read_address, read_data
+    write, write_address, write_data = writing
     if style.output_stages and style.cell:
         if cell := style.cell(depth, len(read_data), style.in_block_ram):
-            return block_ram(clock, depth, cell, *ports)
+            return block_ram(clock, depth, cell, *writing, read_address, read_data)
     fetched = like(read_data, "the word in the RAM's read register")
     return (
         ram(
@@ -78,6 +73,6 @@ def block_ram(
     read_address: the word to fetch
     read_data: that word, two clocks later
     """
-    ports = write, write_address, write_data, read_address, read_data
+    writing = write, write_address, write_data
     portable = RamStyle(in_block_ram=True, output_stages=1)
-    return pipeline_ram(clock, depth, portable, *ports), vendor_cell(cell)
+    return pipeline_ram(clock, depth, portable, writing, read_address, read_data), vendor_cell(cell)

@@ -10,6 +10,7 @@ from mark1_hdl.rules.circuit import RuleCircuit
 FROZEN = RuleCircuit(
     datapath=partial(frozen_datapath, weights=CONSTANT_WEIGHTS),
     pipeline=FrozenPipeline.plan,
+    memories=lambda pipeline: [],
     facts=lambda machine, pipeline: {
         "learning": "none: the weights are built in",
         **dict.fromkeys(("update", "rule", "weight access"), ""),

@@ -18,5 +18,6 @@ def _facts(machine: Machine, pipeline: Pipeline) -> dict[str, str]:
 MINIMAL = RuleCircuit(
     facts=_facts,
     datapath=minimal_datapath,
+    is_tuned=False,
     pipeline=lambda machine: Direct.for_weights(replace(machine, pipeline=0), Needs()),
 )

@@ -9,6 +9,7 @@ from mark1_hdl.rules.circuit import RuleCircuit
 from mark1_hdl.serial.classic import classic_rule
 from mark1_hdl.serial.datapath import SerialRule, serial_datapath
 from mark1_hdl.serial.hinge import hinge_rule
+from mark1_hdl.serial.memories import weight_memories
 from mark1_hdl.serial.timing import SerialTiming
 
 SERIAL_RULES: dict[type[Rule], SerialRule] = {
@@ -24,4 +25,11 @@ def in_series(rule: RuleCircuit, machine: Machine) -> RuleCircuit:
         return rule.facts(machine, pipeline) | pipeline.facts
 
     datapath = partial(serial_datapath, rule=SERIAL_RULES[type(machine.rule)])
-    return replace(rule, datapath=datapath, pipeline=SerialTiming.plan, facts=facts)
+    return replace(
+        rule,
+        datapath=datapath,
+        is_tuned=False,
+        pipeline=SerialTiming.plan,
+        facts=facts,
+        memories=lambda timing: weight_memories(timing.machine),
+    )

@@ -10,6 +10,7 @@ from mark1_hdl.fast.frozen.pipeline import FrozenPipeline
 from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 from mark1_hdl.fast.tables.datapath import table_datapath
 from mark1_hdl.fast.tables.layout import depth_of
+from mark1_hdl.fast.tables.memory import table_memories
 from mark1_hdl.fast.tables.pipeline import learning_table_pipeline, table_pipeline
 from mark1_hdl.fast.tables.roms import TABLE_ROMS
 from mark1_hdl.rules.circuit import RuleCircuit
@@ -21,16 +22,12 @@ def behind_tables(rule: RuleCircuit, machine: Machine) -> RuleCircuit:
         own = {"weights": f"{machine.weight_format}, with no bias", "reset": restoring}
         return rule.facts(machine, pipeline) | own
 
-    if not machine.learns:
-        return replace(
-            rule,
-            datapath=partial(frozen_datapath, weights=TABLE_ROMS),
-            pipeline=partial(table_pipeline, FrozenPipeline, Needs()),
-            facts=facts,
-        )
+    circuit = replace(rule, facts=facts, memories=table_memories)
+    if machine.learns:
+        pipeline = partial(learning_table_pipeline, rule.needs)
+        return replace(circuit, datapath=table_datapath, pipeline=pipeline)
     return replace(
-        rule,
-        datapath=table_datapath,
-        pipeline=partial(learning_table_pipeline, rule.needs),
-        facts=facts,
+        circuit,
+        datapath=partial(frozen_datapath, weights=TABLE_ROMS),
+        pipeline=partial(table_pipeline, FrozenPipeline, Needs()),
     )

@@ -1,7 +1,7 @@
 """The signals between a serial core's state machine, its rule and its datapath."""
 
 from mark1_golden import Hinge, Machine
-from mark1_hdl.fast.pipelines.flow import RuleRegisters
+from mark1_hdl.fast.pipelines.flow import RuleRegisters, halves_steps
 from mark1_hdl.parts.signals import Bundle, Word, below, bit, like, only_if, word
 from mark1_hdl.ports import Tags
 
@@ -45,5 +45,6 @@ class Decision(Bundle):
             in_pairs, bit("while deciding: update the label's unit, and then its rival")
         )
         self.rival = only_if(in_pairs, below(machine.units, "that rival"))
-        self.shift = word(4, "how often each step is halved") if in_pairs else rate_shift
+        own_shift = only_if(halves_steps(machine), word(4, "how often each step is halved"))
+        self.shift = own_shift if machine.rule.SETS_RATE else rate_shift
         self.registers = RuleRegisters(machine)

@@ -7,8 +7,6 @@ from myhdl import always, always_comb, always_seq, block
 from mark1_golden import Machine
 from mark1_hdl.core.accumulator import accumulator
 from mark1_hdl.core.update_unit import update_unit
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, between, bit, like, signed, tied
 from mark1_hdl.parts.spare_class import spare_class
@@ -31,14 +29,11 @@ SerialRule = Callable[[Machine, CorePorts, Control, Input, Signed, Decision], Lo
 
 
 @module
-def serial_datapath(
-    timing: Pipeline, circuit: RuleBlocks, io: CorePorts, rule: SerialRule
-) -> Logic:
+def serial_datapath(machine: Machine, io: CorePorts, rule: SerialRule) -> Logic:
     """The perceptron, one product in each clock. The sample waits in a small RAM, and the state
     machine reads the weights of one unit after another. In the clock after its read, a weight meets
     its input in the accumulator, or its step in the update unit.
     """
-    machine = timing.machine
     control, decision = Control(machine), Decision(machine, io.rate_shift)
     x, memory, access = Input(machine), WeightMemory(machine), Access(machine)
     feature = like(io.sample.data, "the sample's value at the index, as it came")

@@ -52,10 +52,13 @@ def hinge_rule(
         deciding.input_shift.next = size + io.rate_shift
 
     return (
-        _several_units(machine, io, control, total, decision.rival, gap, deciding.untaught)
+        _several_units(machine, io, control, total, decision.rival, gap)
         if machine.units > 1
         else _one_unit(machine, io, control, total, gap),
         [] if size.is_fixed else sample_size(machine, io.clk, control, x, size),
+        []
+        if deciding.untaught.is_fixed
+        else _untaught_label(machine, io.clk, control, total, deciding.untaught),
         add_shifts,
         update_control(clock, machine, deciding, gap),
         probes(deciding=deciding, size=size),
@@ -81,18 +84,11 @@ def _one_unit(machine: Machine, io: CorePorts, control: Control, total: Signed, 
 
 @block
 def _several_units(
-    machine: Machine,
-    io: CorePorts,
-    control: Control,
-    total: Signed,
-    rival: Word,
-    gap: Gap,
-    untaught: Bit,
+    machine: Machine, io: CorePorts, control: Control, total: Signed, rival: Word, gap: Gap
 ) -> Logic:
     rule, noisy, found = hinge_of(machine), noisy_signal(machine), Gap()
     lead = signed(len(total) + 1, "the largest earlier sum, minus this one")
     is_other, everyone = bit("this is not the label's unit"), fixed(bit(), True)
-    first_spare, lowest = machine.units - rule.spare_classes, total.min
 
     @always_comb
     def exclude_label() -> None:
@@ -111,11 +107,6 @@ def _several_units(
             gap.near.next = gap.near or found.near
             gap.violates.next = gap.violates or found.violates
 
-    @always(io.clk.posedge)
-    def find_untaught() -> None:
-        if control.comparing and control.is_label:
-            untaught.next = control.unit >= first_spare and total == lowest
-
     return (
         running_maximum(io.clk, control, everyone, total, io.result.class_, lead),
         gap_comparator(rule.margin_on(machine), lead, control.is_label, found),
@@ -123,8 +114,21 @@ def _several_units(
         noisy_sum(rule.draw_on(machine), total, noisy),
         exclude_label,
         running_maximum(io.clk, control, is_other, noisy, rival),
-        find_untaught if rule.spare_classes else [],
     )
+
+
+@block
+def _untaught_label(
+    machine: Machine, clk: Bit, control: Control, total: Signed, untaught: Bit
+) -> Logic:
+    first_spare, lowest = machine.units - machine.rule.spare_classes, total.min
+
+    @always(clk.posedge)
+    def find_untaught() -> None:
+        if control.comparing and control.is_label:
+            untaught.next = control.unit >= first_spare and total == lowest
+
+    return find_untaught
 
 
 @module

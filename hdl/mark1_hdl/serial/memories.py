@@ -5,7 +5,7 @@ from itertools import chain
 from myhdl import always, always_comb, concat
 
 from mark1_golden import Machine
-from mark1_hdl.families.block_rams import LUT_RAM_ROWS
+from mark1_hdl.families.block_rams import LUT_RAM_ROWS, Memory
 from mark1_hdl.parts.banked_rom import banked_rom
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
@@ -18,6 +18,14 @@ from mark1_hdl.serial.control import Control
 def initial_contents(machine: Machine) -> tuple[int, ...]:
     """Unit after unit, with no gap between them."""
     return tuple(chain(*(row[: machine.weights_per_unit] for row in machine.initial_weights)))
+
+
+def weight_memories(machine: Machine) -> list[Memory]:
+    """A RAM if the core learns, and a ROM unless every initial weight is zero."""
+    depth, bits = machine.units * machine.weights_per_unit, machine.weight_format.bits
+    ram = Memory(depth, bits, in_block_ram=depth > LUT_RAM_ROWS)
+    rom = Memory(depth, bits, is_rom=True, contents=lambda: [initial_contents(machine)])
+    return [ram] * machine.learns + [rom] * any(initial_contents(machine))
 
 
 class WeightMemory(Bundle):

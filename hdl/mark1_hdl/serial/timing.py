@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from mark1_golden import Machine
+from mark1_hdl.families.block_rams import LUT_RAM_ROWS, Memory
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.serial.control import updates_in_pairs
 
@@ -20,6 +21,11 @@ class SerialTiming(Pipeline):
     @classmethod
     def plan(cls, machine: Machine) -> Self:
         return cls(machine=machine, stages=0, tree_cuts=(), total_stages=0)
+
+    @property
+    def sample_memories(self) -> list[Memory]:
+        depth, bits = self.machine.weights_per_sample, self.machine.feature_format.bits
+        return [Memory(depth, bits, in_block_ram=depth > LUT_RAM_ROWS)]
 
     @property
     def latency(self) -> int:

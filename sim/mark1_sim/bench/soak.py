@@ -47,9 +47,9 @@ def filling_the_counts(job: Job) -> Iterator[Script]:
 
 
 def contradicting(job: Job) -> Iterator[Script]:
-    """For a rule that watches its errors: from reset, samples that it answers wrongly."""
+    """For a rule that keeps a fast error rate: from reset, samples that it answers wrongly."""
     machine = job.machine
-    if not machine.rule.SETS_RATE:
+    if not any(register.name == "fast" for register in machine.rule.register_map):
         return
     model, inputs = model_of(machine), job.inputs[np.arange(WRONG_ANSWERS) % len(job.inputs)]
     labels = np.empty(len(inputs), np.int64)

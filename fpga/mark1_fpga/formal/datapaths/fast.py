@@ -7,6 +7,7 @@ from mark1_fpga.formal.claims import Property, about, about_labels
 from mark1_fpga.formal.equivalence import one_clock_equivalence
 from mark1_golden import Hinge, Machine
 from mark1_hdl import pipeline_of
+from mark1_hdl.fast.pipelines.flow import halves_steps
 
 DATA = ("order", "data")
 
@@ -69,12 +70,10 @@ def _blocks(machine: Machine) -> tuple[str, ...]:
 def _steps(machine: Machine) -> tuple[str, ...]:
     """From a sample's inputs and shift to the weights that are written."""
     is_replayed = pipeline_of(machine).buffered and not machine.delay
-    # With too few fraction bits in the weights, hinge never halves a step and has no shift.
-    has_shift = isinstance(machine.rule, Hinge) and machine.rule.most_shift(machine) > 0
     return (
         "steps/sizes",
         *DATA,
-        *(["steps/hinge_shift"] if has_shift else []),
+        *(["steps/hinge_shift"] if halves_steps(machine) else []),
         *(["steps/replayed"] if is_replayed else []),
         "blocks/update_unit",
         *_moving(machine),

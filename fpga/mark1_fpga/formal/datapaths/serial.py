@@ -6,6 +6,7 @@ from dataclasses import replace
 from mark1_fpga.formal.claims import Property, about, about_labels
 from mark1_golden import Machine
 from mark1_golden.machine import BUSES
+from mark1_hdl.serial.control import updates_in_pairs
 
 ORDER = ("serial/order",)
 DATA = (*ORDER, "serial/data")
@@ -30,7 +31,7 @@ def _claims(machine: Machine) -> Iterator[Property]:
     yield about(machine, "data", *DATA)
     at_once = "the bus takes each result at once" if BUSES[machine.bus] == "registers" else ""
     yield about(machine, "streams", *DATA, "serial/streams", absent=at_once)
-    if machine.rule.SETS_RATE:
+    if updates_in_pairs(machine):
         yield about(machine, "judge", *decision, "run_counter")
     yield from about_labels(machine, "labels", *weights, *kept)
     links = (*weights, *steps, "saturation") if machine.learns else decision

@@ -32,6 +32,12 @@ class RuleRegisters(Bundle):
         self.word = only_if(bool(self.values), word(word_format(machine).bits, "the value to load"))
 
 
+def halves_steps(machine: Machine) -> bool:
+    """Whether the rule gives each update a shift. With too few fraction bits in the weights, even
+    a rule that sets its own rate never halves a step."""
+    return machine.rule.most_shift(machine) > 0
+
+
 class Deciding(Bundle):
     """The sample whose decision is due: its sums were whole `Pipeline.compare_stages` ago."""
 
@@ -43,9 +49,8 @@ class Deciding(Bundle):
         self.wrong = only_if(machine.rule.LEARNS_FROM_STREAM, bit("some unit must learn from it"))
         self.early_label = like(tags.label, "the label of the sample whose sums are complete now")
         self.registers = RuleRegisters(machine)
-        self.shift = fixed(
-            word(4, "how often its steps are halved, from two clocks after an update's decision")
-        )
+        meaning = "how often its steps are halved, from two clocks after an update's decision"
+        self.shift = only_if(halves_steps(machine), word(4, meaning))
 
 
 class Decided(Bundle):

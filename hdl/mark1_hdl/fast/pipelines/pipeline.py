@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 
 from mark1_golden import Machine
 from mark1_hdl.families import family_of
+from mark1_hdl.families.block_rams import Memory
 from mark1_hdl.fast.pipelines.flow import Deciding
 from mark1_hdl.fast.pipelines.placement import SumPath
 from mark1_hdl.fast.step import scaling_graph, shifted_step_stages
@@ -146,6 +147,11 @@ class Pipeline:
     def store_stages(self) -> int:
         """Clocks by which the rule's stored vector comes after the working weights."""
         return self.lookup_stages - self.ram_stages
+
+    @property
+    def sample_memories(self) -> list[Memory]:
+        """Those in which beats wait."""
+        return []
 
     @property
     def has_skid_buffer(self) -> bool:

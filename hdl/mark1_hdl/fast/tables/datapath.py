@@ -121,15 +121,15 @@ def table_datapath(pipeline: Pipeline, rule: RuleBlocks, io: CorePorts) -> Logic
     short_step, spare_lanes = signed(len(step)), -machine.features % len(lanes)
     steps = [step] * (len(lanes) - spare_lanes) + [short_step] * spare_lanes
     moves, selected = [change.move for change in changes], [unit.selected for unit in units]
-    # The delayed pipeline gives its moves a clock early, and a new rate in every clock.
-    early_moves = [bundle_like(move) for move in moves] if pipeline.delays_updates else moves
+    early_moves = [bundle_like(move) for move in moves] if pipeline.prepares_updates else moves
+    # A delayed update's shift comes with its beat. Any other stands still for the whole pass.
     shift = like(flow.update_shift, "") if pipeline.delays_updates else flow.update_shift
     addresses = [lane.address for lane in lanes]
 
     return (
         pipeline.circuit(context, decisions, early_moves),
+        delay(clock, early_moves, moves, 1) if pipeline.prepares_updates else [],
         (
-            delay(clock, early_moves, moves, 1),
             delay(clock, flow.update_shift, shift, pipeline.step_stages - 1),
             unpack(flow.beat_data, [lane.sum_address for lane in lanes], len(addresses[0])),
         )

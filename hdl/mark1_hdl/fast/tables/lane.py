@@ -9,11 +9,12 @@ from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.pipelines.flow import Direction
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.tables.layout import place_signal, word_signal
-from mark1_hdl.fast.tables.memory import Writing, table_memory
+from mark1_hdl.fast.tables.memory import table_memory
 from mark1_hdl.fast.tables.restorer import Restore
 from mark1_hdl.fast.update_unit import update_unit
 from mark1_hdl.parts.delay import delay, register
 from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.pipeline_ram import Writing
 from mark1_hdl.parts.signals import Bundle, Logic, Signed, Word, bit, like, signed, word
 from mark1_hdl.parts.wiring import pack, unpack
 

@@ -2,18 +2,27 @@
 
 from myhdl import always_comb, block
 
+from mark1_hdl.families.block_rams import Memory
 from mark1_hdl.fast.context import Context
-from mark1_hdl.fast.tables.layout import depth_of
+from mark1_hdl.fast.pipelines.pipeline import Pipeline
+from mark1_hdl.fast.tables.layout import depth_of, initial_contents, is_trained, width_of
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import probes
-from mark1_hdl.parts.pipeline_ram import RamStyle, pipeline_ram
+from mark1_hdl.parts.pipeline_ram import RamStyle, Writing, pipeline_ram
 from mark1_hdl.parts.select import mux
-from mark1_hdl.parts.signals import Bit, Logic, Word, bit, like
+from mark1_hdl.parts.signals import Logic, Word, bit, like
 
-Writing = tuple[Bit, Word, Word]
-"""The write enable, the place and the new word."""
 LUT_RAM_WORDS = 64
 """Left to itself, synthesis would spend LUTs on deeper tables too, while block RAMs stand idle."""
+
+
+def table_memories(pipeline: Pipeline) -> list[Memory]:
+    """A lane has a RAM if it learns, or two with --delay, and a ROM if it is trained."""
+    machine = pipeline.machine
+    depth, width, lanes = depth_of(machine), width_of(machine), machine.lane_count
+    ram = Memory(depth, width, lanes * (1 + pipeline.delays_updates), depth > LUT_RAM_WORDS)
+    rom = Memory(depth, width, lanes, is_rom=True, contents=lambda: initial_contents(machine))
+    return [ram] * machine.learns + [rom] * is_trained(machine)
 
 
 @block
@@ -35,15 +44,15 @@ def table_memory(
         hits.next = write and write_place == read_place
         hits_late.next = bypassed > 1 and write and write_place == late_place
 
-    depth, ports = depth_of(context.machine), (write, write_place, new, read_place)
+    depth = depth_of(context.machine)
     in_block_ram = depth > LUT_RAM_WORDS
     published = probes(read_place=read_place, late_place=late_place, latest=latest, found=found)
     if not bypassed:
         # No vendor's cell: with the block RAM's own output register, tables were 6% slower.
         style = RamStyle(in_block_ram, stages - 1)
-        return pipeline_ram(clock, depth, style, *ports, found), published
+        return pipeline_ram(clock, depth, style, writing, read_place, found), published
     return (
-        pipeline_ram(clock, depth, RamStyle(in_block_ram), *ports, fetched),
+        pipeline_ram(clock, depth, RamStyle(in_block_ram), writing, read_place, fetched),
         compare,
         delay(clock, [hits, new, read_place], [hit_before, last_written, late_place], 1),
         mux(hit_before, [last_written], [fetched], [latest]),

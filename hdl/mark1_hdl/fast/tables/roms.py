@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from myhdl import always_comb, block
 
-from mark1_golden import Machine
 from mark1_hdl.fast.frozen.datapath import Beat, FixedWeights
 from mark1_hdl.fast.pipelines.flow import Adding
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
@@ -20,8 +19,7 @@ from mark1_hdl.parts.wiring import pack, unpack
 @module
 def table_rom(
     clock: Clock,
-    machine: Machine,
-    stages: int,
+    pipeline: Pipeline,
     contents: Contents,
     row: Word,
     address: Word,
@@ -33,11 +31,12 @@ def table_rom(
     address: the address in that table
     weights: a unit's weight, a fixed number of stages later
     """
+    machine = pipeline.machine
     place, fetched, held = place_signal(machine), word_signal(machine), word_signal(machine)
     return (
         pack([address, row], place),
         rom(clock.clk, contents, clock.advance, place, fetched),
-        delay(clock, fetched, held, stages - 1),
+        delay(clock, fetched, held, pipeline.lookup_stages - 1),
         unpack(held, weights, machine.weight_format.bits, signed=True),
         probes(place=place),
     )
@@ -59,7 +58,7 @@ def looked_up_sums(clock: Clock, pipeline: Pipeline, beat: Beat, totals: Sequenc
         watch,
         unpack(beat.data, features, bits),
         [
-            table_rom(clock, machine, pipeline.lookup_stages, contents, beat.row, address, lane)
+            table_rom(clock, pipeline, contents, beat.row, address, lane)
             for contents, address, lane in zip(
                 initial_contents(machine), features, lanes, strict=True
             )

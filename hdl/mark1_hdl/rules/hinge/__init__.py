@@ -40,6 +40,10 @@ def _facts(machine: Machine, pipeline: Pipeline) -> dict[str, str]:
     return {"learning": when, "rule": how}
 
 
+def _parts(machine: Machine) -> dict[str, int]:
+    return {"rate_controls": 1, "rival_draws": machine.units_at_once if machine.units > 1 else 0}
+
+
 HINGE = RuleCircuit(
     decide=hinge_decision,
     needs=Needs(
@@ -51,4 +55,5 @@ HINGE = RuleCircuit(
     steps=_steps,
     table_step=hinge_table_step,
     facts=_facts,
+    own_parts=_parts,
 )

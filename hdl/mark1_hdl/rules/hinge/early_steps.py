@@ -11,7 +11,7 @@ from mark1_hdl.fast.step import shifted_step
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
-from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, like, word
+from mark1_hdl.parts.signals import Logic, Signed, Word, like, word
 from mark1_hdl.rules.hinge.sample_size import sample_size, size_signal
 from mark1_hdl.rules.hinge.settings import deciding_of, hinge_of
 from mark1_hdl.rules.hinge.steps import hinge_bias_step
@@ -24,26 +24,13 @@ LEAST_DECISION_STAGES = 2
 def early_hinge_steps(
     context: Context, summed: Sequence[Signed], features: Sequence[Signed], steps: Sequence[Signed]
 ) -> Logic:
-    clock, machine = context.clock, context.machine
-    deciding, most, size = (
-        deciding_of(context),
-        hinge_of(machine).most_shift(machine),
-        size_signal(),
-    )
+    clock, machine, deciding = context.clock, context.machine, deciding_of(context)
     shift, margin_shift = like(deciding.shift, ""), like(deciding.margin_shift, "")
     undivided, stages = [like(step, "") for step in steps], context.pipeline.step_latency
+    size = size_signal()
     return (
         sample_size(context, summed, size, stages_early=1),
-        early_shift(
-            clock,
-            most,
-            size,
-            context.io.rate_shift,
-            deciding.age_shift,
-            deciding.margin_shift,
-            shift,
-            margin_shift,
-        ),
+        early_shift(context, size, shift, margin_shift),
         [
             shifted_step(clock, machine, stages, feature, shift, step)
             for feature, step in zip(features, undivided[:-1], strict=True)
@@ -57,16 +44,7 @@ def early_hinge_steps(
 
 
 @module
-def early_shift(
-    clock: Clock,
-    most: int,
-    size: Word,
-    rate_shift: Word,
-    age_shift: Word,
-    wanted_margin_shift: Word,
-    shift: Word,
-    margin_shift: Word,
-) -> Logic:
+def early_shift(context: Context, size: Word, shift: Word, margin_shift: Word) -> Logic:
     """How often a sample's steps are halved, in two parts that together stay within the limit.
 
     The age's shift changes only with an update, and that drops every sample that is in flight.
@@ -76,24 +54,25 @@ def early_shift(
     total: the halvings that are known ahead, before they are limited
     room: halvings that are left for the margin shift
     """
+    deciding, most = deciding_of(context), hinge_of(context.machine).most_shift(context.machine)
     total, limited = word(len(shift) + 1), like(shift, "")
     room, next_room, next_margin_shift = (like(margin_shift, "") for _ in range(3))
 
     @always_comb
     def add() -> None:
-        total.next = size + rate_shift + age_shift
+        total.next = size + context.io.rate_shift + deciding.age_shift
 
     @always_comb
     def limit() -> None:
         limited.next = wrapped(total if total < most else most)
-        next_margin_shift.next = wanted_margin_shift if wanted_margin_shift < room else room
+        next_margin_shift.next = deciding.margin_shift if deciding.margin_shift < room else room
 
     @always_comb
     def find_room() -> None:
         next_room.next = wrapped(FAR_SHIFT if limited < most - FAR_SHIFT else most - limited)
 
     registers = delay(
-        clock, [limited, next_room, next_margin_shift], [shift, room, margin_shift], 1
+        context.clock, [limited, next_room, next_margin_shift], [shift, room, margin_shift], 1
     )
     return add, limit, find_room, registers
 

@@ -25,7 +25,7 @@ from mark1_hdl.fast.pipelines.flow import RuleRegisters
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.operators import wrapped
-from mark1_hdl.parts.signals import Bit, Bundle, Clock, Logic, Word, bit, like, word
+from mark1_hdl.parts.signals import Bit, Bundle, Clock, Logic, Word, bit, like, signed, word
 from mark1_hdl.rules.hinge.gap import Gap
 from mark1_hdl.rules.hinge.settings import HingeDeciding
 
@@ -102,7 +102,8 @@ def drift_alarm(
     recent = word(RATE_BITS, "the fast error rate, in 256ths")
     usual = word(RATE_BITS, "the slow error rate, in 256ths")
     sudden_limit = word(RATE_BITS + 2, "`recent` above this raises the alarm")
-    gradual_limit = word(RATE_BITS + 1, "`usual` above this raises the alarm")
+    gradual_limit = word(RATE_BITS + 1, "a quarter more than the error rate to get back to")
+    beyond_rise = signed(RATE_BITS + 1, "`usual` less the allowed rise; an alarm above that limit")
     sudden, gradual = bit("errors have jumped"), bit("errors have crept up")
     fast_bits, slow_bits, age_bits = len(fast), len(slow), len(age)
     fast_top, slow_top = fast_bits - RATE_BITS, slow_bits - RATE_BITS
@@ -117,12 +118,13 @@ def drift_alarm(
     @always_comb
     def find_limits() -> None:
         sudden_limit.next = (usual << 1) + SUDDEN_RISE
-        gradual_limit.next = best + best[RATE_BITS:2] + GRADUAL_RISE
+        gradual_limit.next = best + best[RATE_BITS:2]
+        beyond_rise.next = usual - GRADUAL_RISE
 
     @always_comb
     def watch() -> None:
         sudden.next = error and (recent > sudden_limit or new_class)
-        gradual.next = error and usual > gradual_limit and age[age_bits:below_top_rate] != 0
+        gradual.next = error and beyond_rise > gradual_limit and age[age_bits:below_top_rate] != 0
 
     @always_seq(clock.clk.posedge, clock.rst)
     def count() -> None:

@@ -6,11 +6,11 @@ from myhdl import always_comb
 
 from mark1_golden import Machine
 from mark1_golden.rules.rivals import Draw
-from mark1_hdl.fast.winner import Contender, bracket, contest
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, bit, like, signed, tied, word
+from mark1_hdl.parts.winner import Contender, bracket, contest
 from mark1_hdl.parts.wiring import wire
 from mark1_hdl.rules.hinge.settings import hinge_of
 

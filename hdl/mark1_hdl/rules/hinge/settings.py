@@ -7,11 +7,10 @@ from mark1_hdl.parts.signals import bit, only_if, word
 
 
 class HingeDeciding(Deciding):
-    """With the shift that sets the sample's rate, and the three parts that add up to it."""
+    """With the three parts that add up to its shift."""
 
     def __init__(self, machine: Machine) -> None:
         super().__init__(machine)
-        self.shift = word(len(self.shift), self.shift.meaning)
         input_bits = 5 if machine.has_rate_shift else 2
         self.input_shift = word(input_bits, "halvings for large inputs, plus any from the bus")
         self.age_shift = word(3, "halvings that grow with the updates since the last alarm")

@@ -32,5 +32,5 @@ def pending_queue(
         if clock.advance and pop:
             tail.next = tail + 1
 
-    memory = pipeline_ram(clock, 1 << len(head), style, write, head, entry, tail, oldest)
+    memory = pipeline_ram(clock, 1 << len(head), style, (write, head, entry), tail, oldest)
     return enable, move_on, memory, probes(head=head, tail=tail)

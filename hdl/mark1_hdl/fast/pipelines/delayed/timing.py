@@ -5,7 +5,7 @@ from typing import Self
 
 from mark1_golden import Machine
 from mark1_golden.limits import MAX_PIPELINE
-from mark1_hdl.families.block_rams import LUT_RAM_ROWS
+from mark1_hdl.families.block_rams import LUT_RAM_ROWS, Memory
 from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 
 
@@ -48,6 +48,11 @@ class DelayedTiming(Pipeline):
     @property
     def delay(self) -> int:
         return self.machine.delay
+
+    @property
+    def sample_memories(self) -> list[Memory]:
+        width = self.machine.lane_count * self.machine.feature_format.bits
+        return [Memory(1 << (self.delay * self.beats).bit_length(), width)]
 
     @property
     def has_skid_buffer(self) -> bool:

@@ -4,15 +4,24 @@ from dataclasses import replace
 from typing import Self
 
 from mark1_golden import Machine
+from mark1_hdl.families.block_rams import Memory
 from mark1_hdl.fast.pipelines.pipeline import Needs, Pipeline
 from mark1_hdl.fast.pipelines.placement import SumPath
 from mark1_hdl.fast.pipelines.replay.circuit import replay_pipeline
+from mark1_hdl.fast.pipelines.replay.sample_buffer import Ring
 
 
 class Replay(Pipeline):
     invariants = "replay"
     buffered = True
     circuit = staticmethod(replay_pipeline)
+
+    @property
+    def sample_memories(self) -> list[Memory]:
+        machine = self.machine
+        tags = (machine.classes - 1).bit_length() + 1
+        width = machine.lane_count * machine.feature_format.bits + tags
+        return [Memory(Ring(self).head.max, width, in_block_ram=self.rams.in_block_ram)]
 
     @property
     def decision_latency(self) -> int:

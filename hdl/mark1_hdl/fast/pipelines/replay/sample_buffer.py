@@ -89,7 +89,7 @@ def sample_buffer(context: Context, ring: Ring, beat: Beat) -> Logic:
         padding(context.machine, at_end, sample.data, data),
         pack(entering, entry),
         pipeline_ram(
-            clock, depth, context.pipeline.rams, taken, ring.head, entry, ring.read, fetched
+            clock, depth, context.pipeline.rams, (taken, ring.head, entry), ring.read, fetched
         ),
         split(fetched, [beat.data, *beat.tags.present]),
         probes(row=row, has_room=has_room),

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from myhdl import always_comb, block
 
-from mark1_hdl.fast.runner_up import lead_over_runner_up
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.runner_up import lead_over_runner_up
 from mark1_hdl.parts.signals import Bit, Bundle, Clock, Logic, Signed, Word, bit, fixed, like, tied
 from mark1_hdl.parts.wiring import wire
 
