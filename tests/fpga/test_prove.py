@@ -185,7 +185,7 @@ FAULTS = {
     ),
     "an update the wrong way": Fault(TINY_PIPELINED, "equivalence", *WRONG_WAY, "is_turned"),
     "a weight that reset does not restore": Fault(
-        TINY_FOLDED, "equivalence", r"write_restore \?", "0 ?", "is_in_step",
+        TINY_FOLDED, "equivalence", r"write_restore \?", "0 ?", "is_as_expected",
     ),
     "a tie that goes to the last class": Fault(
         FROZEN, "equivalence", r"(?s)u_larger_1 \(.*?\);", swapped_sides, "the_results_are_equal",
@@ -223,7 +223,7 @@ def _no_time_for_induction(monkeypatch):
     load = Checker.load
 
     def give_up(checker, harness):
-        if "is_in_step" in harness.verilog:
+        if "is_as_expected" in harness.verilog:
             raise OutOfTimeError
         load(checker, harness)
 

@@ -9,6 +9,7 @@ from mark1_golden import Format
 from mark1_hdl import pipeline_of
 from mark1_hdl.fast.accumulator import accumulator
 from mark1_hdl.fast.context import Context
+from mark1_hdl.fast.pipelines.early_bias import two_halves
 from mark1_hdl.parts.signals import between, signed
 from mark1_hdl.ports import CorePorts
 
@@ -68,3 +69,10 @@ def test_with_the_bias_in_the_tree_every_sum_and_its_sign_are_right(count):
     sums = [b + sum(map(mul, rest[:count], rest[count:])) for b, *rest in rows]
     one_clock_later = simulate(block, inputs, outputs, [*rows, rows[0]], context.clock)[1:]
     assert one_clock_later == [(s, s > 0) for s in sums]
+
+
+@pytest.mark.parametrize("count", [5, 8, 9, 16])
+def test_the_bias_joins_on_the_second_level_and_makes_the_tree_no_deeper(count):
+    graph = two_halves(count, (-8, 8), (-4, 3))
+    (with_bias,) = (adder for adder in graph.adders if len(adder.operands) == 3)
+    assert (with_bias.depth, graph.depth + 1) == (2, (count - 1).bit_length())

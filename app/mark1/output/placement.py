@@ -5,7 +5,7 @@ from mark1.design.design import Design
 from mark1_fpga.flow.block_rams import estimated_blocks
 from mark1_fpga.flow.fit import dsps_of
 from mark1_fpga.flow.targets import TARGETS
-from mark1_hdl.fast.tables.layout import is_trained
+from mark1_hdl.fast.initial_weights import is_trained
 
 
 def placement(design: Design) -> dict[str, str]:

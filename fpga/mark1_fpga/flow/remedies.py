@@ -11,7 +11,7 @@ from mark1_fpga.flow.route import DoesNotFitError, does_not_fit
 from mark1_fpga.flow.targets import Target
 from mark1_golden import Association, Machine
 from mark1_hdl.buses.timing import sample_period
-from mark1_hdl.fast.tables.layout import is_trained
+from mark1_hdl.fast.initial_weights import is_trained
 from mark1_hdl.serial import serial_version
 
 NARROWEST_DSP_PRODUCT = 11

@@ -104,8 +104,8 @@ def _corrected_path(target: Target, folder: Path) -> CriticalPath:
 
 def _reported_path(report: dict[str, Any]) -> CriticalPath:
     clocked = [p["path"] for p in report["critical_paths"] if "<async>" not in (p["from"], p["to"])]
-    path = max(clocked, key=lambda steps: sum(step["delay"] for step in steps))
-    routing = sum(step["delay"] for step in path if step["type"] == "routing")
-    logic = sum(step["delay"] for step in path) - routing
-    start, end = (signal_near(step["to"]["cell"]) for step in (path[0], path[-1]))
+    path = max(clocked, key=lambda hops: sum(hop["delay"] for hop in hops))
+    routing = sum(hop["delay"] for hop in path if hop["type"] == "routing")
+    logic = sum(hop["delay"] for hop in path) - routing
+    start, end = (signal_near(hop["to"]["cell"]) for hop in (path[0], path[-1]))
     return CriticalPath(start, end, logic, routing)

@@ -1,10 +1,10 @@
 """Formal proofs of a generated core. See docs/proofs.md.
 
-Most templates say what every register holds on the way, so that one step of induction proves them
-all together. The rest are left to property-directed reachability, which finds its own invariants.
-`weights`, `data`, `delay` and `equivalence` first prove the assertions of `order`, and then assume
-them. Logic with no loop needs no such invariants: see `alone`. The templates in `blocks/` and
-`steps/` compare it with hdl's plain blocks, which `plain` converts.
+Most templates say what every register holds on the way, so that induction over one clock proves
+them all together. The rest are left to property-directed reachability, which finds its own
+invariants. `weights`, `data`, `delay` and `equivalence` first prove the assertions of `order`, and
+then assume them. Logic with no loop needs no such invariants: see `alone`. The templates in
+`blocks/` and `steps/` compare it with hdl's plain blocks, which `plain` converts.
 
 A template names a signal by the role that its block publishes with `probes`:
 `core.sequencer.pause` is the signal, and `core.sequencer.pause.cut` is what its readers get once it

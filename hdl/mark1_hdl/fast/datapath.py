@@ -2,14 +2,13 @@
 
 from mark1_hdl.families.block_rams import Memory
 from mark1_hdl.fast.context import Context
-from mark1_hdl.fast.initial_weights import columns_with_bias, initial_signals, restore
+from mark1_hdl.fast.initial_weights import columns_with_bias, initial_signals, is_trained, restore
 from mark1_hdl.fast.output_unit import Load, Unit, output_unit
 from mark1_hdl.fast.outputs import outputs
 from mark1_hdl.fast.pipelines.flow import Decision
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.fast.step import bias_step_signal, step_signal
-from mark1_hdl.fast.tables.layout import is_trained
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.signals import Logic, between, like

@@ -31,7 +31,7 @@ def classic_decision(
     """
     own_classes = tuple(range(machine.classes)[-machine.units :])
     learns, should_fire = machine.rule.LEARNS_FROM_STREAM, [bit() for _ in totals]
-    too_low, too_high = [v.up for v in decisions], [v.down for v in decisions]
+    too_low, too_high = [d.up for d in decisions], [d.down for d in decisions]
     wrong = [decision.wrong for decision in decisions]
 
     @always_comb

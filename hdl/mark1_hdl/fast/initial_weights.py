@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from myhdl import always_comb, block
 
+from mark1_golden import Machine
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import module
 from mark1_hdl.parts.ram import rom
@@ -11,6 +12,10 @@ from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, Word, bit, fixed,
 
 Column = tuple[int, ...]
 """The contents of one weight memory, by row."""
+
+
+def is_trained(machine: Machine) -> bool:
+    return any(map(any, machine.init or ()))
 
 
 def columns_of(weights: Sequence[int], lanes: int) -> list[Column]:

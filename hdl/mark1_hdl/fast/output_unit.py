@@ -127,7 +127,7 @@ def output_unit(
         decode_slot,
         delay(clock, is_slot, addressed, 1) if update_clock else [],
         decode_load,
-        probes(named=addressed),
+        probes(addressed=addressed),
         [
             weight_memory(
                 clock,

@@ -12,7 +12,7 @@ from mark1_hdl.ports import Samples
 
 
 class Beat(Bundle):
-    """The one that has just been fetched."""
+    """The beat that has just been fetched."""
 
     def __init__(self, sample: Samples, flow: Flow) -> None:
         self.valid = bit("the beat just fetched is to be summed")
@@ -43,12 +43,8 @@ def beat_flags(
     """Drives `first` for a sample's first beat, `summed` at its decision, and `flow.decided` in the
     clock after that. `drop` drops every sample that is on its way to a decision."""
     clock, pipeline, flow = context.clock, context.pipeline, context.flow
-    adding, deciding, last, to_decision = (
-        flow.adding,
-        flow.deciding,
-        bit(),
-        pipeline.decision_stages,
-    )
+    adding, deciding, to_decision = flow.adding, flow.deciding, pipeline.decision_stages
+    last = bit()
     tags, late = [beat.tags.label, beat.tags.learn], pipeline.ram_stages
     needs_update, dropped = like(flow.decided.update, ""), fixed(bit()) if drop is None else drop
 

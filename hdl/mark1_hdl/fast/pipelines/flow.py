@@ -128,7 +128,7 @@ class Flow(Bundle):
 
 
 class Decision(Bundle):
-    """The decision logic's word on one unit, for the sample that is `Deciding`."""
+    """What the decision logic says of one unit, for the sample that is `Deciding`."""
 
     def __init__(self, learns: bool) -> None:
         self.fires = bit("the unit's sum reaches the threshold")

@@ -29,10 +29,6 @@ def word_signal(machine: Machine, meaning: str = "") -> Word:
     return word(width_of(machine), meaning)
 
 
-def is_trained(machine: Machine) -> bool:
-    return any(map(any, machine.init or ()))
-
-
 def initial_contents(machine: Machine) -> list[Contents]:
     """For each lane."""
     bits, lanes = machine.weight_format.bits, machine.lane_count

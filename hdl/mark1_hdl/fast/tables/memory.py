@@ -4,8 +4,9 @@ from myhdl import always_comb, block
 
 from mark1_hdl.families.block_rams import Memory
 from mark1_hdl.fast.context import Context
+from mark1_hdl.fast.initial_weights import is_trained
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
-from mark1_hdl.fast.tables.layout import depth_of, initial_contents, is_trained, width_of
+from mark1_hdl.fast.tables.layout import depth_of, initial_contents, width_of
 from mark1_hdl.parts.delay import delay
 from mark1_hdl.parts.module import probes
 from mark1_hdl.parts.pipeline_ram import RamStyle, Writing, pipeline_ram

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from myhdl import always_comb, always_seq
 
 from mark1_golden import Machine
+from mark1_hdl.fast.initial_weights import is_trained
 from mark1_hdl.fast.tables.layout import (
     depth_of,
     initial_contents,
-    is_trained,
     place_signal,
     word_signal,
 )

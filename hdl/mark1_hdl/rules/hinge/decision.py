@@ -36,7 +36,7 @@ def hinge_decision(
     totals: a unit's sum
     """
     gap, wrong = Gap(), [decision.wrong for decision in decisions]
-    ups, downs = [v.up for v in decisions], [v.down for v in decisions]
+    ups, downs = [d.up for d in decisions], [d.down for d in decisions]
 
     @always_comb
     def report() -> None:
@@ -90,7 +90,7 @@ def _several_units(
     runner_up = like(deciding.label, "the unit with that sum")
     rival = like(deciding.label, "the unit that moves down")
     label = deciding.early_label if pipelined else deciding.label
-    ups, downs = [v.up for v in decisions], [v.down for v in decisions]
+    ups, downs = [d.up for d in decisions], [d.down for d in decisions]
 
     @always_comb
     def direct() -> None:

@@ -26,12 +26,8 @@ def sample_size(
     size: how often to halve the sample's steps: 0, 1 or 2
     """
     clock, pipeline = context.clock, context.pipeline
-    inputs, bits, sign, adding = (
-        list(features),
-        len(features[0]),
-        len(features[0]) - 1,
-        context.flow.adding,
-    )
+    inputs, adding, bits = list(features), context.flow.adding, len(features[0])
+    sign = bits - 1
     large_bit = min(hinge_of(context.machine).large_bit(context.machine), sign)
     huge_bit = min(large_bit + 1, sign)
     can_be_large, can_be_huge = large_bit < sign, huge_bit < sign

@@ -52,11 +52,11 @@ class Move(Bundle):
 
 @block
 def pattern_reader(
-    machine: Machine, io: CorePorts, run: Run, step: Bit, last: Bit, element: Signed
+    machine: Machine, io: CorePorts, run: Run, next_weight: Bit, last: Bit, element: Signed
 ) -> Logic:
     """`element` is that of sample `run.peek.number` for the weight that `run.access` names.
 
-    `step` moves to the next weight. The element is ready by the time that weight has been read.
+    `next_weight` moves that on. The element is ready by the time that weight has been read.
     """
     x, lanes, units = machine.input_format, machine.lane_count, machine.units
     one, shift, inputs = 1 << x.frac, machine.gain.numerator.bit_length() - 1, machine.inputs
@@ -66,7 +66,7 @@ def pattern_reader(
 
     @always_seq(io.clk.posedge, io.rst)
     def follow() -> None:
-        if step:
+        if next_weight:
             if run.access.index >= last_input:
                 lane.next = 0
                 run.peek.row.next = 0
@@ -89,7 +89,7 @@ def pattern_reader(
         element.next = wrapped(size << shift if fires else -size << shift)
 
     return (
-        counter(io.clk, io.rst, step, inputs + 1, run.access.index, last),
+        counter(io.clk, io.rst, next_weight, inputs + 1, run.access.index, last),
         follow,
         unpack(run.beat.data, features, x.bits, x.signed),
         select(io.clk, fixed(bit(), True), lane, features, feature),
@@ -111,7 +111,7 @@ def maxover_step(machine: Machine, io: CorePorts, run: Run, move: Move) -> Logic
     change = signed(max(len(scaled), len(pattern)) + 1)
     a, b = signed(max(bits, len(pattern), len(move.g))), signed(max(bits, len(pattern)))
     product = signed(len(a) + len(b))
-    saturated, step, last = bit(), bit(), bit()
+    saturated, next_weight, last = bit(), bit(), bit()
     high, low = fixed(bit(), True), fixed(bit(), False)
 
     @always_comb
@@ -119,7 +119,7 @@ def maxover_step(machine: Machine, io: CorePorts, run: Run, move: Move) -> Logic
         access.valid.next = state == State.READ or state == State.WRITE
         access.write.next = state == State.WRITE
         access.wdata.next = weight[bits:]
-        step.next = state == State.WRITE and access.ready
+        next_weight.next = state == State.WRITE and access.ready
         pattern.next = element if move.with_pattern else 0
 
     @always(io.clk.posedge)
@@ -142,7 +142,7 @@ def maxover_step(machine: Machine, io: CorePorts, run: Run, move: Move) -> Logic
 
     @always_seq(io.clk.posedge, io.rst)
     def sequence() -> None:
-        move.done.next = step and last
+        move.done.next = next_weight and last
         if state == State.IDLE:
             if move.start:
                 move.length.next = 0
@@ -172,7 +172,7 @@ def maxover_step(machine: Machine, io: CorePorts, run: Run, move: Move) -> Logic
                 state.next = State.IDLE if last else State.READ
 
     return (
-        pattern_reader(machine, io, run, step, last, element),
+        pattern_reader(machine, io, run, next_weight, last, element),
         steer,
         calculate,
         rounder(product, G_FRAC, scaled),

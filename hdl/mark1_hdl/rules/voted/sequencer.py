@@ -51,7 +51,7 @@ def vote_sequencer(
     """
     clk, rst, vectors, shift = clock.clk, clock.rst, machine.storage.vectors, row_bits(machine)
     state, idle = Signal(State.RESTORE), flow.access.idle
-    taken, replaying, tallying, searching, stepping, ended = (bit() for _ in range(6))
+    taken, replaying, tallying, searching, sweeping_on, ended = (bit() for _ in range(6))
     row, last_row = below(machine.beats, "beats of the entering sample"), bit()
     issued, last_issued = below(vectors, "vectors that the sample has been sent to"), bit()
     slot, last_slot = below(vectors, "the vector that is being tallied or searched"), bit()
@@ -70,7 +70,7 @@ def vote_sequencer(
         taken.next = io.sample.valid and io.sample.ready
         replaying.next = clock.advance and flow.issued_last and not vote.learning
         tallying.next = (flow.deciding.taken and not vote.learning) or (clock.advance and searching)
-        stepping.next = clock.advance and vote.sweeping
+        sweeping_on.next = clock.advance and vote.sweeping
         ended.next = flow.decided.valid and slot == 0
         control.repeat_sample.next = not (vote.learning or last_issued)
         control.hold_sample.next = slot != 0
@@ -103,7 +103,7 @@ def vote_sequencer(
         counter(clk, rst, taken, machine.beats, row, last_row),
         counter(clk, rst, replaying, vectors, issued, last_issued),
         counter(clk, rst, tallying, vectors, slot, last_slot),
-        counter(clk, rst, stepping, sweep.max, sweep, last_sweep),
+        counter(clk, rst, sweeping_on, sweep.max, sweep, last_sweep),
         flag_delay(
             clock,
             [vote.sweeping, searching, ended],

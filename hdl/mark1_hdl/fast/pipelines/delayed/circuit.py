@@ -35,13 +35,8 @@ def delayed_pipeline(
     a fixed number of samples have followed it. Its update then shares a read of the weights with
     the sample that is entering, so nothing is replayed and no clock is lost.
     """
-    clock, machine, pipeline, io, flow = (
-        context.clock,
-        context.machine,
-        context.pipeline,
-        context.io,
-        context.flow,
-    )
+    clock, io, flow = context.clock, context.io, context.flow
+    machine, pipeline = context.machine, context.pipeline
     assert isinstance(pipeline, DelayedTiming)
     write, access, to_weights = flow.write, flow.access, pipeline.to_weights
     issue, beat, data = Issue(machine.beats), Beat(io.sample, flow), like(io.sample.data, "")
