@@ -22,14 +22,18 @@ The LiteX wrapper gives the pins one by one, unless `mark1.output.package.litex`
 `generate` writes that as `mark1_tb.v`, for any simulator. `prove` runs the proof.
 """
 
+from functools import cache
 from importlib import import_module
 
 from mark1_golden import Machine
 from mark1_hdl.buses.bus import Bus
+from mark1_hdl.emit.patches import quick_elaboration
 
 
+@cache
 def bus_named(name: str) -> Bus:
-    bus: Bus = import_module(f"{__name__}.{name.replace('-', '_')}").BUS
+    with quick_elaboration():
+        bus: Bus = import_module(f"{__name__}.{name.replace('-', '_')}").BUS
     return bus
 
 

@@ -67,7 +67,7 @@ class BusLink(Core):
         await self.write(reset=1)
 
     def take_result(self, result: Result, has_gap: bool = True) -> None:
-        """The scoreboard holds the sums against the model's, so the gap need only be theirs."""
+        """The scoreboard compares the sums with the model's, so the gap is checked against them."""
         self._end_clock = self.now()
         answer, updated, sums, gap = result
         self._results.append([self._end_clock, answer, updated, *sums])

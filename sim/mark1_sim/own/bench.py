@@ -25,7 +25,7 @@ from mark1_sim.own.slips import can_name_slips, slips_behind
 MOST_IDLE_CLOCKS = 20_000
 """How much longer than a generated core a module may take over one sample."""
 SETTLING_CLOCKS = 256
-"""With four more for each weight: how long an update may go on after the last result."""
+"""How long an update may go on after the last result. Each weight adds four clocks."""
 BOUNDARY_SAMPLES, LEAST_BOUNDARY_SAMPLES = 2048, 64
 BOUNDARY_CLOCKS, BOUNDARY_PRODUCTS = 1 << 15, 1 << 18
 """Slow modules and large ones get fewer samples."""
@@ -39,7 +39,7 @@ def bench_for(job: Job, link: Link, progress: Callable[[int], object]) -> Bench:
 
 
 class OwnBench(Bench):
-    """A figure for which the module has no port is the model's, and the verdict says so."""
+    """Where the module has no port for a figure, the model's is reported and marked as such."""
 
     def __init__(self, job: Job, own: Own, link: Link, progress: Callable[[int], object]) -> None:
         self._own, self._absent = own, job.absent
@@ -125,7 +125,7 @@ class OwnBench(Bench):
         return lacks_sums or super()._hides_weights()
 
     async def _reach_limits(self) -> None:
-        """Last, as it is long. It is played in blocks, so that a wrong module fails early."""
+        """Drives the weights until they saturate. It is long, so it comes last, and in blocks."""
         self._tried_limits = True
         await self._play([("resetting", self._reset)])
         self._scoreboard.begin("taking the weights to their limits, after a reset")

@@ -69,7 +69,7 @@ class RecordingLink:
         self._link, self._machine = link, machine
         self.traced = link.traced
         self.histories = deque([History(machine)], maxlen=3)
-        """From one reset to the next. A failure needs its own, the one before and the one after."""
+        """Each runs from one reset to the next. Slips are sought in the latest three."""
         self.fault: str | None = None
         self.clocks_per_result = 0
         """The module's pace over its first results. 0 until it has given two."""

@@ -33,8 +33,7 @@ EXTRAS = (
 
 
 def least_ports(machine: Machine) -> list[Port]:
-    """A bus or a trainer is of no use in part, so such a core needs every port. So does a serial
-    core: with fewer, a module is checked as any other with one lane."""
+    """The ports that a module must have. With a bus, a trainer or --serial, that is all of them."""
     ports = top_ports(machine)
     if machine.has_bus or machine.memory or machine.serial:
         return ports

@@ -1,12 +1,12 @@
-"""Which cores the checks that reason about a module's weights can serve."""
+"""Which cores are plain enough for the checks that work out a module's weights."""
 
 from mark1_golden import Machine
 from mark1_golden.rules.classic import Rosenblatt
 
 
 def is_textbook(machine: Machine) -> bool:
-    """Its weights meet the inputs as they come, and are all that it keeps. If they learn, it is
-    by Rosenblatt's update, at once."""
+    """It has no layer, and no state but its weights. If it learns, then by Rosenblatt's rule,
+    with no delay."""
     if machine.layers or machine.delay or machine.memory:
         return False
     if not machine.learns:

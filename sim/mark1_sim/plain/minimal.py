@@ -1,4 +1,4 @@
-"""The least ports, which show only the answers."""
+"""The seven ports of a minimal core, which show only the answers."""
 
 from mark1_golden import Machine
 from mark1_golden.trace import Trace

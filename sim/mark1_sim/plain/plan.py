@@ -45,7 +45,7 @@ def results(trace: Trace) -> list[Result]:
 
 
 def write(plan: Plan, access: Write) -> None:
-    """For a template that has a `write` task, as is `training`."""
+    """This and `training` are for buses whose templates have a `write` task."""
     plan.call("write", access.offset, literal(access.value, WORD_BITS))
 
 
