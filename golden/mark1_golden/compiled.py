@@ -8,9 +8,10 @@ import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
@@ -80,37 +81,57 @@ class Loop(Generic[P, R]):
     """Decorates a function in numba's subset of Python. Call it as `loop.sized(work)(...)`."""
 
     def __init__(self, function: Callable[P, R]) -> None:
-        self._function = function
-        self._work = 0
+        self.plain = function
+        self._work = Counter[Hashable]()
         self._compiled: Any = None
-        """numba's dispatcher, with a form for each set of types that it has been called with."""
+        """numba's dispatcher, with machine code for each set of types that it has been given."""
 
-    def sized(self, work: int) -> Callable[P, R]:
-        """The quicker form of the loop, given that `work` more products are coming."""
-        self._work += work
-        return self._run_compiled if self.is_compiled else self._function
+    def sized(self, work: int, variant: Hashable = None) -> Callable[P, R]:
+        """The quicker way to run the loop, given that `work` more products are coming.
 
-    @property
-    def is_compiled(self) -> bool:
-        return self._work > PATIENCE
+        `variant` names the types of the arrays, where they vary. Each variant takes seconds to
+        compile, and so must have enough work of its own, unless it is in the cache.
+        """
+        self._work[variant] += work
+        if self._work[variant] > PATIENCE or (
+            self._work.total() > PATIENCE and _was_cached(self.plain, variant)
+        ):
+            return partial(self._run_compiled, variant)
+        return self.plain
 
-    def _run_compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        """`numba.typeof` is too slow for every call, so the forms at hand are tried first."""
+    def _run_compiled(self, variant: Hashable, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        """`numba.typeof` is too slow for every call, so the code at hand is tried first."""
         if self._compiled:
-            with suppress(TypeError):  # None takes these types, and so none has run.
+            with suppress(TypeError):  # None of it takes these types, and so none has run.
                 return cast(R, self._compiled(*args, **kwargs))
         import numba
 
         types = tuple(map(numba.typeof, args))
         with _compiling:
             if not self._compiled:
-                self._compiled = _compile(self._function, types)
+                self._compiled = _compile(self.plain, variant, types)
             elif types not in self._compiled.overloads:
-                self._compiled.add_overload(_compile(self._function, types).overloads[types])
+                self._compiled.add_overload(_compile(self.plain, variant, types).overloads[types])
         return cast(R, self._compiled(*args, **kwargs))
 
 
-def _compile(function: Callable[..., Any], types: tuple[object, ...]) -> Any:
+def _ingredients(function: Callable[..., Any], variant: Hashable) -> tuple[object, ...]:
+    import numba
+
+    # numba notices a change to the loop's own file only, and not to what the loop calls.
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    loop = function.__code__.co_filename, function.__qualname__, variant
+    return sys.version, numba.__version__, sources, loop
+
+
+@cache
+def _was_cached(function: Callable[..., Any], variant: Hashable) -> bool:
+    from mark1_tools.cache import holds
+
+    return holds(_ingredients(function, variant))
+
+
+def _compile(function: Callable[..., Any], variant: Hashable, types: tuple[object, ...]) -> Any:
     """numba runs its cached code unchecked, so it gets only a copy out of mark1's own cache."""
     import numba.extending
 
@@ -119,10 +140,7 @@ def _compile(function: Callable[..., Any], types: tuple[object, ...]) -> Any:
     _teach_numba_narrow_values()
     while _unregistered:
         numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
-    # numba notices a change to the loop's own file only, and not to what the loop calls.
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    loop = function.__code__.co_filename, function.__qualname__, str(types)
-    ingredients = sys.version, numba.__version__, sources, loop
+    ingredients = _ingredients(function, variant)
     with tempfile.TemporaryDirectory(prefix="mark1-") as temporary:
         archive, folder = Path(temporary, "numba.zip"), Path(temporary, "numba")
         if fetch(ingredients, archive):

@@ -32,6 +32,11 @@ def _checksum(name: str, content: bytes) -> bytes:
     return b"%08x\n" % zlib.crc32(content, zlib.crc32(name.encode()))
 
 
+def holds(ingredients: tuple[object, ...]) -> bool:
+    """Whether `fetch` is likely to succeed."""
+    return os.access(_entry(ingredients), os.R_OK)
+
+
 def fetch(ingredients: tuple[object, ...], target: Path) -> bool:
     """Write the file that was built from these ingredients to `target`, if it is there intact."""
     entry = _entry(ingredients)

@@ -236,8 +236,9 @@ class RuleModel(Generic[R]):
     def _run(self, loop: Loop[..., T], batch: Batch, *more: Any, passes: int = 1) -> T:
         """Calls `loop(constants, weights, batch, *more)`, which reads each weight `passes` times
         for each sample."""
-        sized = loop.sized(passes * len(batch.inputs) * self.weights.size)
-        weights = self.weights.astype(self.weight_type) if loop.is_compiled else self.weights
+        work = passes * len(batch.inputs) * self.weights.size
+        sized = loop.sized(work, (self.weight_type, batch.inputs.dtype))
+        weights = self.weights if sized is loop.plain else self.weights.astype(self.weight_type)
         result = sized(self.constants, weights, batch, *more)
         self.weights[:] = weights
         return result
