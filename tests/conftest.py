@@ -37,8 +37,14 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def only_training(monkeypatch):
-    """Leaves out the stress after it, which takes seconds on a bus or a module with few ports."""
+def no_late_copy(monkeypatch):
+    """Leaves out the second simulation, of a copy of the core that starts near its limits."""
+    monkeypatch.setattr(import_module("mark1_sim.verify"), "late_job", lambda job, verdict: None)
+
+
+@pytest.fixture
+def only_training(monkeypatch, no_late_copy):
+    """Leaves out the stress too, which takes seconds on a bus or a module with few ports."""
     module = import_module("mark1_sim.verify")
     monkeypatch.setattr(module, "job_of", lambda *given: replace(job_of(*given), rounds=0))
 

@@ -1,4 +1,4 @@
-"""Leaves most of a slow test's cases to `make signoff`."""
+"""Leaves some of a slow test's cases to `make signoff`."""
 
 import pytest
 
@@ -10,6 +10,17 @@ def cases(table, *, quick):
         pytest.param(value, id=name, marks=() if name in quick else pytest.mark.signoff)
         for name, value in table.items()
     ]
+
+
+def all_but(table, *slow):
+    """The same, where the few that are left to the sign-off are named."""
+    assert set(slow) <= set(table)
+    return cases(table, quick=table.keys() - slow)
+
+
+def in_signoff(*values):
+    """One case in a list of parameters."""
+    return pytest.param(*values, marks=pytest.mark.signoff)
 
 
 def first_is_quick(values, ids=None):

@@ -126,6 +126,7 @@ def test_runs_take_turns_at_compiling_a_tool(tmp_path):
         fcntl.flock(other, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
+@pytest.mark.signoff
 def test_two_runs_at_once_share_a_cold_cache(start, tmp_path, monkeypatch):
     verilator.require()
     monkeypatch.setenv("CXXFLAGS", "-O0")  # each compiles all of Verilator's library

@@ -31,7 +31,7 @@ SHAPES = {
 }
 
 
-@pytest.mark.parametrize("core", cases(SHAPES, quick=["hinge in one beat"]))
+@pytest.mark.parametrize("core", cases(SHAPES, quick=[]))
 def test_the_steps_are_proved(core):
     assert_proved(core, "steps")
 

@@ -4,7 +4,7 @@ import pytest
 
 from mark1_golden import Format
 from proving import Fault, outcomes
-from signoff_cases import cases
+from signoff_cases import cases, in_signoff
 from table_machines import table_machine
 
 SMALL = {"sensors": 3, "form": Format(2)}
@@ -18,7 +18,7 @@ LEARNING |= {"blocks", "equivalence", "steps"}
     ("core", "proved"),
     [
         (FOLDED, LEARNING),
-        (
+        in_signoff(
             table_machine(2, 1, lanes=2, classes=3, rule="hinge", **SMALL),
             LEARNING | {"judge", "labels"},
         ),

@@ -27,7 +27,7 @@ CORES = {
 
 
 @pytest.mark.parametrize("name", CORES)
-def test_the_core_matches_the_model(name):
+def test_the_core_matches_the_model(name, no_late_copy):
     core = replace(CORES[name], family="ecp5")
     assert pipeline_of(core).lookup_stages > 0
     assert ("DP16KD #" in to_verilog(core)) == ("LUT RAMs" not in name and not core.tables)

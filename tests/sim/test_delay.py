@@ -39,7 +39,7 @@ def test_a_delayed_core_equals_the_model(name):
 
 
 @pytest.mark.parametrize("lanes", [1, 2])
-def test_the_least_delay_costs_no_clock_and_a_shorter_one_does(lanes):
+def test_the_least_delay_costs_no_clock_and_a_shorter_one_does(lanes, only_training):
     core = with_least_delay(machine(2, lanes=lanes))
     clocks = [
         verify(replace(core, delay=delay), *table("xor"), epochs=25).cycles

@@ -7,6 +7,7 @@ from machines import machine, noise
 from mark1_golden import Format, Hinge
 from mark1_golden.rules.rate_control import LATE_STATES, SHIFT_AGES, RateState
 from mark1_sim import verify
+from signoff_cases import all_but
 
 STANDARD = {"input_format": Format(8, 5), "weight_format": Format(16, 11)}
 SHAPES = {
@@ -35,20 +36,20 @@ def mixed_samples(core, rows=40):
     return inputs, np.where(np.arange(rows) % 8, learnable, labels)
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", all_but(SHAPES, "axi"))
 def test_the_verilog_equals_the_model(shape):
-    core = hinge(**SHAPES[shape])
+    core = hinge(**shape)
     assert verify(core, *mixed_samples(core), epochs=4).failure is None
 
 
 @pytest.mark.parametrize("age", SHIFT_AGES[1:-1])
-def test_the_rate_halves_at_each_level(age):
+def test_the_rate_halves_at_each_level(age, no_late_copy):
     core = hinge(rule=Hinge(registers=RateState(age=age - 5)))
     assert verify(core, *mixed_samples(core), epochs=1).failure is None
 
 
 @pytest.mark.parametrize("shape", [{}, {"delay": 8}], ids=str)
-def test_spare_classes_wait_for_their_first_label(shape):
+def test_spare_classes_wait_for_their_first_label(shape, no_late_copy):
     core = hinge(classes=5, rule=Hinge(spare_classes=2), **shape)
     inputs, labels = mixed_samples(core)
     labels[:30] %= 3
@@ -66,7 +67,7 @@ def test_late_states_are_reached_on_a_copy_or_named():
     assert list(verdict.checked_on_copy) == others
 
 
-def test_a_balanced_trainer_runs_every_epoch():
+def test_a_balanced_trainer_runs_every_epoch(only_training):
     core = hinge(1, Hinge(balance=True, class_counts=(1, 1), margin=0), memory=2)
     verdict = verify(core, np.array([[-100], [100]], np.int8), np.array([0, 1]), epochs=5)
     assert verdict.failure is None

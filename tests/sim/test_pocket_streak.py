@@ -11,6 +11,7 @@ from mark1_golden import Format
 from mark1_hdl import to_verilog
 from mark1_sim import verify
 from proving import planted
+from signoff_cases import in_signoff
 
 ROWS, SEED, EPOCHS = 500, 330, 3
 CORE = machine(8, rule="pocket", memory=ROWS, input_format=Format(4), weight_format=Format(12))
@@ -28,12 +29,12 @@ def failure_of(rtl=None):
     return verify(CORE, inputs, labels, epochs=EPOCHS, rtl=rtl).failure
 
 
-def test_the_core_ends_with_the_models_pocket():
+def test_the_core_ends_with_the_models_pocket(only_training):
     assert failure_of() is None
 
 
 @pytest.mark.parametrize("register", WRITES)
-@pytest.mark.parametrize("bit", [3, 4])
+@pytest.mark.parametrize("bit", [in_signoff(3), 4])
 def test_a_stuck_bit_of_a_streak_is_found(bit, register, tmp_path):
     stuck = planted(WRITES[register], rf"\1\2 & ~{1 << bit};")
     (tmp_path / "core.v").write_text(stuck(to_verilog(CORE)))

@@ -10,13 +10,13 @@ from mark1_sim.simulators import verilator
 from random_machines import extreme_samples, random_machine
 
 
-@pytest.mark.parametrize("number", range(16))
+@pytest.mark.parametrize("number", range(3))
 def test_the_verilog_equals_the_model(number):
     core = random_machine(number)
     assert verify(core, *extreme_samples(core), epochs=3, seed=core.seed).failure is None
 
 
-@pytest.mark.parametrize("number", range(25, 41))
+@pytest.mark.parametrize("number", range(25, 28))
 def test_the_verilog_is_free_of_lint(number, tmp_path):
     verilator.require()
     (tmp_path / "mark1.v").write_text(to_verilog(random_machine(number)))

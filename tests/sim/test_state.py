@@ -53,7 +53,7 @@ def test_a_restored_model_goes_on_as_the_saved_one(name):
 
 
 @pytest.mark.parametrize("name", list(CORES)[1:])
-def test_the_verilog_goes_on_from_a_restored_state(name):
+def test_the_verilog_goes_on_from_a_restored_state(name, no_late_copy):
     assert verify(CORES[name], *noise(CORES[name], 12), epochs=1).failure is None
 
 
@@ -72,7 +72,7 @@ def test_the_stress_finds_a_word_that_is_not_restored(name, pattern, replacement
     assert "restored state" in verify(core, *noise(core, 12), epochs=1, rtl=path).failure
 
 
-def test_a_voted_core_can_start_in_any_slot():
+def test_a_voted_core_can_start_in_any_slot(no_late_copy):
     core = CORES["voted"]
     words = state.words_of(core, learned(core, 9))
     words[-4:] = 2, 0, 1, 3

@@ -14,6 +14,7 @@ from mark1_hdl.buses.registers import identity
 from mark1_hdl.header import facts
 from mark1_sim import verify
 from random_machines import extreme_samples
+from signoff_cases import all_but, in_signoff
 from table_machines import table_machine
 
 RAW = Conditioning(format=Format(6), gains=(3, 5, 6, 9), offsets=(7, -20, 1, 0), frac=2)
@@ -50,14 +51,19 @@ def noise(core, rows=16):
     return inputs, random.integers(core.classes, size=rows)
 
 
-@pytest.mark.parametrize("core", CORES.values(), ids=CORES)
+@pytest.mark.parametrize("core", all_but(CORES, "hinge, axi", "uart"))
 def test_the_verilog_equals_the_model(core):
     assert verify(core, *noise(core), epochs=4).failure is None
 
 
-@pytest.mark.parametrize("simulator", ["verilator", "myhdl"])
-def test_so_it_does_under_the_other_simulators(simulator):
-    core = table_machine(lanes=2, classes=3, trained=True, **HINGE)
+@pytest.mark.parametrize(
+    ("simulator", "core"),
+    [
+        in_signoff("verilator", table_machine(lanes=2, classes=3, trained=True, **HINGE)),
+        ("myhdl", table_machine(2, 1, lanes=1, trained=True, **HINGE)),
+    ],
+)
+def test_so_it_does_under_the_other_simulators(simulator, core):
     verdict = verify(core, *noise(core), epochs=4, simulator=simulator)
     assert verdict.failure is None
     left = set(verdict.not_checked) - set(model_of(core).late_states())
@@ -73,7 +79,7 @@ def test_so_it_does_under_the_other_simulators(simulator):
     ],
     ids=["all at once", "more beats in than out", "frozen"],
 )
-def test_the_header_states_the_clocks_that_samples_take(core):
+def test_the_header_states_the_clocks_that_samples_take(core, only_training):
     """Labels past the last class cause no update, and tables this small are restored in time."""
     stated = {key: int(re.search(r"\d+", facts(core)[key])[0]) for key in ("latency", "throughput")}
     inputs, labels = noise(core, rows=9)

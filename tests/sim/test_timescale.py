@@ -11,6 +11,7 @@ from mark1_sim import verify
 from mark1_sim.links import TOP, link_for
 from mark1_sim.plain import plain_bench
 from mark1_sim.simulators import verilator
+from signoff_cases import cases
 
 
 def output(folder, *command):
@@ -19,7 +20,7 @@ def output(folder, *command):
     return done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("bus", BUSES)
+@pytest.mark.parametrize("bus", cases({bus: bus for bus in BUSES}, quick=["none", "axi"]))
 def test_the_benches_compile_before_or_after_the_core(bus, tmp_path):
     verilator.require()
     core = machine(bus=bus, memory=4)

@@ -12,9 +12,11 @@ from mark1_golden import Format, model_of
 from mark1_hdl import pipeline_of
 from mark1_sim import SIMULATORS, verify
 from mark1_sim.bench import checks
+from signoff_cases import in_signoff
 
 
-def test_the_verilog_learns_14_of_the_16_functions_of_two_bits():
+@pytest.mark.signoff
+def test_the_verilog_learns_14_of_the_16_functions_of_two_bits(only_training):
     core, unlearned = machine(input_format=Format(1, signed=False)), []
     for labels in product([0, 1], repeat=4):
         verdict = verify(core, np.array(PAIRS), np.array(labels), epochs=20)
@@ -39,8 +41,12 @@ def test_every_simulator_gives_the_same_figures_and_a_scope_for_each_block(simul
         assert block in scopes
 
 
-# Every depth with one beat, with two, and with one of the other lane counts.
-LANES_AND_DEPTHS = [*product([5, 3], range(7)), *zip(cycle([1, 2, 4]), range(7))]
+# Every depth with one beat, with two, and with one of the other lane counts, by turns.
+LANES_AND_DEPTHS = [
+    (lanes, depth) if turn == depth % 3 else in_signoff(lanes, depth)
+    for depth, other in zip(range(7), cycle([1, 2, 4]))
+    for turn, lanes in enumerate([5, 3, other])
+]
 
 
 @pytest.mark.parametrize(("lanes", "pipeline"), LANES_AND_DEPTHS)
@@ -58,7 +64,7 @@ def test_every_lane_count_and_depth_matches_and_takes_the_stated_clocks(lanes, p
 WIDE = Format(40, 10)
 
 
-@pytest.mark.parametrize("simulator", ["icarus", "myhdl"])
+@pytest.mark.parametrize("simulator", ["icarus", in_signoff("myhdl")])
 @pytest.mark.parametrize(
     "core",
     [
@@ -99,7 +105,7 @@ def test_a_run_of_several_blocks_reports_its_progress():
     assert seen[-1] == (18_200, 18_200)
 
 
-@pytest.mark.parametrize(("rule", "goal"), [("pocket", "margin"), ("maxover", "count")])
+@pytest.mark.parametrize(("rule", "goal"), [in_signoff("pocket", "margin"), ("maxover", "count")])
 def test_a_trainer_on_many_noisy_samples_matches_over_several_records(rule, goal):
     core = machine(3, weight_format=Format(24, 8), rule=rule, goal=goal, memory=300)
     verdict = verify(core, *noise(core, 300), epochs=30)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import mark1
+from signoff_cases import in_signoff
 
 ADVICE = re.compile(r"With (--.*?), training (converges within)?.*?gets (\d+) of (\d+)")
 FILES = {
@@ -27,8 +28,12 @@ def said(cli, line):
     return " ".join(cli(f"train {line}").stdout.split())
 
 
+def advised(cli, line):
+    return {options.split()[0] for options, *_ in ADVICE.findall(said(cli, line))}
+
+
 @pytest.mark.parametrize(
-    ("line", "advised"),
+    ("line", "option"),
     [
         ("watermelon --epochs 2", "--epochs"),
         ("watermelon --epochs 2 --weight-bits 5", "--weight-bits"),
@@ -43,12 +48,12 @@ def said(cli, line):
         ("xor --a-units 2", "--a-units"),
         ("xor --rule maxover --epochs 5", "--goal"),
         ("stray.csv --rule maxover --scale none", "--rule classic"),
-        ("iris --rule classic", "--rule"),
+        in_signoff("iris --rule classic", "--rule"),
     ],
 )
-def test_advice_does_what_it_says(cli, cli_json, line, advised):
+def test_advice_does_what_it_says(cli, cli_json, line, option):
     before, advice = cli_json(f"train {line}"), ADVICE.findall(said(cli, line))
-    assert any(advised in options for options, *_ in advice)
+    assert any(option in options for options, *_ in advice)
     for options, converges, right, rows in advice:
         after = cli_json(f"train {line} {options}")
         assert after["converged"] == bool(converges)
@@ -74,7 +79,7 @@ def test_a_run_too_large_to_try_longer_promises_nothing(monkeypatch):
 @pytest.mark.parametrize("start", ["--model xor.json", "--init 1,1,0"])
 def test_options_that_would_be_refused_are_not_advised(cli, start):
     cli("train xor --epochs 1 --out xor.json")
-    assert "--a-units" not in said(cli, f"xor {start}")
+    assert advised(cli, "xor") - advised(cli, f"xor {start}") == {"--a-units"}
 
 
 def test_giving_up_a_rare_class_is_not_advised():

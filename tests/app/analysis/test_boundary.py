@@ -12,6 +12,12 @@ pytestmark = pytest.mark.filterwarnings("ignore::mark1.InputLossWarning")
 LIMIT = re.compile(r"(x\d): (\S+) to ([^\s,]+)(?:, in steps of (\S+) from (\S+))?")
 
 
+@pytest.fixture(autouse=True)
+def no_advice(monkeypatch):
+    """Advice takes trial runs, which are far longer than these."""
+    monkeypatch.setattr("mark1.analysis.advice.MOST_WORK", 10)
+
+
 def long_tailed(seed, rows=300, offset=0.0):
     random = np.random.default_rng(seed)
     features = random.lognormal(0, 1.5, (rows, 2))

@@ -9,7 +9,7 @@ import pytest
 import mark1
 from mark1_golden.machine import BUSES
 from mark1_sim.simulators import verilator
-from signoff_cases import cases, first_is_quick
+from signoff_cases import cases, in_signoff
 
 
 def test_a_core_without_data(cli_json):
@@ -50,10 +50,18 @@ def bench_output():
 
 
 KINDS = ["iris --lanes 3", "watermelon --frozen", "watermelon --rule maxover --raw-inputs"]
+QUICK = {bus: KINDS[1] if bus == "uart" else KINDS[0] for bus in BUSES}
+"""A serial line takes long over every sample."""
 
 
-@pytest.mark.parametrize("bus", BUSES)
-@pytest.mark.parametrize("kind", first_is_quick(KINDS))
+@pytest.mark.parametrize(
+    ("kind", "bus"),
+    [
+        (kind, bus) if kind == QUICK[bus] else in_signoff(kind, bus)
+        for kind in KINDS
+        for bus in BUSES
+    ],
+)
 def test_the_folders_own_bench_passes_and_can_fail(cli, kind, bus):
     cli(f"generate {kind} --bus {bus} --out core")
     assert bench_output().startswith("PASS")

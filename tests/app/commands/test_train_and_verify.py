@@ -26,7 +26,7 @@ KNOWN_RUNS = [
 
 @pytest.mark.parametrize("command", ["train", "verify"])
 @pytest.mark.parametrize(("line", "weights", "bias", "epochs", "updates"), KNOWN_RUNS)
-def test_known_runs(cli_json, command, line, weights, bias, epochs, updates):
+def test_known_runs(cli_json, only_training, command, line, weights, bias, epochs, updates):
     result = cli_json(f"{command} {line}")
     assert (result["weights"], result["bias"]) == ([weights], [bias])
     assert (result["epochs"], result["updates"]) == (epochs, updates)

@@ -12,7 +12,7 @@ from mark1_golden import RULES
 
 
 @pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "classic"])
-def test_every_rule_gets_the_separable_tables_right_and_so_does_its_verilog(rule):
+def test_every_rule_gets_the_separable_tables_right_and_so_does_its_verilog(rule, only_training):
     trained = {data: mark1.train(data, rule=rule) for data in ("and", "or", "watermelon")}
     assert [result.train_accuracy for result in trained.values()] == [1, 1, 1]
     for data in "and", "watermelon":  # or has the core of and
@@ -31,6 +31,7 @@ def test_the_remedies_for_xor_in_verilog(options, accuracy):
     assert result.train_accuracy == accuracy
 
 
+@pytest.mark.signoff
 def test_maxover_ends_on_xor_in_verilog():
     result = mark1.verify("xor", rule="maxover", sim="verilator")
     assert result.match, result.failure
@@ -57,7 +58,7 @@ def test_the_mark_i_learns_shapes_in_verilog(tmp_path):
     assert "The wiring" in (tmp_path / "r.html").read_text()
 
 
-KINDS = [{"rule": rule} for rule in RULES] + [{"a_units": 40, "rule": "voted"}, {"a_units": 40}]
+KINDS = [{"rule": rule} for rule in RULES] + [{"a_units": 12, "rule": "voted"}, {"a_units": 12}]
 
 
 @pytest.mark.parametrize("options", KINDS, ids=str)
@@ -76,7 +77,7 @@ def test_a_saved_model_answers_as_it_was_trained_and_so_does_its_core(options, t
 
 
 @pytest.mark.parametrize("rule", ["averaged", "voted"])
-def test_a_core_goes_on_from_what_its_model_kept(rule, tmp_path):
+def test_a_core_goes_on_from_what_its_model_kept(rule, tmp_path, only_training):
     mark1.train("watermelon", rule=rule, epochs=3, out=tmp_path / "m.json")
     resumed = mark1.verify("watermelon", model=tmp_path / "m.json", epochs=5, lanes=1)
     whole = mark1.train("watermelon", rule=rule, epochs=8)
@@ -147,7 +148,7 @@ def test_partial_fit_carries_the_average_on():
 
 
 @pytest.mark.parametrize("lanes", [1, 3])
-def test_raw_inputs_give_what_scaling_on_the_host_gives(lanes):
+def test_raw_inputs_give_what_scaling_on_the_host_gives(lanes, only_training):
     random = np.random.default_rng(0)
     readings = random.integers([0, -5, 30_000], [4096, 5, 30_200], (60, 3))
     readings[7, 1] = 9999

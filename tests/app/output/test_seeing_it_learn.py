@@ -65,9 +65,9 @@ def test_waves_come_with_a_layout(tmp_path, options, weight, only_training):
     assert "sample_data[13:0]" in layout
 
 
-def test_a_layout_that_the_user_saved_is_kept(tmp_path):
+def test_a_layout_that_the_user_saved_is_kept(tmp_path, only_training):
     (tmp_path / "run.gtkw").write_text("[*] GTKWave Analyzer\n")
-    mark1.verify("watermelon", rtl=SLIP, waves=tmp_path / "run.vcd")
+    mark1.verify("watermelon", waves=tmp_path / "run.vcd")
     assert (tmp_path / "run.gtkw").read_text() == "[*] GTKWave Analyzer\n"
 
 

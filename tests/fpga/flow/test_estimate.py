@@ -4,14 +4,15 @@ import mark1
 from mark1.design.prepare import describe
 from mark1_fpga.flow.estimate import Estimate, estimated, shortages
 from mark1_fpga.flow.targets import TARGETS
+from signoff_cases import in_signoff
 
 
 @pytest.mark.parametrize(
     ("data", "part", "options"),
     [
-        ("iris", "ecp5-25k", {"rule": "hinge", "lanes": 1}),
+        in_signoff("iris", "ecp5-25k", {"rule": "hinge", "lanes": 1}),
         ("breast-cancer", "ice40-up5k", {"rule": "classic", "lanes": 2}),
-        ("wine", "ecp5-25k", {"rule": "hinge", "tables": 16, "lanes": 2}),
+        in_signoff("wine", "ecp5-25k", {"rule": "hinge", "tables": 16, "lanes": 2}),
     ],
 )
 def test_estimates_are_near_synthesis_on_cores_that_they_were_not_fitted_to(

@@ -7,6 +7,7 @@ from mark1_fpga.flow.fit import fitted
 from mark1_fpga.flow.remedies import advice
 from mark1_fpga.flow.targets import TARGETS
 from mark1_golden import Format
+from signoff_cases import in_signoff
 from table_machines import table_machine
 
 ECP5 = TARGETS["ecp5-25k"]
@@ -33,7 +34,7 @@ def test_the_default_lanes_are_the_most_that_fit(target, count, options, lanes):
     assert fitted(core(count, **options), TARGETS[target]).lane_count == lanes
 
 
-@pytest.mark.parametrize("target", ["ecp5-25k", "ice40-up5k"])
+@pytest.mark.parametrize("target", ["ecp5-25k", in_signoff("ice40-up5k")])
 def test_the_estimate_is_what_synthesis_takes_and_there_is_no_dsp(area_of, target):
     part, small = TARGETS[target], core(8, lanes=2, classes=3, form=Format(2), memory=512)
     area = area_of(small, part)

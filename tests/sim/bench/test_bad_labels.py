@@ -7,6 +7,7 @@ from machines import machine, noise
 from mark1_golden import RULES, Format, model_of, train
 from mark1_hdl import to_verilog
 from mark1_sim import verify
+from signoff_cases import all_but
 
 
 @pytest.mark.parametrize("classes", [2, 6])
@@ -50,8 +51,8 @@ CORES = {
 """On a bus, any label fits the port, so every other test of a core behind one checks this too."""
 
 
-@pytest.mark.parametrize("core", CORES.values(), ids=CORES)
-def test_the_circuit_does_the_same(core):
+@pytest.mark.parametrize("core", all_but(CORES, "hinge, wishbone", "axi with a trainer"))
+def test_the_circuit_does_the_same(core, no_late_copy):
     assert verify(core, *noise(core, 4), epochs=1).failure is None
 
 

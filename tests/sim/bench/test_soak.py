@@ -14,6 +14,7 @@ from mark1_golden.layers.association import FIRING
 from mark1_hdl import to_verilog
 from mark1_sim import verify
 from mark1_sim.simulators import verilog
+from signoff_cases import in_signoff
 
 COUNTERS = "the upper bits of the 32-bit counters"
 HALVING = "the halving of the totals at a full count"
@@ -64,7 +65,7 @@ def test_a_narrow_count_is_filled_in_given_verilog_too(rule, tmp_path):
     [
         ({"rule": "averaged"}, (HALVING,)),
         ({"rule": "averaged", "count_bits": 6}, ()),
-        ({"rule": "averaged", "classes": 3, "lanes": 1, "bus": "axi"}, (HALVING,)),
+        in_signoff({"rule": "averaged", "classes": 3, "lanes": 1, "bus": "axi"}, (HALVING,)),
         ({"rule": "voted"}, (FULL_COUNT, REPLACING, FADING)),
         ({"rule": "voted", "classes": 3, "lanes": 1, "vectors": 2}, (FULL_COUNT, FADING)),
         ({}, ()),

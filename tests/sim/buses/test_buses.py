@@ -11,12 +11,15 @@ from mark1_golden import RULES, Format, InputError
 from mark1_hdl import pipeline_of, to_verilog
 from mark1_sim import verify
 from mark1_sim.simulators.verilog import ENDED_EARLY
+from signoff_cases import cases, in_signoff
 
-BUSES = ["axi", "uart"]
+BUSES = ["axi", in_signoff("uart")]
 
 
-@pytest.mark.parametrize(("bus", "rule"), [*(("axi", rule) for rule in RULES), ("uart", "maxover")])
-def test_every_rule_matches(bus, rule):
+@pytest.mark.parametrize(
+    ("bus", "rule"), [*(("axi", rule) for rule in RULES), in_signoff("uart", "maxover")]
+)
+def test_every_rule_matches(bus, rule, no_late_copy):
     memory = 8 * RULES[rule].NEEDS_MEMORY
     core = machine(bus=bus, rule=rule, memory=memory, vectors=2, weight_format=Format(20, 2))
     verdict = verify(core, *table("watermelon"), epochs=8)
@@ -71,10 +74,17 @@ FAULTS = {
     "the CRC is not checked": ("uart", r"(frame_intact = ).*;", r"\g<1>1;"),
     "no reply": ("uart", r"(assign tx = ).*;", r"\g<1>1;"),
 }
+ONE_FOR_EACH_BUS = [
+    "a result is not held",
+    "a refusal sets no event",
+    "RESULT does not wait",
+    "no reply",
+]
 
 
-@pytest.mark.parametrize(("bus", "pattern", "replacement"), FAULTS.values(), ids=FAULTS)
-def test_a_planted_fault_is_found(tmp_path, bus, pattern, replacement):
+@pytest.mark.parametrize("fault", cases(FAULTS, quick=ONE_FOR_EACH_BUS))
+def test_a_planted_fault_is_found(tmp_path, fault):
+    bus, pattern, replacement = fault
     core = machine(bus=bus, lanes=1)
     text, edits = re.subn(pattern, replacement, to_verilog(core))
     assert edits == 1

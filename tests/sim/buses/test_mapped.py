@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from itertools import cycle
+from itertools import cycle, starmap
 
 import pytest
 
@@ -11,6 +11,7 @@ from mark1_golden import Format
 from mark1_hdl import to_verilog
 from mark1_sim import verify
 from mark1_sim.links.pins import harness
+from signoff_cases import in_signoff
 
 SHAPES = {
     "one word": {"inputs": 2},
@@ -19,9 +20,10 @@ SHAPES = {
     "two words for an input": {"inputs": 3, "lanes": 2, "input_format": Format(35)},
     "frozen, with ten sums": {"inputs": 5, "classes": 10, "frozen": True},
 }
+PAIRS = list(zip(cycle(["wishbone", "axi-lite"]), SHAPES))
 
 
-@pytest.mark.parametrize(("bus", "shape"), list(zip(cycle(["wishbone", "axi-lite"]), SHAPES)))
+@pytest.mark.parametrize(("bus", "shape"), [*PAIRS[:2], *starmap(in_signoff, PAIRS[2:])])
 def test_every_shape_of_sample_matches(bus, shape):
     core = machine(bus=bus, **SHAPES[shape])
     assert verify(core, *noise(core, 4), epochs=1).failure is None
