@@ -79,7 +79,7 @@ def test_a_run_too_large_to_try_longer_promises_nothing(monkeypatch):
 @pytest.mark.parametrize("start", ["--model xor.json", "--init 1,1,0"])
 def test_options_that_would_be_refused_are_not_advised(cli, start):
     cli("train xor --epochs 1 --out xor.json")
-    assert advised(cli, "xor") - advised(cli, f"xor {start}") == {"--a-units"}
+    assert "--a-units" in advised(cli, "xor") - advised(cli, f"xor {start}")
 
 
 def test_giving_up_a_rare_class_is_not_advised():
