@@ -44,7 +44,7 @@ class Load(Bundle):
             slot_count(machine), "the lane to read or load; the bias comes after them"
         )
         self.value = signed(machine.weight_format.bits, "the weight to load; zero outside a load")
-        whole = signed(word_format(machine).bits, "the same at full width, for a stored vector")
+        whole = signed(word_format(machine).bits, "the stored value to load; zero outside a load")
         self.word = only_if(machine.storage.vectors > 0, whole)
 
 

@@ -141,7 +141,7 @@ def weight_memory(machine: Machine, clk: Bit, restoring: Bit, memory: WeightMemo
             read_data=memory.weight,
             in_block_ram=len(contents) > LUT_RAM_ROWS,
         ),
-        probes(write_address=write_address, copying=copying, initial=initial),
+        probes(write_address=write_address, initial=initial),
     )
 
 

@@ -179,12 +179,14 @@ class Pipeline:
         return self.tree_cuts[bool(self.multiplier_cell) :]
 
     @property
+    def bias_differs_in_flight(self) -> bool:
+        """Two samples that are both in flight, and both count, can have different biases."""
+        return self.has_store
+
+    @property
     def bias_stages(self) -> int:
-        """Registers on the bias's way to its adder. It needs none unless it can differ between
-        two samples that are both in flight and both count."""
-        if not (self.delays_updates or self.has_store):
-            return 0
-        return self.operand_stages + len(self.tree_cuts)
+        """Registers on the bias's way to its adder."""
+        return self.operand_stages + len(self.tree_cuts) if self.bias_differs_in_flight else 0
 
     @property
     def tree_stages(self) -> int:

@@ -8,7 +8,6 @@ from mark1_hdl.fast.context import Context
 from mark1_hdl.fast.initial_weights import columns_with_bias, initial_signals, restore
 from mark1_hdl.fast.output_unit import Load, Unit
 from mark1_hdl.fast.pipelines.flow import Decision, Write
-from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.store import Store
 from mark1_hdl.fast.weight_memory import Lane, weight_memory
 from mark1_hdl.parts.delay import delay, flag_delay, register
@@ -16,7 +15,7 @@ from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import (
     Bit,
-    Clock,
+    Bundle,
     Logic,
     Signed,
     Word,
@@ -31,51 +30,42 @@ from mark1_hdl.parts.wiring import tie_low, wire
 from mark1_hdl.rules.averaged.catch_up import adding_stages, catch_up, catches_up
 
 
+class Totals(Bundle):
+    """What the totals of all lanes share."""
+
+    def __init__(self, read_row: Word) -> None:
+        self.read_row = like(read_row)
+        self.halve = bit("1: halve the totals as they are written")
+        self.is_empty = bit("the totals hold no sample")
+
+
 @module
 def running_total(
-    clock: Clock,
-    pipeline: Pipeline,
-    rows: int,
-    read_row: Word,
-    write: Write,
-    halve: Bit,
-    is_empty: Bit,
-    loaded: Signed,
-    load: Bit,
-    weight: Signed,
-    initial_value: Signed,
-    total: Signed,
+    context: Context, rows: int, write: Write, totals: Totals, addend: Signed, io: Lane
 ) -> Logic:
     """One lane's totals: each write adds the lane's weight to the total in that row.
 
-    loaded: the total to load; zero outside a load
-    weight: the working weight that was just written
-    total: the total in the row that was read
+    addend: the working weight that was just written
+    weight: the total in the row that was read
+    old: the total in the row that is being written
     """
-    memory, added = Lane(initial_value, loaded), signed(len(total) + 1)
-    memory.load = load
+    pipeline, added = context.pipeline, signed(len(io.weight) + 1)
 
     @always_comb
     def add() -> None:
-        added.next = weight if is_empty else memory.old + weight
+        added.next = addend if totals.is_empty else io.old + addend
 
     @always_comb
     def choose() -> None:
-        memory.updated.next = 0 if not write.update else wrapped(added >> 1 if halve else added)
+        io.updated.next = 0 if not write.update else wrapped(added >> 1 if totals.halve else added)
 
+    wait, style = pipeline.step_stages + 1 - pipeline.lookup_stages, pipeline.rams
     return (
         add,
         choose,
         weight_memory(
-            clock,
-            rows,
-            read_row,
-            write,
-            memory,
-            write_delay=pipeline.step_stages + 1 - pipeline.lookup_stages,
-            style=pipeline.rams,
+            context.clock, rows, totals.read_row, write, io, write_delay=wait, style=style
         ),
-        wire(memory.weight, total),
     )
 
 
@@ -98,20 +88,23 @@ def averaged_store(
     count = word(
         machine.count_format.bits, "samples in the totals", reset=machine.initial_kept[0][-1]
     )
-    halve, most = bit("1: halve the totals as they are written"), machine.rule.highest_count
+    totals, most = Totals(flow.read_row), machine.rule.highest_count
     columns = columns_with_bias((vector[:-1] for vector in machine.initial_kept), lanes)
     initial_values = initial_signals(columns, machine.storage.format.bits)
     writes = [*[total_write] * lanes, bias_write] * len(units)
     memories = [lane for unit in units for lane in unit.memories]
     written = [lane.written for lane in memories]
     weights, passing, catching_up = [like(weight, "") for weight in written], bit(), bit()
-    read_row, moving = like(flow.read_row), bit("some unit's weights are about to move")
+    read_row, moving = totals.read_row, bit("some unit's weights are about to move")
     moves = list(signals_in([unit.move for unit in units]))
-    is_empty, loaded, count_bits = bit("the totals hold no sample"), load.word, len(count)
+    count_bits = len(count)
     total_loads = [each for unit in units for each in unit.stored_loads]
     count_loads = [unit.count_load for unit in units]
     weight_loads = [lane.load for unit in units for lane in unit.memories]
-    totals_read = [total for unit in units for total in unit.stored]
+    stored = [total for unit in units for total in unit.stored]
+    total_memories = [Lane(value, load.word) for value in initial_values]
+    for memory, total, loading in zip(total_memories, stored, total_loads, strict=True):
+        memory.weight, memory.load = total, loading
 
     @always_comb
     def merge() -> None:
@@ -120,16 +113,16 @@ def averaged_store(
     @always_comb
     def watch() -> None:
         bias_write.update.next = total_write.update and total_write.row == 0
-        halve.next = count == most
+        totals.halve.next = count == most
         moving.next = any(moves)
-        is_empty.next = count == 0
+        totals.is_empty.next = count == 0
 
     @always_seq(clock.clk.posedge, clock.rst)
     def count_samples() -> None:
         if clock.advance and total_write.update and total_write.row == last:
-            count.next = most + 1 >> 1 if halve else count + 1
+            count.next = most + 1 >> 1 if totals.halve else count + 1
         elif any(count_loads):
-            count.next = loaded[count_bits:]
+            count.next = load.word[count_bits:]
         elif any(weight_loads):
             count.next = 0
 
@@ -160,13 +153,11 @@ def averaged_store(
         watch,
         count_samples,
         wire([count] * len(units), [unit.count for unit in units]),
-        wire([is_empty] * len(units), [unit.is_empty for unit in units]),
+        wire([totals.is_empty] * len(units), [unit.is_empty for unit in units]),
         [
-            running_total(
-                clock, pipeline, len(column), read_row, write, halve, is_empty, loaded, *lane
-            )
-            for column, write, *lane in zip(
-                columns, writes, total_loads, weights, initial_values, totals_read, strict=True
+            running_total(context, len(column), write, totals, weight, memory)
+            for column, write, weight, memory in zip(
+                columns, writes, weights, total_memories, strict=True
             )
         ],
         restore(clock, columns, flow.restoring, flow.read_row, stages, initial_values),

@@ -55,6 +55,10 @@ class DelayedTiming(Pipeline):
         return [Memory(1 << (self.delay * self.beats).bit_length(), width)]
 
     @property
+    def bias_differs_in_flight(self) -> bool:
+        return True
+
+    @property
     def has_skid_buffer(self) -> bool:
         return True
 
