@@ -10,7 +10,7 @@ from mark1_hdl.core.accumulator import accumulator
 from mark1_hdl.core.comparator import comparator
 from mark1_hdl.core.step_size import step_size
 from mark1_hdl.core.update_unit import update_unit
-from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.module import module, probes, shown
 from mark1_hdl.parts.signals import Clock, Logic, Signed, between, bit, like, signed, tied
 from mark1_hdl.parts.winner import winner
 from mark1_hdl.parts.wiring import unpack, wire
@@ -97,4 +97,5 @@ def neuron(
         ],
         learn,
         probes(weights=registers, updated=updated, wrong=wrong),
+        shown("unit", sum=total, weight=weights, bias=bias),
     )

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,8 +13,7 @@ from vcd.reader import TokenKind, VCDParseError, tokenize
 
 from mark1_golden import Machine
 from mark1_hdl import converted, top_ports
-from mark1_hdl.emit.probes import Probe, Scope
-from mark1_hdl.rules import circuit_of
+from mark1_hdl.emit.probes import Probe
 from mark1_tools.signature import SIGNATURE, is_ours
 
 MOST_UNITS, MOST_LANES, MOST_OTHERS = 4, 8, 32
@@ -60,55 +60,26 @@ def _plain(name: str) -> str:
 
 
 def _published(machine: Machine) -> dict[str, list[Shown]]:
-    """By their roles, since their names depend on the core."""
-    core = converted(machine).scope.find(circuit_of(machine).datapath_name)[0]
-    if machine.serial:
-        return _of_serial(core)
-    if machine.minimal:
-        return _of_minimal(core)
-    units = core.find("accumulator")[:MOST_UNITS]
-    features = core["operands" if machine.learns else "features"]
-    groups = {"inputs": list(_numbered(machine.feature_name, features[:MOST_LANES]))}
-    groups["sums"] = list(_numbered("sum", core["totals"][:MOST_UNITS]))
-    for number, unit in enumerate(units):
-        weights = _numbered("weight", unit["operands"][:MOST_LANES])
-        groups[f"unit {number}"] = [*weights, Shown(unit["late_bias"].name, "bias", "signed")]
-    return groups
-
-
-def _of_minimal(core: Scope) -> dict[str, list[Shown]]:
-    groups = {"sums": list(_numbered("sum", core["totals"][:MOST_UNITS]))}
-    for number, unit in enumerate(core.find("neuron")[:MOST_UNITS]):
-        *weights, bias = unit["weights"]
-        shown = _numbered("weight", weights[:MOST_LANES])
-        groups[f"unit {number}"] = [*shown, Shown(bias.name, "bias", "signed")]
-    return groups
-
-
-def _of_serial(core: Scope) -> dict[str, list[Shown]]:
-    control, memory = core["control"], core["memory"]
-    roles = {
-        "state": core.find("sequencer")[0]["state"],
-        "unit": control.unit,
-        "index": control.index,
-        "input": core["operand"],
-        "weight": memory.weight,
-        "sum": core["total"],
-        "write": memory.write,
-        "new_weight": memory.new_weight,
+    """What the core's blocks ask to have `shown`, the outermost first. Repeats are numbered."""
+    by_title = defaultdict(list)
+    for group in sorted(converted(machine).scope.find("shown"), key=lambda found: len(found.path)):
+        by_title[group.block.args[0]].append(list(_signals_of(group["signals"])))
+    return {
+        f"{title} {number}" if len(groups) > 1 else title: signals
+        for title, groups in by_title.items()
+        for number, signals in enumerate(groups[:MOST_UNITS])
     }
-    shown = (
-        Shown(probe.name, role, "signed" if probe.signed else "dec")
-        for role, probe in roles.items()
-        if probe.exists
-    )
-    return {"inside": list(shown)}
 
 
-def _numbered(role: str, probes: list[Probe]) -> Iterator[Shown]:
-    for number, probe in enumerate(probes):
-        if probe.exists:
-            yield Shown(probe.name, f"{role}_{number}", "signed" if probe.signed else "dec")
+def _signals_of(group: dict[str, Probe | list[Probe]]) -> Iterator[Shown]:
+    for name, value in group.items():
+        if isinstance(value, Probe):
+            probes = {name: value}
+        else:
+            probes = {f"{name}_{number}": probe for number, probe in enumerate(value[:MOST_LANES])}
+        for alias, probe in probes.items():
+            if probe.exists:
+                yield Shown(probe.name, alias, "signed" if probe.signed else "dec")
 
 
 def _signals_in(waves: Path) -> dict[str, str]:

@@ -12,7 +12,7 @@ from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.adder_graph import Range, tree
 from mark1_hdl.parts.adder_network import adder, adder_network, shifter
 from mark1_hdl.parts.delay import delay
-from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.module import module, probes, shown
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Clock, Logic, Signed, between, like
 from mark1_hdl.parts.wiring import wire
@@ -70,6 +70,7 @@ def accumulator(
         else summation(clock, pipeline, products, limits, aligned_bias, context.flow.adding, total),
         probes(operands=operands, products=products, aligned_bias=aligned_bias),
         probes(late_bias=late_bias),
+        shown("unit", weight=operands, bias=late_bias),
     )
 
 

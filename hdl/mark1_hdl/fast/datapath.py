@@ -10,7 +10,7 @@ from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.fast.step import bias_step_signal, step_signal
 from mark1_hdl.parts.delay import delay
-from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.module import module, probes, shown
 from mark1_hdl.parts.signals import Logic, between, like
 from mark1_hdl.parts.spare_class import ranked_signals, spare_classes
 from mark1_hdl.parts.wiring import unpack
@@ -62,6 +62,7 @@ def datapath(pipeline: Pipeline, rule: RuleBlocks, io: CorePorts) -> Logic:
         ),
         probes(features=features, operands=operands, update_inputs=update_inputs, steps=steps),
         probes(decisions=decisions, moves=moves),
+        shown("inputs", input=operands),
     )
 
 

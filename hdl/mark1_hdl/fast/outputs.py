@@ -11,7 +11,7 @@ from mark1_hdl.fast.result_stage import result_stage
 from mark1_hdl.fast.store import Store
 from mark1_hdl.fast.weight_port import Accessible, weight_port
 from mark1_hdl.parts.delay import delay
-from mark1_hdl.parts.module import probes
+from mark1_hdl.parts.module import probes, shown
 from mark1_hdl.parts.signals import Logic, Signed
 from mark1_hdl.parts.wiring import pack
 
@@ -35,4 +35,5 @@ def outputs(
         pack([weight for unit in units for weight in unit.written], io.trace_weights),
         probes(io=io, clock=clock, flow=flow, adding=flow.adding),
         probes(store=store, load=load, units=units, totals=[unit.total for unit in units]),
+        shown("sums", sum=[unit.total for unit in units]),
     )

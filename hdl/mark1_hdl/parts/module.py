@@ -52,6 +52,12 @@ def probes(**roles: Any) -> Logic:
 
 
 @block
+def shown(title: str, **signals: Any) -> Logic:
+    """Has a waveform viewer open with these signals, or lists of them, under these names."""
+    return []
+
+
+@block
 def vendor_cell(verilog: str) -> Logic:
     """Gives synthesis this text in place of the module's logic, which simulators still get.
 

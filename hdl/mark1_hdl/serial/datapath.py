@@ -7,7 +7,7 @@ from myhdl import always, always_comb, always_seq, block
 from mark1_golden import Machine
 from mark1_hdl.core.accumulator import accumulator
 from mark1_hdl.core.update_unit import update_unit
-from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.module import module, probes, shown
 from mark1_hdl.parts.signals import Bit, Clock, Logic, Signed, between, bit, like, signed, tied
 from mark1_hdl.parts.spare_class import spare_class
 from mark1_hdl.parts.wiring import unpack
@@ -69,6 +69,8 @@ def serial_datapath(machine: Machine, io: CorePorts, rule: SerialRule) -> Logic:
         else frozen_weights(machine, io.clk, memory),
         probes(control=control, decision=decision, memory=memory, access=access),
         probes(x=x, feature=feature, total=total, ranked=ranked),
+        shown("place", unit=control.unit, index=control.index),
+        shown("weight memory", weight=memory.weight, write=memory.write, new=memory.new_weight),
     )
 
 
@@ -101,6 +103,7 @@ def summation(
         accumulator([weight], [operand], next_total, total),
         accumulate,
         probes(operand=operand, adding=adding),
+        shown("accumulator", input=operand, sum=total),
     )
 
 

@@ -3,7 +3,7 @@
 from myhdl import Signal, always, always_comb, always_seq, enum
 
 from mark1_golden import Machine
-from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.module import module, probes, shown
 from mark1_hdl.parts.signals import Logic, bit
 from mark1_hdl.ports import CorePorts
 from mark1_hdl.serial.control import Control, Decision, updates_in_pairs
@@ -134,4 +134,5 @@ def sequencer(machine: Machine, io: CorePorts, decision: Decision, control: Cont
         (decode, find_end, count, sequence),
         (remember, read_label) if machine.learns else [],
         probes(state=state, states=State),
+        shown("sequencer", state=state),
     )

@@ -72,13 +72,20 @@ def test_a_layout_that_the_user_saved_is_kept(tmp_path, only_training):
 
 
 @pytest.mark.parametrize(
-    "options",
+    ("options", "aliases"),
     [
-        *({"rule": rule} for rule in ("hinge", "voted", "maxover")),
-        *({"frozen": True}, {"tables": 2}, {"tables": 2, "frozen": True}),
-        {"delay": 2, "bus": "axi"},
+        *(
+            ({"rule": rule}, "input_1 sum_0 weight_1 bias")
+            for rule in ("hinge", "voted", "maxover")
+        ),
+        ({"delay": 2, "bus": "axi"}, "input_1 sum_0 weight_1 bias"),
+        ({"minimal": True}, "sum weight_1 bias"),
+        ({"frozen": True}, "input_1 sum_0"),
+        ({"tables": 2}, "address_0 sum_0"),
+        ({"tables": 2, "frozen": True}, "address_0 sum_0"),
+        ({"serial": True}, "state index input weight sum write new"),
     ],
 )
-def test_every_kind_of_core_publishes_its_sum(options):
-    groups = _published(prepare("and", epochs=5, **options).machine)
-    assert [signal.alias for signal in groups["sums"]] == ["sum_0"]
+def test_every_kind_of_core_names_the_signals_to_show(options, aliases):
+    groups = _published(prepare("and", epochs=5, **options).machine).values()
+    assert {signal.alias for group in groups for signal in group} >= set(aliases.split())

@@ -10,7 +10,7 @@ from mark1_hdl.fast.frozen.datapath import Beat, FixedWeights
 from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.parts.adder_network import adder_network
 from mark1_hdl.parts.delay import delay, register
-from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.module import module, probes, shown
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.signals import Clock, Logic, Signed, between, like
 from mark1_hdl.parts.wiring import unpack
@@ -79,6 +79,7 @@ def collector(clock: Clock, pipeline: Pipeline, beat: Beat, totals: Sequence[Sig
         ],
         constant_accumulator(clock, machine, pipeline, features, totals),
         probes(beats=beats, features=features),
+        shown("inputs", input=features),
     )
 
 

@@ -12,7 +12,7 @@ from mark1_hdl.fast.result_stage import Answer, result_stage
 from mark1_hdl.fast.rule_blocks import RuleBlocks
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.delay import flag_delay
-from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.module import module, probes, shown
 from mark1_hdl.parts.signals import (
     Bundle,
     Clock,
@@ -77,4 +77,5 @@ def frozen_datapath(
         rule.decide(clock, machine, narrow_totals, deciding, decisions),
         result_stage(clock, pipeline, answer, io.result),
         probes(io=io, clock=clock, row=beat.row, totals=totals, decisions=decisions),
+        shown("sums", sum=totals),
     )

@@ -16,7 +16,7 @@ from mark1_hdl.fast.tables.lane import Change, TableLane, table_lane
 from mark1_hdl.fast.tables.restorer import Restore, initial_signals, table_restorer
 from mark1_hdl.fast.tables.sums import table_accumulator
 from mark1_hdl.parts.delay import delay
-from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.module import module, probes, shown
 from mark1_hdl.parts.signals import (
     Bit,
     Bundle,
@@ -157,4 +157,5 @@ def table_datapath(pipeline: Pipeline, rule: RuleBlocks, io: CorePorts) -> Logic
         probes(decisions=decisions, moves=moves),
         probes(operands=[lane.sum_address for lane in lanes], update_inputs=addresses),
         probes(restore=restore, restored=control.accepting),
+        shown("inputs", address=[lane.sum_address for lane in lanes]),
     )

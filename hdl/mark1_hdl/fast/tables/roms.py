@@ -10,7 +10,7 @@ from mark1_hdl.fast.pipelines.pipeline import Pipeline
 from mark1_hdl.fast.tables.layout import Contents, initial_contents, place_signal, word_signal
 from mark1_hdl.fast.tables.sums import table_accumulator
 from mark1_hdl.parts.delay import delay, flag_delay
-from mark1_hdl.parts.module import module, probes
+from mark1_hdl.parts.module import module, probes, shown
 from mark1_hdl.parts.ram import rom
 from mark1_hdl.parts.signals import Clock, Logic, Signed, Word, bit, signed, word
 from mark1_hdl.parts.wiring import pack, unpack
@@ -70,6 +70,7 @@ def looked_up_sums(clock: Clock, pipeline: Pipeline, beat: Beat, totals: Sequenc
             for unit, total in enumerate(totals)
         ],
         probes(adding=adding, features=features),
+        shown("inputs", address=features),
     )
 
 
