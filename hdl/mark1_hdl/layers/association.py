@@ -1,16 +1,18 @@
 """The association layer: turns a sample's sensor values into the bits that the core learns from."""
 
+import numpy as np
 from myhdl import always_comb, always_seq, concat
 
 from mark1_golden import Association, Format
 from mark1_hdl.layers.circuit import Cost, LayerCircuit
 from mark1_hdl.layers.front import front
+from mark1_hdl.layers.record_rom import record_rom
 from mark1_hdl.parts.adder_graph import AdderGraph, Term
 from mark1_hdl.parts.adder_network import adder_network
 from mark1_hdl.parts.counter import counter
 from mark1_hdl.parts.delay import delay, flag_delay, register
 from mark1_hdl.parts.module import module, probes
-from mark1_hdl.parts.ram import ram, rom
+from mark1_hdl.parts.ram import ram
 from mark1_hdl.parts.select import mux
 from mark1_hdl.parts.signals import (
     Bit,
@@ -27,7 +29,7 @@ from mark1_hdl.parts.signals import (
     like,
     word,
 )
-from mark1_hdl.parts.wiring import fields, pack, unpack
+from mark1_hdl.parts.wiring import pack, unpack
 from mark1_hdl.ports import CorePorts
 
 
@@ -111,28 +113,19 @@ def association_unit(
     levels, total = graph.sources[-1], graph.outputs[0].node
     fetched_threshold, threshold = (between(levels.low, levels.high) for _ in range(2))
     sum_less_threshold, reached = between(total.low, total.high), bit()
-    wiring_bits = sensor_bits * layer.connections
-    entry = word(wiring_bits + len(threshold), "the threshold, and then each sensor's number")
-    entries = tuple(
-        sum(field << i * sensor_bits for i, field in enumerate([*wiring, level])) % entry.max
-        for wiring, level in zip(
-            layer.wiring[units].tolist(), layer.thresholds[units].tolist(), strict=True
-        )
-    )
+    rows = np.c_[layer.wiring, layer.thresholds][units].tolist()
 
     @always_comb
     def compare() -> None:
         reached.next = sum_less_threshold >= 0
 
     return (
-        unpack(entry, sensors, sensor_bits),
-        fields(entry, [fetched_threshold], [(wiring_bits, len(entry))], signed=True),
+        record_rom(clock.clk, rows, clock.advance, row, [*sensors, fetched_threshold]),
         delay(clock, fetched_threshold, threshold, 1),
         [connection(clock, x, fill, bank, *pair) for pair in zip(sensors, values, strict=True)],
         adder_network(clock, graph, [*values, threshold], [sum_less_threshold], _cuts(layer)),
         compare,
         delay(clock, reached, fired, 1),
-        rom(clock.clk, entries, clock.advance, row, entry),
         probes(
             fetched_threshold=fetched_threshold,
             threshold=threshold,
@@ -196,8 +189,6 @@ def association_layer(circuit: LayerCircuit[Association], io: CorePorts, core: C
         if taken and last_out:
             delivered.next = delivered + 1
 
-    # The core ignores the lanes past the last unit.
-    units = [min(unit, layer.units - 1) for unit in range(circuit.beats_out * lanes)]
     return (
         watch,
         front(io, core, has_room, column, drained),
@@ -209,8 +200,8 @@ def association_layer(circuit: LayerCircuit[Association], io: CorePorts, core: C
         counter(io.clk, io.rst, taken, circuit.beats_out, row_out, last_out),
         delay(clock, scan_bank, read_bank, 1),
         [
-            association_unit(clock, layer, units[lane::lanes], fill, row, read_bank, fired[lane])
-            for lane in range(lanes)
+            association_unit(clock, layer, circuit.outputs_of(lane), fill, row, read_bank, output)
+            for lane, output in enumerate(fired)
         ],
         pack(fired, core.sample.data),
         flag_delay(clock, waiting, core.sample.valid, layer_stages(layer)),

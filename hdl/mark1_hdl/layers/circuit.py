@@ -66,6 +66,12 @@ class LayerCircuit(ABC, Generic[L]):
         """What the core's header and its data sheet say of it, by subject."""
         return {self.layer.NAME: self.layer.summary}
 
+    def outputs_of(self, lane: int) -> list[int]:
+        """The outputs that one lane gives, beat after beat. The core ignores those past the last,
+        which repeat it."""
+        places = range(lane, self.beats_out * self.lanes_out, self.lanes_out)
+        return [min(place, self.layer.outputs - 1) for place in places]
+
     def rom_style(self, rows: int) -> RomStyle:
         """Synthesis would build a small ROM from LUTs, of which a serial core is to take few."""
         return "block" if self.machine.serial and rows >= FEWEST_ROWS_IN_BLOCK_RAM else None

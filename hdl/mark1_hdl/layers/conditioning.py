@@ -125,23 +125,20 @@ def conditioner_lane(
 @module
 def conditioner(circuit: LayerCircuit[Conditioning], io: CorePorts, core: CorePorts) -> Logic:
     """The conditioner: turns raw readings into the core's scaled inputs, one beat in each clock."""
-    scaling, lanes, can_rescale = circuit.layer, circuit.lanes_in, circuit.machine.can_rescale
+    can_rescale = circuit.machine.can_rescale
     clock, beat, new = Clock(io.clk, io.rst), Beat(circuit), Rewrite(circuit, io)
     offset_row = like(beat.number, "the number of the beat in the first stage")
     is_named = "1: this lane of `new_row` is the input that the host named"
     named = [only_if(can_rescale, bit(is_named)) for _ in beat.values]
     clips = [bit() for _ in beat.values]
-    # The spare lanes of the last beat repeat the last input.
-    inputs = [min(i, scaling.sensors - 1) for i in range(circuit.beats_in * lanes)]
     logic: list[Logic] = [
         beat_pipeline(circuit, clock, io, core, beat),
         [] if offset_row.is_fixed else delay(clock, beat.number, offset_row, 1),
         probes(offset_row=offset_row, new=new),
     ]
     for i, own in enumerate(zip(named, beat.values, beat.results, clips, strict=True)):
-        logic.append(
-            conditioner_lane(clock, circuit, inputs[i::lanes], beat.number, offset_row, new, *own)
-        )
+        inputs = circuit.outputs_of(i)
+        logic.append(conditioner_lane(clock, circuit, inputs, beat.number, offset_row, new, *own))
     if can_rescale:
         logic.append(scaling_port(circuit, io, beat.none_inside, new, named))
         logic.append(clip_counter(circuit, io, core.sample, clips))

@@ -73,8 +73,6 @@ def frame_layer(circuit: "Circuit", io: CorePorts, core: CorePorts) -> Logic:
             busy.next = False
         scan.reading.next = busy and tick < length
 
-    # The core ignores the lanes past the last unit.
-    units = [*layer.units, *layer.units[-1:] * (-layer.outputs % lanes)]
     style = circuit.rom_style(circuit.beats_out)
     return (
         watch,
@@ -92,7 +90,7 @@ def frame_layer(circuit: "Circuit", io: CorePorts, core: CorePorts) -> Logic:
         counter(io.clk, io.rst, ticking, circuit.pass_clocks, tick, core.sample.valid),
         counter(io.clk, io.rst, delivered, circuit.beats_out, scan.row, last_row),
         [
-            sliding_unit(clock, layer, units[i::lanes], style, fill, scan, count)
+            sliding_unit(clock, layer, circuit.outputs_of(i), style, fill, scan, count)
             for i, count in enumerate(counts)
         ],
         pack(counts, core.sample.data),

@@ -3,12 +3,13 @@
 from myhdl import always, always_comb, always_seq, block
 
 from mark1_golden import FrameUnits
-from mark1_golden.layers.frames import LEVEL, SCALED, TAPS, Unit
+from mark1_golden.layers.frames import LEVEL, SCALED, TAPS
 from mark1_hdl.layers.conditioning import clipper
+from mark1_hdl.layers.record_rom import record_rom
 from mark1_hdl.parts.delay import delay, flag_delay
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
-from mark1_hdl.parts.ram import RomStyle, ram, rom
+from mark1_hdl.parts.ram import RomStyle, ram
 from mark1_hdl.parts.signals import (
     Bit,
     Bundle,
@@ -71,22 +72,6 @@ class Wiring(Bundle):
         self.gain = word(index_bits(max(gains) + 1), "what each firing adds to the count")
         self.threshold = between(min(thresholds), max(thresholds), "a greater sum fires")
         self.start = between(-max(offsets), 0, "the scaled count of a unit that never fires")
-
-
-@block
-def wiring_rom(clock: Clock, units: list[Unit], scan: Scan, unit: Wiring, style: RomStyle) -> Logic:
-    spans, entries, low = [], [0] * len(units), 0
-    columns = zip(*((*u[:3], u.gain, u.threshold, -u.offset) for u in units), strict=True)
-    parts = [(s, c) for s, c in zip(signals_in(unit), columns, strict=True) if not s.is_fixed]
-    for part, column in parts:
-        entries = [e | v % (1 << len(part)) << low for e, v in zip(entries, column, strict=True)]
-        spans.append((low, low := low + len(part)))
-    entry, signals = word(low, "the unit's wiring"), [part for part, _ in parts]
-    return (
-        rom(clock.clk, tuple(entries), scan.starting, scan.row, entry, style),
-        fields(entry, signals[:-2], spans[:-2]),
-        fields(entry, signals[-2:], spans[-2:], signed=True),
-    )
 
 
 @block
@@ -155,7 +140,7 @@ def tap_sum(clock: Clock, pattern: Word, newest: Signed, total: Signed) -> Logic
 def sliding_unit(
     clock: Clock,
     layer: FrameUnits,
-    units: list[Unit],
+    units: list[int],
     rom_style: RomStyle,
     fill: Fill,
     scan: Scan,
@@ -177,6 +162,8 @@ def sliding_unit(
     most = max(u.gain for u in layer.units) * layer.length
     count = between(unit.start.min << frac, most, "the scaled count, with its fraction")
     whole_count, clipped = signed(len(count) - frac), like(scaled, "")
+    own = [layer.units[number] for number in units]
+    rows = [(u.channel, u.spacing, u.pattern, u.gain, u.threshold, -u.offset) for u in own]
     ring, unwrapped = ring_steps(layer), word(len(place) + 1, "the place, if the ring had no end")
 
     @always_comb
@@ -194,7 +181,7 @@ def sliding_unit(
             count.next = count + unit.gain
 
     return (
-        wiring_rom(clock, units, scan, unit, rom_style),
+        record_rom(clock.clk, rows, scan.starting, scan.row, list(signals_in(unit)), rom_style),
         walk(clock, layer.length, scan, unit.spacing, position, whole),
         pack([place] if unit.channel.is_fixed else [unit.channel, place], address),
         ram(
