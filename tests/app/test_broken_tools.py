@@ -80,31 +80,31 @@ def test_verilators_cache_follows_included_files_and_survives_damage(cli, tmp_pa
     cli(line)
 
 
-LONG_TRAINING = """
+LONG_RUN = """
 import numpy as np
-from mark1_golden import Format, Machine, model_of
-model = model_of(Machine(inputs=64, input_format=Format(8), weight_format=Format(16)))
+from mark1_golden import Format, Frozen, Machine, model_of
+formats = {"input_format": Format(8), "weight_format": Format(16)}
+model = model_of(Machine(inputs=64, rule=Frozen(), init=(tuple(range(65)),), **formats))
 inputs = np.random.default_rng(0).integers(-128, 128, (20_000, 64), np.int8)
-model.present(inputs, (inputs[:, 0] > 0).astype(np.int64))
-print(model.weights.tolist())
+print(model.infer(inputs).sums.tolist())
 """
 
 
 def test_compiled_loops_give_the_same_from_any_cache(tmp_path, monkeypatch):
-    def weights():
-        return json.loads(subprocess.check_output([sys.executable, "-c", LONG_TRAINING]))
+    def sums():
+        return json.loads(subprocess.check_output([sys.executable, "-c", LONG_RUN]))
 
     def entries():
         return {path: path.stat().st_ino for path in (tmp_path / "cache").iterdir()}
 
     monkeypatch.setenv("MARK1_CACHE", str(tmp_path / "cache"))
-    expected, first = weights(), entries()
-    assert (weights(), entries()) == (expected, first)
+    expected, first = sums(), entries()
+    assert (sums(), entries()) == (expected, first)
     damage(first)
-    assert weights() == expected
+    assert sums() == expected
     (tmp_path / "file").touch()
     monkeypatch.setenv("MARK1_CACHE", str(tmp_path / "file" / "unwritable"))
-    assert weights() == expected
+    assert sums() == expected
 
 
 def test_an_fpga_tool_runs_with_a_damaged_or_unwritable_cache(tmp_path, monkeypatch):

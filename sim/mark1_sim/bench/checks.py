@@ -60,40 +60,60 @@ class Bench:
         self._block = max(1, traced if link.traced else BUS_BEATS // row_beats(job.machine))
 
     async def check(self, simulator: str) -> Verdict:
-        """Train, read back, classify, and then stress."""
         job = self._job
         try:
             if job.near_limits:
-                await self.fill_counts()
-                await self.contradict()
-                await self.repeat_a_label()
-                return Verdict(simulator, not_checked=self.not_checked())
+                return await self._pass_the_limits(simulator)
             if job.learn is not None:
-                before = await self.classify("answering with learning off", job.test_inputs)
-                answers = await self.follow(job.learn)
-                await self.read_weights()
-                await self.read_kept()
-                return Verdict(simulator, train_classes=answers, test_classes=before)
-            run = await (self.train_on_chip() if job.machine.memory else self.train())
-            self._scoreboard.observer = None
-            cycles = await self._link.busy_clocks()
-            weights = await (self.read_weights() if job.machine.learns else self.probe_weights())
-            saturations = await self.saturations() if job.machine.learns else 0
-            kept = await self.read_kept()
-            train_classes = await self.classify("classifying the training data", job.inputs)
-            test_classes = await self.classify("classifying the test data", job.test_inputs)
-            self.note_late_states()
-            if job.rounds:
-                await self.fill_trainer()
-                await self.fill_counts()
-            for number in range(job.rounds):
-                await self.stress(np.random.default_rng([job.seed, number]))
+                return await self._follow_a_log(simulator, job.learn)
+            return await self._train_and_stress(simulator)
         except (MismatchError, BusError) as mismatch:
             self._scoreboard.observer = None
             return replace(await self.explained(mismatch, simulator), observed=self._observed())
-        figures = run, weights, kept, saturations, cycles, train_classes, test_classes
-        observed = self._observed()
-        return Verdict(simulator, None, *figures, not_checked=self.not_checked(), observed=observed)
+
+    async def _train_and_stress(self, simulator: str) -> Verdict:
+        job = self._job
+        run = await (self.train_on_chip() if job.machine.memory else self.train())
+        self._scoreboard.observer = None
+        figures = Verdict(
+            simulator,
+            run=run,
+            cycles=await self._link.busy_clocks(),
+            weights=await (self.read_weights() if job.machine.learns else self.probe_weights()),
+            saturations=await self.saturations() if job.machine.learns else 0,
+            kept=await self.read_kept(),
+            train_classes=await self.classify("classifying the training data", job.inputs),
+            test_classes=await self.classify("classifying the test data", job.test_inputs),
+        )
+        self.note_late_states()
+        if job.rounds:
+            await self.fill_trainer()
+            await self.fill_counts()
+        for number in range(job.rounds):
+            await self.stress(np.random.default_rng([job.seed, number]))
+        return replace(figures, not_checked=self.not_checked(), observed=self._observed())
+
+    async def _pass_the_limits(self, simulator: str) -> Verdict:
+        await self.fill_counts()
+        await self._play(("a run of wrong answers", s) for s in soak.contradicting(self._job))
+        self.note_late_states()
+        await self._play(("a long run of one label", s) for s in soak.repeating(self._job))
+        self.note_late_states()
+        return Verdict(simulator, not_checked=self.not_checked())
+
+    async def _follow_a_log(self, simulator: str, learn: Flags) -> Verdict:
+        """Plays the samples once, in order."""
+        job, answers = self._job, []
+        before = await self.classify("answering with learning off", job.test_inputs)
+        self._scoreboard.begin("following the log")
+        for start in range(0, len(learn), self._block):
+            rows = slice(start, start + self._block)
+            script = Script(job.inputs[rows], job.labels[rows], learn[rows], stalls=LIGHT_STALLS)
+            answers.append((await self._scoreboard.play(script)).results[:, CLASS].copy())
+            self._advance(len(script.labels))
+        await self.read_weights()
+        await self.read_kept()
+        return Verdict(simulator, train_classes=np.concatenate(answers), test_classes=before)
 
     async def explained(self, error: MismatchError | BusError, simulator: str) -> Verdict:
         return Verdict(simulator, failure=str(error))
@@ -116,17 +136,6 @@ class Bench:
             seen += len(results)
         converges = self._machine.rule.converges
         return Run(rows, tuple(updates.tolist()), can_converge=converges, settled=wait <= -rows)
-
-    async def follow(self, learn: Flags) -> Raw:
-        """Plays the samples once, in order, and returns the class of each."""
-        job, answers = self._job, []
-        self._scoreboard.begin("following the log")
-        for start in range(0, len(learn), self._block):
-            rows = slice(start, start + self._block)
-            script = Script(job.inputs[rows], job.labels[rows], learn[rows], stalls=LIGHT_STALLS)
-            answers.append((await self._scoreboard.play(script)).results[:, CLASS].copy())
-            self._advance(len(script.labels))
-        return np.concatenate(answers)
 
     async def train_on_chip(self) -> Run:
         """The bench only hands over the samples. Each result of the chip's own run is checked."""
@@ -184,14 +193,6 @@ class Bench:
         if scripts := list(soak.filling_the_counts(self._job)):
             await self._play(("taking the counts past full", script) for script in scripts)
             self.note_late_states()
-
-    async def contradict(self) -> None:
-        await self._play(("a run of wrong answers", s) for s in soak.contradicting(self._job))
-        self.note_late_states()
-
-    async def repeat_a_label(self) -> None:
-        await self._play(("a long run of one label", s) for s in soak.repeating(self._job))
-        self.note_late_states()
 
     def note_late_states(self) -> None:
         """A state counts as checked only once the bench has compared the outputs that follow it."""

@@ -170,21 +170,25 @@ class Scoreboard:
         elif ending is Ending.DRAIN:
             if waiting:
                 raise self._mismatch(Difference(oldest, "its result or update never came"), record)
-            if self.machine.learns:
-                counts = self.model.updates, self.model.saturations
-                await self._compare_ports(update_count=counts[0], saturation_count=counts[1])
-            if self.machine.memory:
-                await self._compare_ports(memory_count=len(self._memory[0]))
-            if "sample_count" in self._fields:
-                await self._compare_ports(sample_count=self._accepted)
-            if "saturated" in self._fields:
-                await self._compare_ports(saturated=self.model.saturations > 0)
-            if "bad_label_count" in self._fields:
-                await self._compare_ports(bad_label_count=self._bad_labels)
-            if "clipped_count" in self._fields:
-                await self._compare_ports(clipped_count=self._clipped)
-            if self._corrupted:  # a real line may corrupt frames too, so zero is not checked
-                await self._compare_ports(dropped_count=self._corrupted, dropped=1)
+            await self._compare_ports(**self._expected_counts())
+
+    def _expected_counts(self) -> dict[str, int]:
+        counts = {}
+        if self.machine.learns:
+            counts["update_count"] = self.model.updates
+            counts["saturation_count"] = self.model.saturations
+        if self.machine.memory:
+            counts["memory_count"] = len(self._memory[0])
+        of_a_bus = {
+            "sample_count": self._accepted,
+            "saturated": self.model.saturations > 0,
+            "bad_label_count": self._bad_labels,
+            "clipped_count": self._clipped,
+        }
+        counts |= {name: count for name, count in of_a_bus.items() if name in self._fields}
+        if self._corrupted:  # a real line may corrupt frames too, so zero is not checked
+            counts |= {"dropped_count": self._corrupted, "dropped": 1}
+        return counts
 
     def restart(self) -> None:
         """The core has been reset."""
