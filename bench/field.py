@@ -145,7 +145,7 @@ def main():
         worst = (min(change_after_runs(*case, n, seed) for seed in SEEDS) for n in RUN_LENGTHS)
         print(cells(title, *(f"{100 * change:+.1f}" for change in worst)), flush=True)
 
-    heading("labels, while 4 classes move", "learning off", "hinge", "hinge, labels shuffled")
+    heading("labels of 4 drifting classes", "learning off", "hinge", "hinge, labels shuffled")
     moving = blobs(12, 4, 2.5, turn=2)
     for title, case in UNEVEN.items():
         print_means(title, uneven, moving, *case)

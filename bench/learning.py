@@ -37,8 +37,15 @@ def main():
     logistic, hinge, boosting, tables = (f"{mean:.1f}%" for mean in np.mean(rows, axis=0))
     titles = "mark1's bit-exact model", "accuracy", "scikit-learn, in floating point", "accuracy"
     heading(*titles, left=len(titles))
-    print(cells("default, with 8-bit inputs", hinge, "logistic regression", logistic))
-    print(cells(f"`--tables {TABLES}`, with no multiplier", tables, "gradient boosting", boosting))
+    print(cells("hinge rule, the default for data files", hinge, "logistic regression", logistic))
+    print(
+        cells(
+            f"{TABLES} learned lookup tables, with no multiplier",
+            tables,
+            "gradient boosting",
+            boosting,
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def row(title, part, size, routed, machine):
 
 
 def main():
-    titles = "cells or LUTs", "DSPs", "block RAMs", "MHz", "clocks to answer", "clocks to update"
+    titles = "cells or LUTs", "DSPs", "block RAMs", "MHz", "clocks a sample", "with an update"
     heading("serial core", "part", *titles, left=2)
     classic = describe(None, inputs=16, rule="classic", serial=True, target=ECP5.name).machine
     routed = core_figures(classic, ECP5.name, ONE_SEED)

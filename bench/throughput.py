@@ -44,7 +44,12 @@ DESIGNS = {
     "`--bus axi`": workload.machine(bus="axi"),
     "`--lanes 1`": workload.machine(lanes=1),
 }
-IN_README = ("textbook.v", "mark1", "`--delay auto`", "`--delay auto --target`")
+IN_README = {
+    "textbook.v": "textbook.v",
+    "mark1, classic rule": "mark1",
+    "classic, `--delay auto`": "`--delay auto`",
+    "classic, `--delay auto --target`": "`--delay auto --target`",
+}
 
 
 def textbook_figures():
@@ -89,10 +94,10 @@ def against_the_textbook():
         summary[title] = f"{speeds[-1]:.1f}", routed.area.luts
 
     heading("circuit", "million samples/s", "LUTs")
-    for title in IN_README:
-        print(cells(title, *summary[title]))
+    for title, design in IN_README.items():
+        print(cells(title, *summary[design]))
     speed, luts = speeds_at_equal_rates(hinge())[-1], routed_once(hinge()).area.luts
-    print(cells("`--rule hinge`, the default for scaled data", f"{speed:.1f}", luts))
+    print(cells("mark1, hinge rule", f"{speed:.1f}", luts))
 
 
 def routed_once(core):
