@@ -6,7 +6,7 @@ A training speed is for 16 inputs, with a quarter of the samples updating.
 
 - `update_unit` has one adder and no comparator: 44 LUTs, where the plain one takes 132.
 - `parts/adder_network` keeps synthesis from merging adders: 184 LUTs for 8 products, not 408.
-- `early_bias` puts the bias and the threshold into the adder tree: training is 12% faster.
+- `pipelines/early_bias` puts the bias and the threshold into the tree: training is 12% faster.
 - `pipelines/replay/one_beat` updates with no second pass: 3 clocks and not 4, or for hinge 4 and
   not 6.
 - `pipelines/replay/moves` turns a single unit's steps towards the label ahead of the decision.
