@@ -106,7 +106,8 @@ def test_c_packs_any_layout_as_the_benches_do(compiled, monkeypatch, input_bits,
         flags_at=12,
         first_byte=0x55,
     )
-    monkeypatch.setattr(axi, "BUS", replace(axi.BUS, sample_layout=lambda machine: layout))
+    bus = replace(axi.BUS, sample_layout=lambda machine: layout)
+    monkeypatch.setattr("mark1_hdl.buses.bus_named", lambda name: bus)
     library = compiled(describe(None, inputs=3, classes=3, input_bits=11, lanes=2, bus="axi"))
     packet = ctypes.create_string_buffer(b"\xff" * 32, 32)
     library.pack(packet, (ctypes.c_double * 3)(-2, 0x123, -5))
