@@ -66,7 +66,7 @@ CORES = {
     ),
     "averaged": _core(5, rule=Averaged(count_bits=3, margin=None), lanes=2),
     "voted": _core(2, rule=Voted(vectors=4, count_bits=2, margin=None)),
-    "pocket": _core(2, rule=Pocket(), memory=ROWS),
+    "pocket": _core(2, rule=Pocket(), memory=ROWS, lanes=1),
     "maxover": _core(
         3,
         lanes=2,
