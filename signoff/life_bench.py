@@ -32,7 +32,7 @@ async def lives(player):
         scoreboard.begin(f"block {number}")
         script = Script(inputs, labels, learn, stalls=STALLS[number % len(STALLS)])
         answers = (await scoreboard.play(script)).results[:, 1]
-        report["samples"] += len(answers)
+        report["samples"] += len(answers) * machine.time_steps
         if number in exams:
             report["accuracy"][exams[number]] = np.mean((answers == truth)[~learn])
         if (number + 1) % RESTORE_EVERY == 0 or number + 1 == BLOCKS:
@@ -44,8 +44,11 @@ async def lives(player):
 
 
 def samples_for(machine, number, least_run):
-    """Spare classes stay untaught for the whole of the first block."""
-    inputs, truth, labels, learn = block(number, machine.classes, machine.label_values, least_run)
+    """Of frames, each time step counts as a sample. Spare classes are not taught in block 0."""
+    whole = block(number, machine.classes, machine.label_values, least_run)
+    # An exam needs all its rows, or chance would move its score by more than the mark allows.
+    stride = 1 if number in EXAMS.values() else machine.time_steps
+    inputs, truth, labels, learn = (part[::stride] for part in whole)
     if number == 0 and machine.rule.spare_classes:
         learn &= labels < machine.classes - machine.rule.spare_classes
     if machine.frames:

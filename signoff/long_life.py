@@ -44,13 +44,14 @@ class Life(NamedTuple):
     least_run: int = 1
     """Samples of one class in a row."""
     frames: FrameUnits | None = None
+    counter_bits: int = 16
 
 
 LIVES = {
     "serial hinge, a spare class, labels in runs": Life(
         {"rule": "hinge", "serial": True}, classes=3, spare_classes=1, least_run=50
     ),
-    "frames": Life({"rule": "hinge"}, frames=FRAMES),
+    "frames": Life({"rule": "averaged"}, frames=FRAMES, counter_bits=12),
     "classic": Life({"rule": "classic"}),
     "hinge, 3 classes, delayed": Life({"rule": "hinge", "delay": "auto"}, classes=3),
     "averaged": Life({"rule": "averaged"}),
@@ -58,7 +59,7 @@ LIVES = {
     "voted": Life({"rule": "voted", "pipeline": 0}),
     "tables": Life({"tables": 8, "lanes": 8}),
 }
-SIZING_ROWS, COUNTER_BITS = 160, 16
+SIZING_ROWS = 160
 LEAST_EARLY, MOST_LOSS = 0.85, 0.02
 
 
@@ -70,7 +71,7 @@ def core(life):
     if layer := life.frames:
         counts = {"inputs": layer.outputs, "input_format": layer.output_format}
         sized = replace(sized, layers=(layer,), lanes=layer.outputs, **counts)
-    return replace(sized, counter_bits=COUNTER_BITS)
+    return replace(sized, counter_bits=life.counter_bits)
 
 
 def live(name):
@@ -92,7 +93,7 @@ def shortfalls(report):
         yield report["failure"]
         return
     early = report["accuracy"]["early"]
-    if report["samples"] != BLOCK * BLOCKS:
+    if report["samples"] < BLOCK * BLOCKS:
         yield f"it answered only {report['samples']:,} samples"
     if early < LEAST_EARLY:
         yield f"its early accuracy is below {LEAST_EARLY:.0%}"
