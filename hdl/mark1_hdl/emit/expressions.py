@@ -271,7 +271,7 @@ def _only_carries(node: ast.expr, bits: int) -> bool:
     """Two signed signals' sum or difference, one bit wider. Verilog extends those correctly."""
     match node:
         case ast.BinOp(ast.Name() as left, ast.Add() | ast.Sub(), ast.Name() as right):
-            return vector_format(left) == vector_format(right) == Format(bits - 1)
+            return bits > 1 and vector_format(left) == vector_format(right) == Format(bits - 1)
     return False
 
 
