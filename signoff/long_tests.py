@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from hashlib import sha256
 
 from tasks import ROOT, run_all
 
@@ -14,7 +15,8 @@ def _pytest(*arguments):
     return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
 
 
-def failure_of(file):
+def failure_of(file, digest):
+    """The file's `digest` is only for the key under which the result is kept."""
     ran = _pytest(file)
     return f"{ran.stdout}{ran.stderr}exit code {ran.returncode}" if ran.returncode else None
 
@@ -25,7 +27,8 @@ def main():
         print(listing.stdout, listing.stderr)
         return False
     counts = Counter(line.split("::")[0] for line in listing.stdout.splitlines() if "::" in line)
-    failures = run_all(failure_of, [(file,) for file in counts], has_failed=bool)
+    files = [(file, sha256((ROOT / file).read_bytes()).hexdigest()) for file in counts]
+    failures = run_all(failure_of, files, has_failed=bool)
     for (file, count), failure in zip(counts.items(), failures, strict=True):
         print(f"{file}: {failure or f'{count} passed'}")
     return bool(counts) and not any(failures)

@@ -39,6 +39,7 @@ TOOLS = [["iverilog", "-V"], ["verilator", "--version"]]
 def results_folder(part):
     """Named after the sources and the tools, so no result outlives what gave it."""
     found = {path for pattern in SHARED + SOURCES[part] for path in ROOT.glob(pattern)}
+    found -= set(ROOT.glob("tests/**/test_*.py"))  # Each of these voids only its own result.
     files = sorted(path for path in found if path.is_file() and "__pycache__" not in path.parts)
     ingredients = (
         [(str(path.relative_to(ROOT)), path.read_bytes()) for path in files],
