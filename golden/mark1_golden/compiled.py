@@ -86,15 +86,15 @@ class Loop(Generic[P, R]):
         self._compiled: Any = None
         """numba's dispatcher, with machine code for each set of types that it has been given."""
 
-    def sized(self, work: int, variant: Hashable = None) -> Callable[P, R]:
-        """The quicker way to run the loop, given that `work` more products are coming.
+    def sized(self, work: int, variant: Hashable = None, later: int = 0) -> Callable[P, R]:
+        """The quicker way to run the loop, for `work` products now and `later` in calls to come.
 
         `variant` names the types of the arrays, where they vary. Each variant takes seconds to
         compile, and so must have enough work of its own, unless it is in the cache.
         """
         self._work[variant] += work
-        if self._work[variant] > PATIENCE or (
-            self._work.total() > PATIENCE and _was_cached(self.plain, variant)
+        if self._work[variant] + later > PATIENCE or (
+            self._work.total() + later > PATIENCE and _was_cached(self.plain, variant)
         ):
             return partial(self._run_compiled, variant)
         return self.plain

@@ -22,3 +22,10 @@ def test_each_variant_earns_its_own_compilation_unless_it_is_cached(tmp_path, mo
     assert later.sized(PATIENCE, "cached") is total  # Loading numba would take longer.
     assert later.sized(1, "wide") is total
     assert later.sized(0, "cached") is not total
+
+
+def test_work_still_to_come_counts_at_once(tmp_path, monkeypatch):
+    monkeypatch.setenv("MARK1_CACHE", str(tmp_path))
+    loop = Loop(total)
+    assert loop.sized(1, later=PATIENCE - 1) is total
+    assert loop.sized(1, later=PATIENCE - 1) is not total

@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 BLOCK_PRODUCTS = 1 << 24
 """Samples are taken in blocks of this much work, so Ctrl-C and progress stay prompt."""
+LIKELY_LENGTH = 5
+"""A run that has not converged yet is expected to last this many times as long."""
 MOST_KEPT_FEATURES = 1 << 28
 """Up to this many, the layers' outputs are worked out once for a run and not in every epoch."""
 
@@ -95,6 +97,8 @@ class RuleModel(Generic[R]):
         """The largest magnitude that any weight has had, from which formats are sized."""
         self.most_shift = rule.most_shift(network)
         self._pending = self._idle(network.delay)
+        self._samples_to_come = 0
+        """After this epoch. Told of them, a loop is compiled sooner."""
         self.shift_rate(0)
 
     def shift_rate(self, shift: int) -> None:
@@ -154,12 +158,15 @@ class RuleModel(Generic[R]):
         wait, settled = 0, False
         while len(counts) < epochs and not (self.rule.stops_early and settled):
             counts.append(0)
+            likely_epochs = min(epochs, LIKELY_LENGTH * len(counts))
+            self._samples_to_come = (likely_epochs - len(counts)) * len(inputs)
             order = next(orders) if self.rule.shuffles(self.network) else None
             for trace in self._epoch(inputs, labels, order, history):
                 counts[-1] += int(np.count_nonzero(trace.updated))
                 wait = wait_after(trace.updated, wait, delay)
                 yield trace
             settled = counts[-1] == 0 and wait <= -len(inputs)
+        self._samples_to_come = 0
         if delay:
             yield self.flush(history)
         converges = self.rule.converges
@@ -236,8 +243,8 @@ class RuleModel(Generic[R]):
     def _run(self, loop: Loop[..., T], batch: Batch, *more: Any, passes: int = 1) -> T:
         """Calls `loop(constants, weights, batch, *more)`, which reads each weight `passes` times
         for each sample."""
-        work = passes * len(batch.inputs) * self.weights.size
-        sized = loop.sized(work, (self.weight_type, batch.inputs.dtype))
+        products, variant = passes * self.weights.size, (self.weight_type, batch.inputs.dtype)
+        sized = loop.sized(products * len(batch.inputs), variant, products * self._samples_to_come)
         weights = self.weights if sized is loop.plain else self.weights.astype(self.weight_type)
         result = sized(self.constants, weights, batch, *more)
         self.weights[:] = weights
