@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from mark1_golden.fixed import Raw
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Variant = tuple[Any, ...]
 
 PATIENCE = 500_000
 """Loops are compiled after this many products, which plain Python does while numba would load."""
@@ -82,11 +83,11 @@ class Loop(Generic[P, R]):
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.plain = function
-        self._work = Counter[Hashable]()
+        self._work = Counter[Variant]()
         self._compiled: Any = None
         """numba's dispatcher, with machine code for each set of types that it has been given."""
 
-    def sized(self, work: int, variant: Hashable = None, later: int = 0) -> Callable[P, R]:
+    def sized(self, work: int, variant: Variant = (), later: int = 0) -> Callable[P, R]:
         """The quicker way to run the loop, for `work` products now and `later` in calls to come.
 
         `variant` names the types of the arrays, where they vary. Each variant takes seconds to
@@ -99,7 +100,7 @@ class Loop(Generic[P, R]):
             return partial(self._run_compiled, variant)
         return self.plain
 
-    def _run_compiled(self, variant: Hashable, /, *args: P.args, **kwargs: P.kwargs) -> R:
+    def _run_compiled(self, variant: Variant, /, *args: P.args, **kwargs: P.kwargs) -> R:
         """`numba.typeof` is too slow for every call, so the code at hand is tried first."""
         if self._compiled:
             with suppress(TypeError):  # None of it takes these types, and so none has run.
@@ -115,7 +116,7 @@ class Loop(Generic[P, R]):
         return cast(R, self._compiled(*args, **kwargs))
 
 
-def _ingredients(function: Callable[..., Any], variant: Hashable) -> tuple[object, ...]:
+def _ingredients(function: Callable[..., Any], variant: Variant) -> tuple[object, ...]:
     import numba
 
     # numba notices a change to the loop's own file only, and not to what the loop calls.
@@ -125,13 +126,13 @@ def _ingredients(function: Callable[..., Any], variant: Hashable) -> tuple[objec
 
 
 @cache
-def _was_cached(function: Callable[..., Any], variant: Hashable) -> bool:
+def _was_cached(function: Callable[..., Any], variant: Variant) -> bool:
     from mark1_tools.cache import holds
 
     return holds(_ingredients(function, variant))
 
 
-def _compile(function: Callable[..., Any], variant: Hashable, types: tuple[object, ...]) -> Any:
+def _compile(function: Callable[..., Any], variant: Variant, types: tuple[object, ...]) -> Any:
     """numba runs its cached code unchecked, so it gets only a copy out of mark1's own cache."""
     import numba.extending
 
