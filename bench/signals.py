@@ -96,7 +96,7 @@ def main(paths):
         usual = np.mean([ours, *(other.fit(*training).score(*test) for other in others)])
         theirs, their_time = measured(MiniRocketClassifier(random_state=0), training, test)
         scores.append((ours, usual, theirs))
-        ratio = f"{their_time / our_time:.0f} times"
+        ratio = f"{their_time / our_time:.0f}x"
         print(cells(name, frame, *map(percent, scores[-1]), ratio), flush=True)
     print(cells(f"mean of {len(sets)}", "", *map(percent, np.mean(scores, axis=0)), ""))
 
