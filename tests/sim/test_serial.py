@@ -101,5 +101,5 @@ def test_weights_come_from_the_right_bank_of_their_rom():
     init = np.array(random_weights(85, 3, Format(9)))
     init[-1, -1] = -32768  # in a bank of two rows, which is wider than the first
     core = serial(85, frozen=True, init=tuple(map(tuple, init.tolist())))
-    assert rom_banks(initial_contents(core)) == [(256, 9), (2, 16)]
+    assert [bank[:2] for bank in rom_banks(initial_contents(core))] == [(256, 9), (2, 16)]
     assert verify(core, *noise(core, 2), epochs=1).failure is None

@@ -7,6 +7,7 @@ one is cut into banks that are nearly full, each only as wide as its own numbers
 from myhdl import always, always_comb, block
 
 from mark1_golden import Format
+from mark1_hdl.families.block_rams import Memory
 from mark1_hdl.parts.ram import rom
 from mark1_hdl.parts.signals import Bit, Logic, Signed, Word, bit, index_bits, like, signed, word
 from mark1_hdl.parts.wiring import fields, wire
@@ -15,13 +16,14 @@ SMALLEST_BANK = 256
 """Rows. A block RAM has no shallower shape."""
 
 
-def rom_banks(contents: tuple[int, ...]) -> list[tuple[int, int]]:
-    """The depth and the width of each ROM that `banked_rom` makes."""
+def rom_banks(contents: tuple[int, ...]) -> list[Memory]:
+    """The ROMs that `banked_rom` makes, from the lowest."""
     half = 1 << index_bits(len(contents)) - 1
     is_cut = half >= SMALLEST_BANK and len(contents) <= half + half // 2
     lowest = contents[:half] if is_cut else contents
-    shape = len(lowest), Format.holding(min(lowest), max(lowest), signed=True).bits
-    return [shape, *rom_banks(contents[half:])] if is_cut else [shape]
+    bits = Format.holding(min(lowest), max(lowest), signed=True).bits
+    bank = Memory(len(lowest), bits, is_rom=True, contents=lambda: [lowest])
+    return [bank, *rom_banks(contents[half:])] if is_cut else [bank]
 
 
 @block
@@ -29,7 +31,7 @@ def banked_rom(
     clk: Bit, contents: tuple[int, ...], read: Bit, address: Word, data: Signed
 ) -> Logic:
     """It has the ports and the timing of `rom`."""
-    (depth, bits), *others = rom_banks(contents)
+    (depth, bits, *_), *others = rom_banks(contents)
     lower = signed(bits, "from the lowest bank")
     if not others:
         return rom(clk, contents, read, address, lower), wire(lower, data)

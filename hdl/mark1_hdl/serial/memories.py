@@ -6,7 +6,7 @@ from myhdl import always, always_comb, concat
 
 from mark1_golden import Machine
 from mark1_hdl.families.block_rams import LUT_RAM_ROWS, Memory
-from mark1_hdl.parts.banked_rom import banked_rom
+from mark1_hdl.parts.banked_rom import banked_rom, rom_banks
 from mark1_hdl.parts.module import module, probes
 from mark1_hdl.parts.operators import wrapped
 from mark1_hdl.parts.ram import ram
@@ -24,8 +24,8 @@ def weight_memories(machine: Machine) -> list[Memory]:
     """A RAM if the core learns, and a ROM unless every initial weight is zero."""
     depth, bits = machine.units * machine.weights_per_unit, machine.weight_format.bits
     ram = Memory(depth, bits, in_block_ram=depth > LUT_RAM_ROWS)
-    rom = Memory(depth, bits, is_rom=True, contents=lambda: [initial_contents(machine)])
-    return [ram] * machine.learns + [rom] * any(initial_contents(machine))
+    contents = initial_contents(machine)
+    return [ram] * machine.learns + rom_banks(contents) * any(contents)
 
 
 class WeightMemory(Bundle):
