@@ -40,4 +40,5 @@ def _agreements(features: Raw, labels: Raw) -> NDArray[Any]:
     with_classes = np.square(members.T @ values).sum(axis=0)
     variety = max(len(labels) - sizes @ sizes / len(labels), 1)
     with_classes *= products.trace() / variety  # so that both aims are of one size
-    return ((1 - LABELS_SHARE) * with_all + LABELS_SHARE * with_classes) / features.shape[1]
+    with_aim: NDArray[Any] = (1 - LABELS_SHARE) * with_all + LABELS_SHARE * with_classes
+    return with_aim / len(features.T)
