@@ -9,7 +9,6 @@ import pytest
 from machines import machine, noise, random_weights
 from mark1_golden import Format, Hinge, InputError, model_of
 from mark1_golden.fingerprint import fingerprint
-from mark1_golden.layers.association import FIRING
 from mark1_hdl import pipeline_of, to_verilog
 from mark1_hdl.parts.banked_rom import rom_banks
 from mark1_hdl.serial.memories import initial_contents
@@ -28,7 +27,7 @@ def serial(inputs=3, classes=3, **options):
 CORES = {
     "classic, one input": serial(1, 2, weight_format=Format(7), rate=Fraction(77, 256), margin=5),
     "hinge, two classes": serial(classes=2, rule="hinge", **STANDARD),
-    "one-bit weights": serial(2, 2, rule="hinge", input_format=FIRING, weight_format=Format(1)),
+    "a one-bit sum": table_machine(1, 1, weight_format=Format(1), serial=True),
     "balance, trained": serial(
         rule=Hinge(balance=True, class_counts=(2, 3, 5)),
         init=random_weights(3, 3, Format(12)),
