@@ -36,7 +36,7 @@ def test_each_property_is_proved(core, proved):
 FAULTS = {
     "a sample that is overwritten": Fault(
         FOLDED, "layers", r"(has_room = )can_copy \|\| !full", r"\g<1>1",
-        "overwritten|stands_still",
+        "overwritten|samples_are_counted",
     ),
     "a first beat that does not wait": Fault(
         FOLDED, "layers", r" && has_room;", ";", "overwritten|stands_still",
