@@ -24,7 +24,7 @@ from mark1_hdl.parts.signals import Clock, Logic, below, bit, fixed, like, signa
 from mark1_hdl.parts.wiring import pack, tie_low
 from mark1_hdl.ports import CorePorts
 
-ROM_BITS_PER_LUT = 10
+ROM_BITS_PER_LUT = 6
 LONG_RING = 1024
 
 
