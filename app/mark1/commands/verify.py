@@ -112,7 +112,7 @@ def verify(
     steps: bool = False,
     **options: Any,
 ) -> Match | Mismatch:
-    """Size a core, train its Verilog in a simulator and compare it with the model at every step.
+    """Size a core, train its Verilog in a simulator and compare it with the model at every sample.
 
     The keywords are the command line's options.
     """
@@ -165,10 +165,10 @@ def _files(rtl: PathLike | Sequence[Any] | None, top: str | None) -> tuple[Path,
         if Path(file).is_dir():
             raise InputError(f"{file} is a folder. For its files, give --rtl {Path(file, '*.v')}")
         matches = [file] if Path(file).exists() else sorted(glob.glob(os.fspath(file)))  # noqa: PTH207
-        if not matches:
+        if not (found := [path for path in map(Path, matches) if not path.is_dir()]):
             raise InputError(f"--rtl {file}: there is no such file")
-        files += map(Path, matches)
-    return tuple(file for file in files if not file.is_dir())
+        files += found
+    return tuple(files)
 
 
 @contextmanager

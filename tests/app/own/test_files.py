@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+import mark1
+from mark1 import InputError
 from mark1_sim.own.data_files import copy_data_files, nested_scratch_folder
 from signoff_cases import first_is_quick
 
@@ -61,6 +63,11 @@ def test_the_working_folder_comes_first_and_the_simulator_is_heard(project, cli)
 def test_a_file_that_is_nowhere_is_named(project, cli, sim):
     said = cli(f"verify and --frozen --rtl src/*.v --sim {sim}", 2).stderr
     assert "reads k.hex, and there is no such file" in said
+
+
+def test_a_pattern_that_matches_only_folders_checks_no_other_core(project):
+    with pytest.raises(InputError, match="no such file"):
+        mark1.verify("and", rtl="sr*")
 
 
 def test_a_folder_or_a_stray_argument_gets_advice(project, cli):
