@@ -102,3 +102,11 @@ def test_weights_come_from_the_right_bank_of_their_rom():
     core = serial(85, frozen=True, init=tuple(map(tuple, init.tolist())))
     assert [bank[:2] for bank in rom_banks(initial_contents(core))] == [(256, 9), (2, 16)]
     assert verify(core, *noise(core, 2), epochs=1).failure is None
+
+
+@pytest.mark.parametrize("simulator", ["icarus", "myhdl"])
+def test_the_last_bank_may_have_fewer_rows_than_addresses(simulator):
+    init = tuple(map(tuple, random_weights(256, 1, Format(9))))
+    core = serial(256, classes=2, frozen=True, init=init)
+    assert [bank.depth for bank in rom_banks(initial_contents(core))] == [256, 1]
+    assert verify(core, *noise(core, 2), epochs=1, simulator=simulator).failure is None

@@ -4,6 +4,8 @@ Synthesis rounds a ROM's depth up to a power of two, and stores every copy of a 
 one is cut into banks that are nearly full, each only as wide as its own numbers.
 """
 
+from statistics import mode
+
 from myhdl import always, always_comb, block
 
 from mark1_golden import Format
@@ -34,7 +36,10 @@ def banked_rom(
     (depth, bits, *_), *others = rom_banks(contents)
     lower = signed(bits, "from the lowest bank")
     if not others:
-        return rom(clk, contents, read, address, lower), wire(lower, data)
+        # The last bank also sees the addresses of the others, which may lie past its end. The
+        # commonest value is the default of the Verilog's `case`, so these rows cost nothing.
+        padding = (mode(contents),) * (address.max - depth)
+        return rom(clk, contents + padding, read, address, lower), wire(lower, data)
     bank_bit = index_bits(depth)
     row, upper_row = word(bank_bit), word(index_bits(len(contents) - depth))
     upper, in_upper = like(data, "from the other banks"), bit("1: one of those was read")
