@@ -12,6 +12,7 @@ from mark1.common.schema import from_keywords, ignored_fields
 from mark1.common.wording import counted, quote
 from mark1.data.arrays import ArrayTable
 from mark1.data.categories import categories_of, inputs_of
+from mark1.data.cells import is_number
 from mark1.data.columns import Choice, Column, categorical, choose, match
 from mark1.data.dataset import Dataset
 from mark1.data.groups import read_with_groups
@@ -23,7 +24,7 @@ from mark1.data.opening import open_data
 from mark1.data.options import SETTLED_BY_A_LAYOUT, ReadOptions
 from mark1.data.other_form import in_other_form
 from mark1.data.provenance import periods_of, without_provenance
-from mark1.data.samples import Samples, Source
+from mark1.data.samples import Samples, Source, Table
 from mark1_golden import InputError
 
 
@@ -66,11 +67,12 @@ def load_like(
     return replace(rows, notes=rows.notes + ignored_fields(reading, SETTLED_BY_A_LAYOUT, reason))
 
 
-def _with_time(choice: Choice, columns: list[Column], layout: Layout) -> Choice:
-    """A signal's column of times is no feature, but it shows the sample rate."""
+def _with_time(choice: Choice, table: Table, layout: Layout) -> Choice:
+    """A signal's column of times is no feature, but in numbers it shows the sample rate."""
     name = layout.framing and layout.framing.period and layout.framing.period.column
-    unread = [c for c in columns if name and c.name == name and c not in choice.features]
-    return replace(choice, features=[*choice.features, *unread])
+    unread = [c for c in table.columns if name and c.name == name and c not in choice.features]
+    numeric = [column for column in unread if any(map(is_number, table.head(column)))]
+    return replace(choice, features=[*choice.features, *numeric])
 
 
 def _with_periods(name: str, choice: Choice, samples: Samples) -> Samples:
@@ -125,7 +127,7 @@ def _matching_set(
     name: str, source: Source, choice: Choice, layout: Layout, need_labels: bool, gaps: bool
 ) -> Dataset:
     """Read the chosen columns as a model's inputs, and the labels as its class numbers."""
-    timed = _with_time(choice, source.table.columns, layout)
+    timed = _with_time(choice, source.table, layout)
     samples, labels = source.table.read(timed, need_labels=need_labels, gaps=gaps), None
     if layout.framing:
         samples = _with_periods(name, timed, samples).narrowed(timed, choice)

@@ -220,6 +220,16 @@ def test_a_model_refuses_a_table_at_another_sample_rate(tmp_path):
         mark1.predict(tmp_path / "m.json", timed_log(tmp_path / "c.csv", 20))
 
 
+@pytest.mark.parametrize("time", ["12:00:01", "2024-03-01T12:00:01", ""])
+def test_later_times_that_are_not_numbers_are_ignored(tmp_path, time):
+    first = timed_log(tmp_path / "a.csv", 10)
+    model = mark1.train(first, frame=FRAME, a_units=8).model
+    header, *rows = first.read_text().splitlines()
+    later = tmp_path / "b.csv"
+    later.write_text("\n".join([header, *(f"{time},{row.partition(',')[2]}" for row in rows)]))
+    assert mark1.predict(model, later) == mark1.predict(model, first)
+
+
 def test_no_frame_spans_a_row_that_was_left_out(tmp_path):
     steps, labels = np.arange(24.0) % 7, [0] * 12 + [1] * 12
     steps[5] = steps[12 + 7] = np.nan
