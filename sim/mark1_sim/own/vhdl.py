@@ -78,7 +78,10 @@ def _is_test_bench(code: str) -> bool:
 
 def _without_keywords(text: str, code: str) -> str:
     """Renames any signal or port, such as `output`, that `code` declares and Verilog reserves."""
-    for name in RESERVED.intersection(re.findall(r"\b(\w+)(?=(?:\s*,\s*\w+)*\s*:(?!=))", code)):
+    # Every list is matched whole, so that a long table of constants is scanned only once.
+    lists = re.findall(r"(\w+(?:\s*,\s*\w+)*)\s*(:(?!=))?", code)
+    declared = " ".join(names for names, colon in lists if colon)
+    for name in RESERVED.intersection(re.findall(r"\w+", declared)):
         text = re.sub(rf"(?i)(?<!')\b{name}\b", f"{name}_vhdl", text)
     return text
 

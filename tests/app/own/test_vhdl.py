@@ -55,6 +55,13 @@ def test_arithmetic_and_the_last_choice_of_a_case(tmp_path):
     assert lines == [bytes(f(*pair) % 256 for f in OPERATIONS.values()).hex() for pair in pairs]
 
 
+def test_only_declared_names_are_renamed_beside_a_long_table():
+    table = f"constant rom : bytes := ({'1, ' * 100_000}1);"
+    code = f"signal input, x, output : bit; {table} begin x := input; end"
+    renamed = code.replace("input", "input_vhdl").replace("output", "output_vhdl")
+    assert vhdl._without_keywords(code, code) == renamed
+
+
 def test_a_mistake_is_named_by_file_and_line(module):
     with pytest.raises(mark1.InputError, match=r'learner.vhd:22:\d+: no declaration for "total"'):
         mark1.verify("watermelon", rtl=module("learner.vhd", "when sum", "when total"))
