@@ -11,7 +11,7 @@ from mark1_golden import Format, model_of
 from mark1_hdl import to_verilog
 from mark1_hdl.buses.timing import latency, time_step_clocks
 from mark1_hdl.layers import sliding_unit
-from mark1_sim import verify
+from mark1_sim import Verdict, verify
 from mark1_sim.bench import long_run
 from mark1_sim.plain import plain_bench
 from mark1_sim.simulators import icarus
@@ -54,6 +54,13 @@ def test_a_long_run_is_checked_in_two_parts(short_patience):
     assert verdict.weights.tolist() == model.weights.tolist()
     assert verdict.train_classes.tolist() == model.infer(frames).classes.tolist()
     assert verdict.not_checked[0].startswith("the frame layer after the first 5 frames")
+
+
+def test_a_bus_is_named_as_left_out_of_a_long_run(short_patience):
+    core, matched = CORES["wishbone"], Verdict("icarus")
+    parts = long_run.in_two_parts(core, *frames_for(core), 3, None, 0)
+    assert (parts.whole_core.machine.has_bus, parts.without_layer.machine.has_bus) == (True, False)
+    assert parts.verdict(matched, matched).not_checked[0].startswith("the frame layer and the bus")
 
 
 def test_a_fault_in_the_layer_is_found_in_a_long_run(short_patience, monkeypatch):

@@ -26,16 +26,17 @@ class TwoParts(NamedTuple):
     def verdict(self, whole_core: Verdict, without_layer: Verdict) -> Verdict:
         """If both matched. The clocks are the whole core's, and the other figures the copy's."""
         frames = len(self.whole_core.inputs)
-        layer = (
-            f"the frame layer after the first {counted(frames, 'frame')} (the whole run was "
-            "checked on a copy without that layer, from the model's counts)"
+        bus, them = (" and the bus", "them") if self.whole_core.machine.has_bus else ("", "it")
+        left_out = (
+            f"the frame layer{bus} after the first {counted(frames, 'frame')} (the whole run was "
+            f"checked on a copy without {them}, from the model's counts)"
         )
         return replace(
             without_layer,
             simulator=whole_core.simulator,
             cycles=whole_core.cycles,
             timed_samples=frames,
-            not_checked=(layer, *without_layer.not_checked),
+            not_checked=(left_out, *without_layer.not_checked),
         )
 
 
