@@ -40,5 +40,6 @@ def _agreements(features: Raw, labels: Raw) -> NDArray[Any]:
     with_classes = np.square(members.T @ values).sum(axis=0)
     variety = max(len(labels) - sizes @ sizes / len(labels), 1)
     with_classes *= products.trace() / variety  # so that both aims are of one size
-    with_aim: NDArray[Any] = (1 - LABELS_SHARE) * with_all + LABELS_SHARE * with_classes
-    return with_aim / len(features.T)
+    with_aim = (1 - LABELS_SHARE) * with_all + LABELS_SHARE * with_classes
+    per_column: NDArray[Any] = with_aim / len(features.T)
+    return per_column
