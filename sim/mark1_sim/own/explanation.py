@@ -7,6 +7,7 @@ import numpy as np
 from mark1_golden import Raw, model_of
 from mark1_sim.bench.script import Fault
 from mark1_sim.own.history import History, Load
+from mark1_sim.own.textbook import is_textbook
 
 MOST_VALUES, MOST_UNITS = 16, 10
 
@@ -29,24 +30,29 @@ def sample_in_full(history: History, number: int, absent: frozenset[str]) -> lis
         rows.append(("label", f"{event.label}{'' if event.learn else ', not to be learned'}"))
     before = model.weights.copy()
     trace = model.present(event.inputs[None], np.array([event.label]), event.learn)
-    rows += _weights("weights before", before)
-    rows.append(("expected", _result(trace.classes[0], trace.updated[0], trace.sums[0])))
+    rows += _weights("weights before" if machine.learns else "weights", before)
+    expected_update = trace.updated[0] if machine.learns else None
+    rows.append(("expected", _result(trace.classes[0], expected_update, trace.sums[0])))
     if number < len(results):
         _, answer, updated, *sums = results[number].tolist()
         shown_sums = None if "result_sums" in absent else sums
-        shown_update = None if "result_updated" in absent else updated
+        shown_update = updated if machine.learns and "result_updated" not in absent else None
         rows.append(("the module gave", _result(answer, shown_update, shown_sums)))
     if trace.updated[0]:
         rows += _weights("weights after", model.weights)
-    return [f"  {heading:<17}{text}" for heading, text in rows] + [
-        "The weights shown are the model's."
-    ]
+    whose = "The weights shown are the model's."
+    if absent and not machine.learns and is_textbook(machine):
+        whose += " If yours differ, give them with --init, bias last."
+    return [*(f"  {heading:<17}{text}" for heading, text in rows), whose]
 
 
 def advice_on(fault: str, history: History) -> list[str]:
     """What usually lies behind a fault at the ports."""
     if "X or Z" in fault:
-        return ["An output is X or Z if nothing drives it, or if rst leaves a register unset."]
+        return [
+            "An output is X or Z if nothing drives it, if rst leaves a register unset,",
+            "or if result_valid rises before the first result has reached it.",
+        ]
     if fault == Fault.HUNG and history.is_whole and not len(history.results):
         return [
             "It gave no result since its reset. result_valid must be high once for each sample, "

@@ -93,6 +93,14 @@ class Sources:
             report = pyslang.DiagnosticEngine.reportAll(self._manager, self._errors)
             raise InputError(self.refusal(report))
 
+    def require_modules(self, messages: str) -> None:
+        """Explains a simulator's `messages` if they are about modules that no file defines."""
+        problems = self._elaborate().getSemanticDiagnostics()
+        unknown = {each.args[0] for each in problems if each.code == pyslang.Diags.UnknownModule}
+        if missing := sorted(unknown & set(re.findall(r"\w+", messages))):
+            advice = f"No file defines {', '.join(missing)}. Give --rtl every file of the design."
+            raise InputError(f"{self.refusal(messages)}\n{advice}")
+
     def refusal(self, messages: str) -> str:
         lines = self.with_own_names(messages).strip().splitlines()[:MOST_ERROR_LINES]
         return "\n".join([f"{self} does not compile:", *lines])

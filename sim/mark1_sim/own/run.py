@@ -77,6 +77,7 @@ def _build(simulator: str, sources: Sources, folder: Path, waves: bool) -> list[
         if not (gave_up or isinstance(error, BuildError)):
             raise
         sources.require_syntax()  # slang says more than "syntax error"
+        sources.require_modules(str(error))
         if simulator == "icarus" and sources.read_as_systemverilog():
             return _build(simulator, sources, folder, waves)
         raise CompileError(sources.refusal(str(error))) from None

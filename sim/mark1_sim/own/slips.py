@@ -14,6 +14,7 @@ import numpy as np
 from mark1_golden import Format, Machine, Raw, model_of, neuron
 from mark1_sim.own.history import History, Load, Sample
 from mark1_sim.own.textbook import is_textbook
+from mark1_sim.own.timing import slip_of_timing
 
 MOST_STALE = 8
 CHECKPOINT_EVENTS = 1024
@@ -97,7 +98,8 @@ def slips_behind(histories: Sequence[History], absent: frozenset[str]) -> list[s
     if all(is_right):
         return []
     found = (next(filter(explains, kind), None) for kind in _kinds(machine))
-    return [slip.description for slip in found if slip] or _slip_of_reset(histories, absent)
+    named = [slip.description for slip in found if slip]
+    return named or _slip_of_reset(histories, absent) or slip_of_timing(histories[-2:])
 
 
 def _slip_of_reset(histories: Sequence[History], absent: frozenset[str]) -> list[str]:
@@ -120,8 +122,9 @@ def _slip_of_reset(histories: Sequence[History], absent: frozenset[str]) -> list
 def _kinds(machine: Machine) -> Iterator[list[Slip]]:
     """Each kind of slip, as the forms that it can take."""
     x, w = machine.input_format, machine.weight_format
-    right, wrong = (">=", ">") if machine.fire == "ge" else (">", ">=")
-    yield [Slip(f"it tests sum {wrong} 0, and should test sum {right} 0", other_comparison=True)]
+    right, wrong, fire = (">=", ">", "gt") if machine.fire == "ge" else (">", ">=", "ge")
+    test = f"it tests sum {wrong} 0, and should test sum {right} 0"
+    yield [Slip(f"{test} (if {wrong} is meant, give --fire {fire})", other_comparison=True)]
     yield [Slip("the bias is never updated", fixed_bias=True)]
     backward = Slip("an update adds where it should subtract, and the reverse", moves_away=True)
     yield _running_away(machine, [backward])

@@ -184,7 +184,7 @@ def test_a_wrong_port_is_named_beside_the_expected_list(module, old, new, messag
     [
         ("sum > 0;", "sum > 0", r"one_clock.v:12:\d+: error: expected ';'"),
         ("sum > 0;", "total > 0;", r"one_clock.v:12: .*total"),
-        ("endmodule", "absent part (); endmodule", r"one_clock.v:\d+: .*absent"),
+        ("endmodule", "absent part (); endmodule", r"one_clock.v:\d+: .*No file defines absent\."),
         ("input sample_label,", "input sample_label", r"one_clock.v:5:"),
     ],
 )

@@ -21,9 +21,17 @@ FORWARDED = (
 SATURATING = "wanted > HIGHEST ? HIGHEST : wanted < LOWEST ? LOWEST : wanted"
 SIGNED_INPUTS = "{1'b0, sample_data[0 +: X]}, x1 = {1'b0, sample_data[X +: X]}"
 MISREAD = "$signed(sample_data[0 +: X]), x1 = $signed(sample_data[X +: X])"
+LATE_CLASS = (
+    *("result_class <= fires;", "{result_class, fired} <= rst ? 0 : {fired, fires};"),
+    *("wire fires", "reg fired;\n    wire fires"),
+)
+LATE_VALID = (
+    *("result_valid <= sample_valid && !rst;", "{result_valid, v} <= rst ? 0 : {v, sample_valid};"),
+    *("wire fires", "reg v;\n    wire fires"),
+)
 in_signoff = partial(pytest.param, marks=pytest.mark.signoff)
 SLIPS = [
-    ("one_clock.v", ("sum > 0", "sum >= 0"), {}, "it tests sum >= 0, and should test sum > 0"),
+    ("one_clock.v", ("sum > 0", "sum >= 0"), {}, "test sum > 0 (if >= is meant, give --fire ge)"),
     in_signoff("serial.v", (), {"fire": "ge"}, "it tests sum > 0, and should test sum >= 0"),
     in_signoff("one_clock.v", ("bias <= moved(bias, 1);", ""), {}, "the bias is never updated"),
     in_signoff("serial.v", ("w[i] <= ", "if (i != 2) w[i] <= "), {}, "the bias is never updated"),
@@ -52,6 +60,8 @@ SLIPS = [
     in_signoff(
         "serial.v", ("label ? w[i] +", "!label ? w[i] +"), {}, "adds where it should subtract"
     ),
+    ("one_clock.v", LATE_CLASS, {}, "too early: result_class is the answer of one sample before"),
+    ("one_clock.v", LATE_VALID, {}, "too late: result_class is the answer of one sample later"),
     ("one_clock.v", (SIGNED_INPUTS, MISREAD), {}, "the inputs are read as signed"),
     (
         "pipelined.v",
@@ -130,6 +140,17 @@ def test_the_weight_port_reaches_the_limits_too(streams):
 def test_no_slip_is_named_for_another_fault(module, edits):
     result = mark1.verify("watermelon", rtl=module("one_clock.v", *edits))
     assert (result.match, result.to_json()["slips"]) == (False, [])
+
+
+def test_a_module_that_only_infers_is_told_how_to_give_its_weights(module):
+    rtl = module("one_clock.v", "input sample_label,", "", "sample_label", "fires")
+    lines = mark1.verify("watermelon", rtl=rtl, frozen=True).failure.splitlines()
+    assert lines[2:6] == [
+        "  weights          15, -148; bias -8",
+        "  expected         class 1; sum 827",
+        "  the module gave  class 0",
+        "The weights shown are the model's. If yours differ, give them with --init, bias last.",
+    ]
 
 
 def test_the_first_sample_that_differs_is_shown_in_full(streams):
