@@ -23,6 +23,7 @@ def representative(features: Raw, labels: Raw, count: int) -> list[int]:
     columns = np.ascontiguousarray(features.T, np.float32)
     wanted, own = _agreements(features, labels), np.square(columns).sum(axis=1, dtype=float) ** 2
     gains, chosen = -own / 2, []  # how much nearer the aim each column would bring the products
+    gains[own == 0] = np.finfo(float).min  # A constant says nothing, so it is the last resort.
     for _ in range(count):
         gains += wanted
         chosen.append(best := int(gains.argmax()))

@@ -57,6 +57,12 @@ def test_the_features_that_are_kept_stand_for_each_kind_in_proportion():
     assert representative(features, one_class, 4) == [0, 1, 2, 12]
 
 
+def test_a_feature_that_never_varies_is_kept_only_for_want_of_others():
+    features, one_class = np.array([[0, 0], [0, 0], [9, -9], [0, 0], [1, -1]]).T, np.zeros(2, int)
+    assert representative(features, one_class, 2) == [2, 4]
+    assert representative(features, one_class, 4) == [0, 1, 2, 4]
+
+
 def test_the_labels_decide_between_features_that_are_equally_typical():
     features = np.array([[9, 9, -9, -9], [9, -9, 9, -9]]).T
     assert representative(features, np.array([0, 0, 1, 1]), 1) == [0]

@@ -56,6 +56,14 @@ def test_a_long_run_is_checked_in_two_parts(short_patience):
     assert verdict.not_checked[0].startswith("the frame layer after the first 5 frames")
 
 
+def test_test_frames_from_all_over_the_recording_pass_through_the_layer(short_patience):
+    core = frame_core(1, 4, 2, 3)
+    frames, labels = frames_for(core)
+    test = np.arange(80).reshape(20, 4) % 7
+    parts = long_run.in_two_parts(core, frames, labels, 3, test, 0)
+    assert parts.whole_core.test_inputs.tolist() == test[::5].tolist()
+
+
 def test_a_bus_is_named_as_left_out_of_a_long_run(short_patience):
     core, matched = CORES["wishbone"], Verdict("icarus")
     parts = long_run.in_two_parts(core, *frames_for(core), 3, None, 0)

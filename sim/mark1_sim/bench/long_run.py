@@ -1,7 +1,8 @@
 """Cuts a long run of a core with frames into two that are short enough to wait for.
 
 The frame layer takes nearly all of the clocks, and gives the same counts in every epoch. So the
-whole core plays one epoch, and a copy without the layer plays them all, from the model's counts.
+whole core plays the first frames and a few of the test's, and a copy without the layer plays
+everything, from the model's counts.
 """
 
 from dataclasses import replace
@@ -55,4 +56,7 @@ def in_two_parts(
     frames = max(FEWEST_FRAMES, MOST_CLOCKS // clocks // 2)
     if without_layer.samples <= 2 * frames:
         return None
-    return TwoParts(job_of(machine, inputs[:frames], labels[:frames], 1, None, seed), without_layer)
+    if test_inputs is not None:
+        test_inputs = test_inputs[:: 1 + len(test_inputs) // FEWEST_FRAMES]
+    whole_core = job_of(machine, inputs[:frames], labels[:frames], 1, test_inputs, seed)
+    return TwoParts(whole_core, without_layer)
