@@ -1,6 +1,6 @@
 """The logic that every bus needs: the sample queue, the registers and the interrupt."""
 
-from myhdl import always_comb, always_seq, block
+from myhdl import always, always_comb, always_seq, block
 
 from mark1_golden import Machine
 from mark1_hdl.buses.commands import commands
@@ -94,14 +94,22 @@ def peripheral(
     csr, cause = Fields(machine, core, own), Causes(intake.dropped)
     drained = bit("the core has every sample that came before the command")
     shows_gap = not (csr.gap.is_fixed or core.result.gap.is_fixed)
+    can_lag = machine.learns and not intake.delayed.is_fixed
+    learning = bit("LEARNING as it was when the bus took the data") if can_lag else csr.learning
 
     @always_comb
     def reset() -> None:
         core.rst.next = io.rst or csr.reset
 
+    @always(io.clk.posedge)
+    def follow_learning() -> None:
+        if not intake.delayed:
+            learning.next = csr.learning
+
     return (
         reset,
-        sample_queue(machine, io.rst, core, intake, csr.learning, csr.busy, drained),
+        follow_learning if can_lag else [],
+        sample_queue(machine, io.rst, core, intake, learning, csr.busy, drained),
         register_file(machine, io.rst, core, access, csr, cause),
         [] if csr.command.is_fixed else commands(machine, core, csr, cause, drained),
         split(core.result.gap, csr.halves("gap")) if shows_gap else [],
@@ -110,5 +118,5 @@ def peripheral(
         event_count(core, intake.dropped, csr.dropped_count),
         event_count(core, intake.bad_label, csr.bad_label_count),
         interrupt(machine, core, csr, cause, io.irq),
-        probes(csr=csr),
+        probes(csr=csr, learning=learning),
     )

@@ -42,6 +42,7 @@ class Intake(Bundle):
     def __init__(self, machine: Machine) -> None:
         learns = machine.learns
         self.room = bit("the queue can take a beat")
+        self.lasting_room = bit("it will still have room in the next clock")
         self.put = bit("1: store this beat")
         self.commit = bit("1: the sample is complete; may come with its last beat")
         self.discard = bit("1: drop the beats since the last commit")
@@ -50,6 +51,7 @@ class Intake(Bundle):
         self.busy = only_if(
             machine.has_commands, bit("a command is under way, and holds samples back")
         )
+        self.delayed = fixed(bit("the bus has taken data that it has not put yet"))
         self.earlier_data = fixed(bit("the bus still holds data that came before the command"))
         self.data = word(machine.port_lanes * machine.sensor_format.bits, "the beat's inputs")
         self.label = only_if(learns, word(8, "the label; taken with the first beat"))
@@ -162,6 +164,7 @@ def sample_queue(
             committed.next = next_head
         first.next = intake.commit or intake.discard or (first and not intake.put)
         intake.room.next = used < depth - SLACK
+        intake.lasting_room.next = used < depth - SLACK - 1
 
     @always_seq(clk.posedge, rst)
     def empty() -> None:

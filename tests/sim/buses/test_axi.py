@@ -10,7 +10,7 @@ def test_the_rules_of_the_bus_and_the_registers(run_bench):
     run_bench("axi_bench", axi.harness(CORE, "mark1"), to_verilog(CORE))
 
 
-def test_no_command_overtakes_a_transfer_with_null_bytes(run_bench):
+def test_no_command_or_setting_overtakes_a_transfer_with_null_bytes(run_bench):
     from null_bytes_bench import CORE
 
     run_bench("null_bytes_bench", axi.harness(CORE, "mark1"), to_verilog(CORE))

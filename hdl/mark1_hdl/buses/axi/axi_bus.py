@@ -25,12 +25,15 @@ def axi_bus(machine: Machine, io: AxiPorts, core: CorePorts) -> Logic:
     intake, access = Intake(machine), RegisterAccess()
     oldest, full = OldestSample(), bit("too many samples await their results")
     packed, room = Packed(io.s_axis), bit("a transfer can be passed on")
+    nearly_full, lasting_room = bit("`full` may rise in the next clock"), bit()
+    intake.delayed = packed.delayed
     intake.earlier_data = like(intake.busy, intake.earlier_data.meaning)
     ahead = like(intake.busy, "the filter has a transfer that came before any command")
 
     @always_comb
     def admit() -> None:
         room.next = intake.room and not full
+        lasting_room.next = intake.lasting_room and not nearly_full
 
     @always_seq(io.clk.posedge, io.rst)
     def keep_order() -> None:
@@ -41,9 +44,9 @@ def axi_bus(machine: Machine, io: AxiPorts, core: CorePorts) -> Logic:
     return (
         admit,
         keep_order if machine.has_commands else [],
-        null_byte_filter(io, room, packed),
+        null_byte_filter(io, room, lasting_room, packed),
         stream_in(machine, io, packed, intake),
-        packet_ends(machine, io, core.rst, intake.due, packed.last, oldest, full),
+        packet_ends(machine, io, core.rst, intake.due, packed.last, oldest, full, nearly_full),
         stream_out(machine, io, core, oldest),
         axi_lite(io, io.s_axil, access),
         peripheral(machine, io, core, intake, access),

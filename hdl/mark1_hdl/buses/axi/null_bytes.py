@@ -21,7 +21,7 @@ class Packed(Bundle):
 
 
 @module
-def null_byte_filter(io: AxiPorts, room: Bit, packed: Packed) -> Logic:
+def null_byte_filter(io: AxiPorts, room: Bit, lasting_room: Bit, packed: Packed) -> Logic:
     """Removes the bytes whose TKEEP is low, and closes the gaps.
 
     A full transfer goes straight to the output register. Any other is held and shifted into it, a
@@ -29,6 +29,7 @@ def null_byte_filter(io: AxiPorts, room: Bit, packed: Packed) -> Logic:
     synthesis leaves only that register.
 
     room: 1: a transfer can be passed on
+    lasting_room: 1: and in the next clock too, so that a later RESET cannot overtake it here
     """
     stream, lanes = io.s_axis, len(io.s_axis.tkeep)
     all_lanes, last_lane = (1 << lanes) - 1, lanes - 1
@@ -41,8 +42,8 @@ def null_byte_filter(io: AxiPorts, room: Bit, packed: Packed) -> Logic:
 
     @always_comb
     def watch() -> None:
-        stream.tready.next = room and not holding
-        taken.next = stream.tvalid and room and not holding
+        stream.tready.next = room and lasting_room and not holding
+        taken.next = stream.tvalid and room and lasting_room and not holding
         has_null.next = stream.tkeep != all_lanes
         gathering.next = holding and room and held_keep[0]
         emptied.next = holding and room and held_keep == 0

@@ -37,6 +37,7 @@ def packet_ends(
     last: Bit,
     oldest: OldestSample,
     full: Bit,
+    nearly_full: Bit,
 ) -> Logic:
     """Remembers which samples ended their packets, so that their results can end packets too.
 
@@ -65,6 +66,7 @@ def packet_ends(
         added.next = commit
         closed.next = last
         full.next = place >= most and place != empty
+        nearly_full.next = place >= most - 1 and place != empty
         if core_rst:
             place.next = 0 if oldest.stays else empty
         elif added and not oldest.leaves:
