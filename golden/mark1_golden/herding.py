@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from mark1_golden.fixed import Raw
 
 LABELS_SHARE = 0.1
-"""On eleven held-out tasks, with eight seeds each, this scored 0.6 points more than a share of 0."""
+"""On eleven held-out tasks, with eight seeds each, this scored 0.6 points more than 0 did."""
 MOST_SAMPLES = 512
 """Sums of this many products of two bytes are exact in 32-bit floats, and so on every computer."""
 
