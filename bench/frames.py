@@ -25,7 +25,6 @@ def made_up(channels, length, classes, signal_bits):
     random = np.random.default_rng(0)
     frames = random.integers(-1 << signal_bits - 1, 1 << signal_bits - 1, (64, length * channels))
     layer = frame_units_for(frames, Format(16), length=length, hop=length // 2)
-    units = 1 if classes == 2 else classes
     return Machine(
         inputs=layer.outputs,
         input_format=layer.output_format,
@@ -33,7 +32,7 @@ def made_up(channels, length, classes, signal_bits):
         classes=classes,
         layers=(layer,),
         rule=Hinge(),
-        init=rows_of(random.integers(-2048, 2048, (units, layer.outputs + 1))),
+        init=rows_of(random.integers(-2048, 2048, (classes, layer.outputs + 1))),
     )
 
 
@@ -42,9 +41,9 @@ def main():
     trained = [mark1.train(path, frame=frame).model.machine for path, frame in given]
     bearings, forearm = trained or [made_up(1, 1024, 9, 14), made_up(8, 52, 7, 8)]
     small = {"serial": True, "bus": "wishbone", "family": "ice40-ultraplus"}
-    heartbeat = replace(made_up(1, 140, 2, 12), lanes=8, family="ecp5")
+    heartbeat = replace(made_up(1, 140, 5, 12), lanes=5, family="ecp5")
     cores = {
-        "140 time steps, 2 classes, 8 lanes": (heartbeat, "ecp5-25k"),
+        "140 time steps, 5 classes, 5 lanes": (heartbeat, "ecp5-25k"),
         "EMG, 8 x 52, serial, Wishbone": (replace(forearm, **small), "ice40-up5k"),
         "bearings, 1,024, serial, Wishbone": (replace(bearings, **small), "ice40-up5k"),
     }

@@ -46,7 +46,9 @@ def _checks(machine: Machine, *templates: str) -> tuple[Check, ...]:
 
 def trainer_properties(machine: Machine) -> Iterator[Property]:
     if machine.memory:
-        shuffle = ("trainer/shuffle",) if machine.shuffles else ()
+        # A rule that takes one step an epoch has no use for an order.
+        has_order = machine.shuffles and machine.rule.LEARNS_FROM_STREAM
+        shuffle = ("trainer/shuffle",) if has_order else ()
         yield Property(
             "trainer",
             "an epoch presents each stored sample once, as it came, and a run ends when it should",
