@@ -2,8 +2,9 @@
 
 import pytest
 
+from mark1_fpga.formal.prover import findings
 from mark1_golden import Format
-from proving import Fault, outcomes
+from proving import PATIENCE, Fault, outcomes
 from signoff_cases import cases, in_signoff
 from table_machines import table_machine
 
@@ -31,6 +32,12 @@ LEARNING |= {"blocks", "equivalence", "steps"}
 )
 def test_each_property_is_proved(core, proved):
     assert outcomes(core) == dict.fromkeys(proved, "proved")
+
+
+def test_so_it_is_where_the_tables_fill_every_lane():
+    """No lane is then idle in the last beat, and so the Verilog has no signal for its row."""
+    core = table_machine(4, 1, lanes=2, **SMALL)
+    assert [found.outcome for found in findings(core, PATIENCE, only=["weights"])] == ["proved"]
 
 
 FAULTS = {

@@ -9,7 +9,7 @@ from machines import machine
 from mark1_fpga.formal.equivalence import COMPARING, one_clock
 from mark1_fpga.formal.harness import harness
 from mark1_fpga.formal.properties import properties
-from mark1_golden import RULES, Classic
+from mark1_golden import RULES, Classic, Conditioning, Format
 from mark1_hdl import converted
 
 
@@ -24,7 +24,13 @@ def harnesses(core):
 CORES = {
     name: machine(rule=name, memory=8 * rule.NEEDS_MEMORY, vectors=2, reshuffle=True)
     for name, rule in RULES.items()
-} | {"a bias whose step rounds to zero": machine(rule=Classic(rate=Fraction(1, 4)))}
+}
+CORES["a bias whose step rounds to zero"] = machine(rule=Classic(rate=Fraction(1, 4)))
+CORES["frozen, with raw inputs"] = machine(
+    frozen=True,
+    init=((3, -2, 1),),
+    conditioning=Conditioning(format=Format(3), gains=(3, 5), offsets=(7, -2), frac=2),
+)
 
 
 @pytest.mark.parametrize("core", CORES.values(), ids=CORES)
